@@ -1,0 +1,1 @@
+//! Shapes and the questions that can be asked of them, with or without a world.

@@ -1,0 +1,9 @@
+//! Heft, a 3D physics engine. Units are metres, seconds and radians, and Z is up.
+
+pub mod collision;
+mod error;
+pub mod math;
+pub mod physics;
+
+pub use error::{Error, Result};
+pub use glam;

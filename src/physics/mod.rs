@@ -1,0 +1,1 @@
+//! Worlds of rigid bodies, joints and characters.
