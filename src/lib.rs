@@ -2,6 +2,7 @@
 
 pub mod collision;
 mod error;
+mod ffi;
 pub mod math;
 pub mod physics;
 

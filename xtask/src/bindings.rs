@@ -1,0 +1,88 @@
+//! Generates the C header and the C# declarations from `src/ffi`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use regex_lite::Regex;
+
+use crate::tool::{root, target};
+
+const HEADER: &str = "include/heft.h";
+const DECLARATIONS: &str = "csharp-shim/Native/Api.g.cs";
+
+/// Brings the committed files up to date.
+pub fn write() -> Result<()> {
+    for (path, text) in generate()? {
+        if !is_current(path, &text) {
+            fs::write(root().join(path), text)?;
+            println!("wrote {path}");
+        }
+    }
+    Ok(())
+}
+
+/// Fails if a committed file differs from what the Rust source gives.
+pub fn check() -> Result<()> {
+    for (path, text) in generate()? {
+        ensure!(is_current(path, &text), "{path} is stale: run `cargo xtask bindings`");
+    }
+    Ok(())
+}
+
+fn is_current(path: &str, text: &str) -> bool {
+    fs::read_to_string(root().join(path)).is_ok_and(|old| old.lines().eq(text.lines()))
+}
+
+fn generate() -> Result<[(&'static str, String); 2]> {
+    let scratch = target().join("bindings");
+    fs::create_dir_all(&scratch)?;
+    let source = scratch.join("ffi.rs");
+    fs::write(&source, with_raw_pointers(&flatten(&root().join("src/ffi/mod.rs"))?)?)?;
+    Ok([(HEADER, header(&source)?), (DECLARATIONS, declarations(&source, &scratch.join("Api.g.cs"))?)])
+}
+
+/// A module and its submodules as one text, without their tests.
+fn flatten(file: &Path) -> Result<String> {
+    let text = fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let folder: PathBuf = if file.ends_with("mod.rs") { file.with_file_name("") } else { file.with_extension("") };
+    let module = Regex::new(r"^(?:pub\S* )?mod (\w+);")?;
+    let mut flat = String::new();
+    for line in text.lines().take_while(|line| *line != "#[cfg(test)]") {
+        if let Some(found) = module.captures(line) {
+            let single = folder.join(&found[1]).with_extension("rs");
+            flat += &flatten(&if single.exists() { single } else { folder.join(&found[1]).join("mod.rs") })?;
+        } else if !line.starts_with("//!") && !line.starts_with("#![") {
+            flat.extend([line, "\n"]);
+        }
+    }
+    Ok(flat)
+}
+
+/// Spells the `In<T>` and `Out<T>` of parameters and fields as the pointers that they are.
+fn with_raw_pointers(source: &str) -> Result<String> {
+    let outputs = Regex::new(r": Out<([^<>]+)>")?.replace_all(source, ": *mut $1");
+    Ok(Regex::new(r": In<([^<>]+)>")?.replace_all(&outputs, ": *const $1").into_owned())
+}
+
+fn header(source: &Path) -> Result<String> {
+    let config = cbindgen::Config::from_file(root().join("cbindgen.toml")).map_err(|error| anyhow!(error))?;
+    let mut text = Vec::new();
+    cbindgen::Builder::new().with_config(config).with_src(source).generate()?.write(&mut text);
+    Ok(String::from_utf8(text)?)
+}
+
+fn declarations(source: &Path, output: &Path) -> Result<String> {
+    csbindgen::Builder::default()
+        .input_extern_file(source)
+        .csharp_dll_name("heft")
+        .csharp_namespace("OpenSim.Region.PhysicsModule.Heft.Native")
+        .csharp_class_name("Api")
+        .csharp_generate_const_filter(|name| name.starts_with("HEFT_"))
+        .generate_csharp_file(output)
+        .map_err(|error| anyhow!("{error}"))?;
+    // The header is the reference, so the comments are not repeated.
+    let text = fs::read_to_string(output)?;
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with("///"));
+    Ok(lines.flat_map(|line| [line.trim_end(), "\n"]).collect::<String>().trim_end().to_owned() + "\n")
+}
