@@ -61,6 +61,22 @@ impl<F: Lanes> WideVec3<F> {
         )
     }
 
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self::new(self.x.min(other.x), self.y.min(other.y), self.z.min(other.z))
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self::new(self.x.max(other.x), self.y.max(other.y), self.z.max(other.z))
+    }
+
+    /// The mask of lanes in which no component is above `other`'s.
+    #[inline(always)]
+    pub fn all_le(self, other: Self) -> F {
+        self.x.le(other.x) & self.y.le(other.y) & self.z.le(other.z)
+    }
+
     /// The product, component by component.
     #[inline(always)]
     pub fn scale(self, other: Self) -> Self {
