@@ -60,6 +60,11 @@ impl<T: Copy> In<T> {
         Ok(self.slice(name, 1, 1)?[0])
     }
 
+    /// The one value, unless the pointer is null.
+    pub(super) fn optional(&self, name: &str) -> Result<Option<T>> {
+        (!self.is_null()).then(|| self.read(name)).transpose()
+    }
+
     /// An array of at most `limit` items. An empty one may be null.
     pub(super) fn slice(&self, name: &str, count: usize, limit: usize) -> Result<&[T]> {
         if count == 0 {
@@ -176,6 +181,12 @@ impl<T: Copy> Records<'_, T> {
             }
         }
         self.count += 1;
+    }
+
+    /// Pushes them all, and says how many there were.
+    pub(super) fn fill(mut self, values: impl IntoIterator<Item = T>) -> usize {
+        values.into_iter().for_each(|value| self.push(value));
+        self.count
     }
 
     /// How many records were offered.

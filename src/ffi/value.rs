@@ -86,6 +86,8 @@ macro_rules! mirror {
     };
 }
 
+pub(super) use mirror;
+
 mirror!(HeftVec3, Vec3, x, y, z);
 mirror!(HeftPosition, DVec3, x, y, z);
 mirror!(HeftQuat, Quat, x, y, z, w);
