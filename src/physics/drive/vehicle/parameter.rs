@@ -35,39 +35,26 @@ impl VehicleModel {
     }
 }
 
-/// A parameter's value, which LSL may give as one float for all components.
-trait Value: Copy {
-    fn from_components(components: Vec4) -> Self;
-    fn is_usable(self) -> bool;
+/// A parameter's value.
+trait Value: Sized {
+    fn from_floats(floats: &[f32]) -> Option<Self>;
 }
 
 impl Value for f32 {
-    fn from_components(components: Vec4) -> Self {
-        components.x
-    }
-
-    fn is_usable(self) -> bool {
-        self.is_finite()
+    fn from_floats(floats: &[f32]) -> Option<Self> {
+        (floats.len() == 1).then(|| floats[0])
     }
 }
 
 impl Value for Vec3 {
-    fn from_components(components: Vec4) -> Self {
-        components.truncate()
-    }
-
-    fn is_usable(self) -> bool {
-        self.is_finite()
+    fn from_floats(floats: &[f32]) -> Option<Self> {
+        f32::from_floats(floats).map(Self::splat).or(floats.try_into().ok().map(Self::from_array))
     }
 }
 
 impl Value for Quat {
-    fn from_components(components: Vec4) -> Self {
-        Self::from_vec4(components)
-    }
-
-    fn is_usable(self) -> bool {
-        self.is_finite()
+    fn from_floats(floats: &[f32]) -> Option<Self> {
+        floats.try_into().ok().map(Self::from_array)
     }
 }
 
@@ -88,17 +75,18 @@ macro_rules! parameters {
         }
 
         impl VehicleParameter {
-            /// The parameter with an LSL number, which takes as many of `components` as it needs.
-            pub fn from_lsl(id: i32, components: Vec4) -> Result<Self> {
-                match id {
-                    $($id => Ok(Self::$name(Value::from_components(components))),)*
-                    _ => Err(Error::invalid(format!("{id} is not a vehicle parameter"))),
-                }
+            /// The parameter with an LSL number, from its components. One float fills a whole vector.
+            pub fn from_lsl(id: u32, floats: &[f32]) -> Result<Self> {
+                let parameter = match id {
+                    $($id => Value::from_floats(floats).map(Self::$name),)*
+                    _ => return Err(Error::invalid(format!("{id} is not a vehicle parameter"))),
+                };
+                parameter.ok_or_else(|| Error::invalid(format!("vehicle parameter {id} does not take {floats:?}")))
             }
 
             pub(super) fn validate(self) -> Result<()> {
                 match self {
-                    $(Self::$name(value) if !value.is_usable() => {
+                    $(Self::$name(value) if !value.is_finite() => {
                         Err(Error::invalid(format!("{} must be finite, but is {value}", stringify!($field))))
                     })*
                     _ => Ok(()),

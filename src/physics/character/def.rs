@@ -1,0 +1,186 @@
+//! What describes a character, what it reports, and what it can be told.
+
+use std::f32::consts::FRAC_PI_3;
+
+use glam::{DVec3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::Result;
+use crate::error::{check_range, check_vector};
+use crate::math::Pose;
+use crate::physics::{Filter, Hover, MAX_SPEED, MoveTo};
+
+const MIN_RADIUS_M: f32 = 0.02;
+const MAX_SIZE_M: f32 = 256.0;
+const MAX_SLOPE_RAD: f32 = 1.5;
+
+/// An upright capsule that walks, jumps and flies. The default is a person 1.8 m tall.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CharacterDef {
+    /// Of its centre.
+    pub position: DVec3,
+    /// From its feet to the top of its head. At twice the radius or less, the character is a sphere.
+    pub height: f32,
+    /// Half its width.
+    pub radius: f32,
+    /// Decides what it can push and what pushes it.
+    pub mass: f32,
+    /// The highest step that it walks up or down. No more than 45% of its height is used.
+    pub step_height: f32,
+    /// The steepest ground that it stands on, in radians.
+    pub slope_limit: f32,
+    /// The speed at which a fall levels off.
+    pub terminal_speed: f32,
+    /// What it meets.
+    pub filter: Filter,
+    /// The caller's own value, which comes back in hits and events.
+    pub user_data: u64,
+}
+
+impl Default for CharacterDef {
+    fn default() -> Self {
+        Self {
+            position: DVec3::ZERO,
+            height: 1.8,
+            radius: 0.3,
+            mass: 75.0,
+            step_height: 0.5,
+            slope_limit: FRAC_PI_3,
+            terminal_speed: 54.0,
+            filter: Filter::default(),
+            user_data: 0,
+        }
+    }
+}
+
+impl CharacterDef {
+    /// The default character, with its centre at `position`.
+    pub fn new(position: DVec3) -> Self {
+        Self { position, ..Self::default() }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        check_position(self.position)?;
+        check_size(self.height, self.radius, self.mass)?;
+        check_footing(self.step_height, self.slope_limit)?;
+        check_range("a terminal speed", self.terminal_speed, 0.1, MAX_SPEED)
+    }
+}
+
+fn check_position(position: DVec3) -> Result<()> {
+    Pose::new(position, Quat::IDENTITY).validated().map(drop)
+}
+
+fn check_size(height: f32, radius: f32, mass: f32) -> Result<()> {
+    check_range("a character's height", height, 0.0, MAX_SIZE_M)?;
+    check_range("a character's radius", radius, MIN_RADIUS_M, 0.5 * MAX_SIZE_M)?;
+    check_range("a character's mass", mass, 1.0e-6, 1.0e9)
+}
+
+fn check_footing(step_height: f32, slope_limit: f32) -> Result<()> {
+    check_range("a step height", step_height, 0.0, MAX_SIZE_M)?;
+    check_range("a slope limit", slope_limit, 0.0, MAX_SLOPE_RAD)
+}
+
+/// Where a character is, how it moves, and what it stands on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CharacterState {
+    /// Of its centre.
+    pub position: DVec3,
+    /// Fit to extrapolate from: steady on stairs and on lifts, and exactly zero at rest.
+    pub velocity: Vec3,
+    /// Whether something bears it. A gap of under a tenth of a second does not count.
+    pub supported: bool,
+    /// Out of the surface that bears it, or zero.
+    pub ground_normal: Vec3,
+    /// Where its feet meet that surface, or zero.
+    pub ground_point: DVec3,
+    /// Whether it is weightless and steers in all three directions.
+    pub flying: bool,
+}
+
+/// One change to a character.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum CharacterCommand {
+    Steer(Vec3),
+    Fly(bool),
+    Jump(f32),
+    Push(Vec3),
+    SetVelocity(Vec3),
+    Teleport(DVec3),
+    Resize { height: f32, radius: f32, mass: f32 },
+    Footing { step_height: f32, slope_limit: f32 },
+    Buoyancy(f32),
+    Hover(Option<Hover>),
+    MoveTo(Option<MoveTo>),
+}
+
+impl CharacterCommand {
+    pub fn validate(&self) -> Result<()> {
+        match *self {
+            Self::Steer(velocity) | Self::Push(velocity) | Self::SetVelocity(velocity) => {
+                check_vector("a character's velocity", velocity, MAX_SPEED)
+            }
+            Self::Fly(_) => Ok(()),
+            Self::Jump(speed) => check_range("a jump's speed", speed, 0.0, MAX_SPEED),
+            Self::Teleport(position) => check_position(position),
+            Self::Resize { height, radius, mass } => check_size(height, radius, mass),
+            Self::Footing { step_height, slope_limit } => check_footing(step_height, slope_limit),
+            Self::Buoyancy(buoyancy) => check_range("buoyancy", buoyancy, -1.0e3, 1.0e3),
+            Self::Hover(hover) => hover.iter().try_for_each(Hover::validate),
+            Self::MoveTo(target) => target.iter().try_for_each(MoveTo::validate),
+        }
+    }
+
+    /// Shows the command's effect before the next step has applied it.
+    pub fn preview(&self, state: &mut CharacterState) {
+        match *self {
+            Self::Fly(flying) => state.flying = flying,
+            Self::SetVelocity(velocity) => state.velocity = velocity,
+            Self::Teleport(position) => {
+                *state =
+                    CharacterState { position, velocity: state.velocity, flying: state.flying, ..Default::default() }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A character's size, and what it can walk on.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Figure {
+    pub radius: f32,
+    /// From the centre down to the centre of the lower cap.
+    pub half_segment: f32,
+    pub step_height: f32,
+    /// The least z of a walkable surface's normal.
+    pub walkable: f32,
+    /// The rise over the run of the steepest walkable surface.
+    pub max_grade: f32,
+}
+
+impl Figure {
+    pub fn new(def: &CharacterDef) -> Self {
+        const MAX_STEP_SHARE: f32 = 0.45;
+        // A ramp that was built to exactly the limit is within it.
+        let slope_limit = def.slope_limit + 0.002;
+        let height = def.height.max(2.0 * def.radius);
+        Self {
+            radius: def.radius,
+            half_segment: 0.5 * height - def.radius,
+            step_height: def.step_height.min(MAX_STEP_SHARE * height),
+            walkable: libm::cosf(slope_limit),
+            max_grade: libm::tanf(slope_limit),
+        }
+    }
+
+    pub fn half_extents(&self) -> Vec3 {
+        Vec3::new(self.radius, self.radius, self.half_height())
+    }
+
+    pub fn half_height(&self) -> f32 {
+        self.half_segment + self.radius
+    }
+}

@@ -1,0 +1,155 @@
+//! Finds what a character would stand on, by lowering the sphere of its feet.
+
+use glam::Vec3;
+
+use super::Surroundings;
+use super::solid::{Capsule, Form, Gap, Role, Solid};
+use super::sweep::{CONTACT_M, Sweep};
+use crate::math::Aabb;
+
+const MAX_DROP_ROUNDS: usize = 12;
+/// A contact whose normal has less z than this is beside the feet and not beneath them.
+const BESIDE: f32 = 0.02;
+/// An edge whose normal has less z than this only bears a character that has other ground within a step.
+pub(super) const FIRM_EDGE: f32 = 0.5;
+/// The radius of the toe that feels for a tread. Treads must be about one and a half times as deep.
+const TOE_M: f32 = 0.07;
+const TOE_INSET: f32 = 0.55;
+/// A step that was built to exactly the limit is within it.
+const STEP_SLACK_M: f32 = 0.01;
+
+/// Where a character would stand.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Floor {
+    /// Which of the near solids bears it.
+    pub solid: usize,
+    /// The z of its centre.
+    pub height: f32,
+    pub point: Vec3,
+    /// Out of the solid, toward the centre of the feet.
+    pub normal: Vec3,
+}
+
+/// Where a floor may be.
+#[derive(Clone, Copy)]
+pub(super) struct Search {
+    /// The centre of the character, at the height that it has come from.
+    pub center: Vec3,
+    /// The z of the ground that it has come from.
+    pub level: f32,
+    /// How far above or below that level the floor may be.
+    pub range: f32,
+    /// The least z of the normal at which an edge will do, if there is a tread behind it.
+    pub edges: f32,
+}
+
+/// What becomes of a sphere that is lowered past a solid.
+enum Landing {
+    StartsInside,
+    Misses,
+    /// The z of its centre, and the contact.
+    At(f32, Gap),
+}
+
+impl<S: Surroundings> Sweep<'_, S> {
+    pub fn find_floor(&self, search: &Search) -> Option<Floor> {
+        let floor = self.highest_floor(search)?;
+        let is_rolling_off =
+            floor.normal.z < FIRM_EDGE.min(self.figure.walkable) && floor.height < search.center.z - 10.0 * CONTACT_M;
+        if is_rolling_off {
+            self.highest_floor(&Search { center: search.center.with_z(f32::MIN), edges: 1.0, ..*search })?;
+        }
+        Some(floor)
+    }
+
+    fn highest_floor(&self, search: &Search) -> Option<Floor> {
+        let figure = self.figure;
+        let range = search.range + STEP_SLACK_M;
+        let feet = Capsule::sphere(search.center.with_z(search.level + range + figure.radius), figure.radius);
+        let mut lowest = search.level - range;
+        let mut column = feet.bounds();
+        column.min.z = lowest;
+        let (mut best, mut slide) = (None, f32::MIN);
+        for (index, solid) in self.supports(column) {
+            let Landing::At(z, gap) = self.lower(feet, lowest, solid) else { continue };
+            let height = z + figure.half_segment;
+            if self.bears(solid, &gap, height, search) {
+                lowest = z;
+                best = Some(Floor { solid: index, height, point: gap.point, normal: gap.normal });
+            } else if gap.normal.z < figure.walkable {
+                slide = slide.max(height);
+            }
+        }
+        // A floor at the foot of a steep slope is reached by sliding down it.
+        best.filter(|floor| slide > search.center.z + CONTACT_M || slide < floor.height + 0.5 * figure.radius)
+    }
+
+    fn supports(&self, column: Aabb) -> impl Iterator<Item = (usize, &Solid)> {
+        self.solids
+            .iter()
+            .enumerate()
+            .filter(move |(_, solid)| solid.bounds.overlaps(&column) && solid.can_be_stood_on())
+    }
+
+    fn bears(&self, solid: &Solid, gap: &Gap, height: f32, search: &Search) -> bool {
+        if (gap.point.z - search.level).abs() > search.range + STEP_SLACK_M {
+            return false;
+        }
+        if gap.normal.z >= self.figure.walkable {
+            return true;
+        }
+        // What is lighter than the character is kicked aside, not climbed.
+        let is_light = matches!(solid.role, Role::Moving { share } if share < 0.5);
+        gap.normal.z >= search.edges
+            && !(is_light && height > search.center.z + CONTACT_M)
+            && !matches!(solid.form, Form::Ground)
+            && self.has_tread(gap, search.level.min(gap.point.z) + self.figure.step_height + STEP_SLACK_M)
+    }
+
+    /// Whether there is walkable ground just behind an edge, no higher than `top`. That tells a step from a steep
+    /// slope, and from the trim on a wall, however either is cut into pieces.
+    fn has_tread(&self, edge: &Gap, top: f32) -> bool {
+        let radius = TOE_M.min(0.5 * self.figure.radius);
+        let outward = edge.normal.with_z(0.0).normalize_or_zero();
+        let toe = Capsule::sphere((edge.point - outward * (TOE_INSET * radius)).with_z(top + radius), radius);
+        let mut lowest = edge.point.z - radius;
+        let mut column = toe.bounds();
+        column.min.z = lowest - radius;
+        let mut is_tread = false;
+        for (_, solid) in self.supports(column) {
+            match self.lower(toe, lowest, solid) {
+                Landing::StartsInside => return false,
+                Landing::Misses => {}
+                Landing::At(z, gap) => {
+                    lowest = z;
+                    is_tread = gap.normal.z >= self.figure.walkable || gap.normal.dot(outward) < 0.0;
+                }
+            }
+        }
+        is_tread
+    }
+
+    /// Lowers a sphere until it meets a solid or its centre passes `lowest`.
+    ///
+    /// The distance is convex along the way, so Newton's method never overshoots, and a face takes one round.
+    #[inline]
+    fn lower(&self, mut sphere: Capsule, lowest: f32, solid: &Solid) -> Landing {
+        for round in 0..MAX_DROP_ROUNDS {
+            let gap = self.gap(solid, &sphere);
+            if round == 0 && gap.distance < -CONTACT_M {
+                return Landing::StartsInside;
+            }
+            if gap.normal.z < BESIDE {
+                break;
+            }
+            sphere.center.z -= gap.distance / gap.normal.z;
+            if sphere.center.z <= lowest {
+                break;
+            }
+            if gap.distance < CONTACT_M || matches!(solid.form, Form::Ground) {
+                return Landing::At(sphere.center.z, gap);
+            }
+        }
+        Landing::Misses
+    }
+}

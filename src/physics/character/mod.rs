@@ -1,0 +1,236 @@
+//! Characters: upright capsules that walk, climb, ride, jump and fly, outside the solver.
+
+mod calls;
+mod def;
+mod floor;
+mod gait;
+mod neighbourhood;
+mod planes;
+mod rescue;
+mod solid;
+mod sweep;
+mod tick;
+
+use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use def::CharacterCommand;
+use def::Figure;
+pub use def::{CharacterDef, CharacterState};
+use gait::{Gait, Intent};
+use neighbourhood::Neighbourhood;
+
+use super::Part;
+use super::drive::Land;
+use crate::collision::Shape;
+use crate::math::{Aabb, Pose};
+
+/// A blow that would lift a standing character more slowly than this is the floor's, and is ignored.
+const LEAST_LIFT_M_PER_S: f32 = 2.0;
+
+/// The world as one character sees it. Its filter has been applied, and its own body is left out.
+pub(crate) trait Surroundings: Land {
+    fn gravity(&self) -> Vec3;
+    fn bounds(&self) -> Aabb;
+    /// Static bodies, gliding ones included, in any order.
+    fn visit_fixed(&self, region: &Aabb, visit: impl FnMut(u32));
+    /// Dynamic and kinematic bodies and other characters, in any order.
+    fn visit_moving(&self, region: &Aabb, visit: impl FnMut(u32));
+    /// None once the body is gone.
+    fn obstacle(&self, body: u32) -> Option<Obstacle<'_>>;
+}
+
+/// A body at the start of a tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Obstacle<'a> {
+    pub shape: &'a Shape,
+    /// One for each child of a compound, or none.
+    pub parts: &'a [Part],
+    pub pose: Pose,
+    /// Of the pose's position.
+    pub linear_velocity: Vec3,
+    pub angular_velocity: Vec3,
+    /// Infinite unless it is dynamic or a character.
+    pub mass: f32,
+    pub is_character: bool,
+    pub is_sensor: bool,
+}
+
+impl Obstacle<'_> {
+    fn is_moving(&self) -> bool {
+        self.linear_velocity != Vec3::ZERO || self.angular_velocity != Vec3::ZERO
+    }
+
+    fn is_sensor_at(&self, child: u32) -> bool {
+        self.is_sensor || self.parts.get(child as usize).is_some_and(|part| part.sensor)
+    }
+
+    fn has_sensors(&self) -> bool {
+        self.is_sensor || self.parts.iter().any(|part| part.sensor)
+    }
+}
+
+/// Something that a character touches or is inside.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct CharacterTouch {
+    pub body: u32,
+    pub child: u32,
+    pub point: DVec3,
+    /// From the character into it.
+    pub normal: Vec3,
+    pub approach_speed: f32,
+}
+
+/// What a character stands on.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Footing {
+    body: u32,
+    /// From the character's centre to the contact.
+    offset: Vec3,
+}
+
+/// One character.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Controller {
+    def: CharacterDef,
+    figure: Figure,
+    shape: Shape,
+    intent: Intent,
+    gait: Gait,
+    state: CharacterState,
+    footing: Option<Footing>,
+    /// For how much longer it counts as supported, if it finds no ground.
+    support_left: f32,
+    /// What stairs and moving floors add to the reported velocity, smoothed.
+    steady_ride: Vec3,
+    /// Where it is being carried to, out of something that it was trapped in.
+    exit: Option<DVec3>,
+    may_be_trapped: bool,
+    resting: bool,
+    touches: Vec<CharacterTouch>,
+    #[serde(skip)]
+    neighbourhood: Neighbourhood,
+}
+
+impl Controller {
+    pub fn new(def: &CharacterDef) -> Self {
+        let figure = Figure::new(def);
+        Self {
+            def: *def,
+            figure,
+            shape: shape_of(&figure),
+            intent: Intent::default(),
+            gait: Gait::default(),
+            state: CharacterState { position: def.position, ..CharacterState::default() },
+            footing: None,
+            support_left: 0.0,
+            steady_ride: Vec3::ZERO,
+            exit: None,
+            may_be_trapped: true,
+            resting: false,
+            touches: Vec::new(),
+            neighbourhood: Neighbourhood::default(),
+        }
+    }
+
+    pub fn apply(&mut self, command: CharacterCommand) {
+        command.preview(&mut self.state);
+        self.resting = false;
+        match command {
+            CharacterCommand::Steer(velocity) => self.intent.velocity = velocity,
+            CharacterCommand::Fly(flying) => self.intent.flying = flying,
+            CharacterCommand::Jump(speed) if self.state.supported => {
+                self.gait.drift.z = speed;
+                self.support_left = 0.0;
+            }
+            CharacterCommand::Jump(_) => {}
+            CharacterCommand::Push(change) => self.gait.drift += change,
+            CharacterCommand::SetVelocity(drift) => self.gait = Gait { drift, ..Gait::default() },
+            CharacterCommand::Teleport(_) => {
+                (self.footing, self.exit, self.support_left) = (None, None, 0.0);
+                (self.gait.carry, self.steady_ride) = (Vec3::ZERO, Vec3::ZERO);
+                self.wake();
+            }
+            CharacterCommand::Resize { height, radius, mass } => {
+                self.reshape(CharacterDef { height, radius, mass, ..self.def });
+            }
+            CharacterCommand::Footing { step_height, slope_limit } => {
+                self.reshape(CharacterDef { step_height, slope_limit, ..self.def });
+            }
+            CharacterCommand::Buoyancy(buoyancy) => self.intent.buoyancy = buoyancy,
+            CharacterCommand::Hover(hover) => self.intent.hover = hover,
+            CharacterCommand::MoveTo(target) => self.intent.move_to = target,
+        }
+    }
+
+    /// The feet stay where they are.
+    fn reshape(&mut self, def: CharacterDef) {
+        let figure = Figure::new(&def);
+        let growth = figure.half_height() - self.figure.half_height();
+        self.state.position.z += f64::from(growth);
+        self.footing.iter_mut().for_each(|footing| footing.offset.z -= growth);
+        (self.def, self.figure, self.shape) = (def, figure, shape_of(&figure));
+        self.wake();
+    }
+
+    pub fn state(&self) -> CharacterState {
+        self.state
+    }
+
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    pub fn mass(&self) -> f32 {
+        self.def.mass
+    }
+
+    /// Whether ticks would change nothing until a command comes, or something near it changes.
+    pub fn is_resting(&self) -> bool {
+        self.resting
+    }
+
+    /// Something near it changed.
+    pub fn wake(&mut self) {
+        self.resting = false;
+        self.may_be_trapped = true;
+        self.neighbourhood.forget();
+    }
+
+    /// The velocity with which it meets dynamic bodies.
+    pub fn push_velocity(&self) -> Vec3 {
+        self.gait.velocity()
+    }
+
+    /// Takes what dynamic bodies did to [`Self::push_velocity`].
+    pub fn shove(&mut self, mut change: Vec3) {
+        if self.footing.is_some() && change.z < LEAST_LIFT_M_PER_S {
+            change.z = 0.0;
+        }
+        if change != Vec3::ZERO && change.is_finite() {
+            self.gait.shove(change);
+            self.resting = false;
+        }
+    }
+
+    /// The body that bears it, and where.
+    pub fn weight_on(&self) -> Option<(u32, DVec3)> {
+        self.footing.map(|footing| (footing.body, self.state.position + footing.offset.as_dvec3()))
+    }
+
+    /// One for each child of each body, in order.
+    pub fn touches(&self) -> &[CharacterTouch] {
+        &self.touches
+    }
+
+    /// It must be woken when anything static changes here.
+    pub fn watched_region(&self) -> Aabb {
+        self.neighbourhood.watched_region()
+    }
+}
+
+fn shape_of(figure: &Figure) -> Shape {
+    let Figure { radius, half_segment, .. } = *figure;
+    let shape = if half_segment > 1.0e-3 { Shape::capsule(radius, half_segment) } else { Shape::sphere(radius) };
+    shape.expect("a character's size was validated")
+}

@@ -1,0 +1,242 @@
+//! One convex thing near a character, and how far the character is from it.
+
+use glam::{DVec3, Vec3};
+
+use super::Surroundings;
+use crate::collision::{Convex, Piece, closest_points};
+use crate::math::{Aabb, Frame, Pose};
+
+/// A normal whose z is within this of zero is level.
+const LEVEL: f32 = 1.0e-4;
+
+/// An upright capsule, measured from the origin of a neighbourhood. With no segment it is a sphere.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Capsule {
+    pub center: Vec3,
+    pub half_segment: f32,
+    pub radius: f32,
+}
+
+impl Capsule {
+    pub fn sphere(center: Vec3, radius: f32) -> Self {
+        Self { center, half_segment: 0.0, radius }
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.center, Vec3::new(self.radius, self.radius, self.radius + self.half_segment))
+    }
+
+    /// The point of the segment that is nearest to the height `z`.
+    fn core_at(&self, z: f32) -> Vec3 {
+        self.center.with_z(z.max(self.center.z - self.half_segment).min(self.center.z + self.half_segment))
+    }
+}
+
+/// How something lies relative to a solid.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Gap {
+    /// Negative where they overlap.
+    pub distance: f32,
+    /// Out of the solid.
+    pub normal: Vec3,
+    /// On the solid.
+    pub point: Vec3,
+}
+
+impl Gap {
+    const FAR: Self = Self { distance: f32::MAX, normal: Vec3::Z, point: Vec3::ZERO };
+
+    fn between(point: Vec3, on_solid: Vec3, fallback: Vec3) -> Self {
+        let distance = point.distance(on_solid);
+        Self {
+            distance,
+            normal: if distance > 1.0e-6 { (point - on_solid) / distance } else { fallback },
+            point: on_solid,
+        }
+    }
+}
+
+/// The geometry of a solid. The commonest kinds are copied out, and have closed forms.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Form {
+    Cuboid {
+        frame: Frame,
+        half_extents: Vec3,
+    },
+    Triangle([Vec3; 3]),
+    /// Any other piece, which is fetched from its body when it is needed.
+    Piece(Pose),
+    /// The walkable part of a height field, which bears the lowest point of a character.
+    Ground,
+    /// Another character, which only ever pushes sideways.
+    Character(Capsule),
+}
+
+/// How a solid treats a character that meets it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    Fixed,
+    /// `share` is its part of the two masses, and so how much of an overlap the character must give way for.
+    Moving {
+        share: f32,
+    },
+    Character,
+    Sensor,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Solid {
+    pub bounds: Aabb,
+    pub role: Role,
+    pub form: Form,
+    pub body: u32,
+    pub child: u32,
+    pub piece: u32,
+    pub velocity: Vec3,
+}
+
+impl Solid {
+    pub fn can_be_stood_on(&self) -> bool {
+        matches!(self.role, Role::Fixed | Role::Moving { .. })
+    }
+
+    #[inline]
+    pub fn gap(&self, capsule: &Capsule, origin: DVec3, around: &impl Surroundings) -> Gap {
+        let from_core = match &self.form {
+            Form::Cuboid { frame, half_extents } => {
+                segment_gap(capsule, |point| cuboid_gap(frame, *half_extents, point))
+            }
+            Form::Triangle(corners) => segment_gap(capsule, |point| triangle_gap(corners, point)),
+            Form::Character(other) => Some(self.character_gap(capsule, other)),
+            Form::Ground => return self.ground_gap(capsule, origin, around),
+            Form::Piece(_) => None,
+        };
+        match from_core {
+            Some(gap) => Gap { distance: gap.distance - capsule.radius, ..gap },
+            None => self.general_gap(capsule, origin, around),
+        }
+    }
+
+    fn general_gap(&self, capsule: &Capsule, origin: DVec3, around: &impl Surroundings) -> Gap {
+        let piece = match self.form {
+            Form::Cuboid { frame, half_extents } => Piece::new(Convex::Cuboid { half_extents }, frame),
+            Form::Triangle(corners) => return slanted_triangle_gap(&corners, capsule),
+            Form::Piece(pose) => match around.obstacle(self.body) {
+                Some(obstacle) => obstacle.shape.piece(self.piece, &pose, origin),
+                None => return Gap::FAR,
+            },
+            Form::Ground | Form::Character(_) => return Gap::FAR,
+        };
+        let Capsule { center, half_segment, radius } = *capsule;
+        let convex = if half_segment > 0.0 {
+            Convex::Capsule { radius, half_height: half_segment }
+        } else {
+            Convex::Sphere { radius }
+        };
+        let closest = closest_points(&piece, &Piece::new(convex, Frame { translation: center, ..Frame::IDENTITY }));
+        Gap { distance: closest.distance, normal: closest.normal, point: closest.point_a }
+    }
+
+    fn ground_gap(&self, capsule: &Capsule, origin: DVec3, around: &impl Surroundings) -> Gap {
+        let Some(obstacle) = around.obstacle(self.body) else { return Gap::FAR };
+        let Some(field) = obstacle.shape.as_height_field() else { return Gap::FAR };
+        let offset = origin - obstacle.pose.position;
+        let local = (offset + capsule.center.as_dvec3()).as_vec3();
+        let extent = obstacle.shape.local_aabb();
+        if local.truncate().clamp(extent.min.truncate(), extent.max.truncate()) != local.truncate() {
+            return Gap::FAR;
+        }
+        let (height, normal) = field.surface_at(local.x, local.y);
+        let point = capsule.center.with_z((f64::from(height) - offset.z) as f32);
+        Gap { distance: (capsule.center.z - capsule.half_segment - capsule.radius - point.z) * normal.z, normal, point }
+    }
+
+    fn character_gap(&self, capsule: &Capsule, other: &Capsule) -> Gap {
+        const GOLDEN_ANGLE_RAD: f32 = 2.399_963;
+        let core = capsule.core_at(other.center.z);
+        let nearest = other.core_at(core.z);
+        // Characters on the very same spot each see the other from a side of its own.
+        let normal = (core - nearest).with_z(0.0).try_normalize().unwrap_or_else(|| {
+            let (sin, cos) = libm::sincosf(GOLDEN_ANGLE_RAD * (self.body % 1024) as f32);
+            Vec3::new(cos, sin, 0.0)
+        });
+        Gap { distance: core.distance(nearest) - other.radius, normal, point: nearest + normal * other.radius }
+    }
+}
+
+/// The gap from a convex solid to a capsule's segment, where a few points of the segment settle it.
+///
+/// The distance is convex along the segment, and the normal's z is its slope.
+#[inline]
+fn segment_gap(capsule: &Capsule, gap_to: impl Fn(Vec3) -> Gap) -> Option<Gap> {
+    let low = gap_to(capsule.core_at(f32::MIN));
+    if low.normal.z >= -LEVEL || capsule.half_segment == 0.0 {
+        return Some(low);
+    }
+    let high = gap_to(capsule.core_at(f32::MAX));
+    if high.normal.z <= LEVEL {
+        return Some(high);
+    }
+    let middle = gap_to(capsule.core_at(0.5 * (low.point.z + high.point.z)));
+    (middle.normal.z.abs() <= LEVEL).then_some(middle)
+}
+
+#[inline]
+fn cuboid_gap(frame: &Frame, half_extents: Vec3, point: Vec3) -> Gap {
+    let local = frame.local_point(point);
+    let outside = local - local.max(-half_extents).min(half_extents);
+    let (distance, normal) = if outside.length_squared() > 1.0e-12 {
+        let distance = outside.length();
+        (distance, frame.rotation * (outside / distance))
+    } else {
+        let depths = local.abs() - half_extents;
+        let axis = depths.max_position();
+        (depths[axis], frame.rotation.col(axis) * local[axis].signum())
+    };
+    Gap { distance, normal, point: point - normal * distance }
+}
+
+fn triangle_gap(corners: &[Vec3; 3], point: Vec3) -> Gap {
+    let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(Vec3::Z);
+    let mut nearest: Option<Vec3> = None;
+    for (start, end) in edges(corners) {
+        let (edge, offset) = (end - start, point - start);
+        if edge.cross(offset).dot(normal) < 0.0 {
+            let on_edge = start + edge * (offset.dot(edge) / edge.length_squared()).clamp(0.0, 1.0);
+            let is_nearer = nearest.is_none_or(|other| on_edge.distance_squared(point) < other.distance_squared(point));
+            nearest = if is_nearer { Some(on_edge) } else { nearest };
+        }
+    }
+    match nearest {
+        Some(on_edge) => Gap::between(point, on_edge, normal),
+        None => {
+            let height = (point - corners[0]).dot(normal);
+            Gap { distance: height.abs(), normal: normal * height.signum(), point: point - normal * height }
+        }
+    }
+}
+
+fn edges(corners: &[Vec3; 3]) -> [(Vec3, Vec3); 3] {
+    [(corners[0], corners[1]), (corners[1], corners[2]), (corners[2], corners[0])]
+}
+
+/// The gap to a triangle that is nearest to the middle of the segment: at an edge, unless the segment pierces it.
+fn slanted_triangle_gap(corners: &[Vec3; 3], capsule: &Capsule) -> Gap {
+    let axis = capsule.center.truncate();
+    let sides = edges(corners).map(|(start, end)| (end - start).truncate().perp_dot(axis - start.truncate()));
+    let area: f32 = sides.iter().sum();
+    let height = if area != 0.0 && sides.iter().all(|side| side * area >= 0.0) {
+        (sides[1] * corners[0].z + sides[2] * corners[1].z + sides[0] * corners[2].z) / area
+    } else {
+        let level_with_axis = |(start, end): (Vec3, Vec3)| {
+            let run = (end - start).truncate();
+            let along = (axis - start.truncate()).dot(run) / run.length_squared().max(f32::MIN_POSITIVE);
+            start.lerp(end, along.clamp(0.0, 1.0))
+        };
+        let off_axis = |point: Vec3| point.truncate().distance_squared(axis);
+        let [a, b, c] = edges(corners).map(level_with_axis);
+        [b, c].into_iter().fold(a, |best, next| if off_axis(next) < off_axis(best) { next } else { best }).z
+    };
+    let gap = triangle_gap(corners, capsule.core_at(height));
+    Gap { distance: gap.distance - capsule.radius, ..gap }
+}

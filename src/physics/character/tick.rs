@@ -1,0 +1,287 @@
+//! One tick of a character: steer, gather, move, report.
+
+use glam::{DVec3, Vec3};
+
+use super::floor::Floor;
+use super::gait::{Conditions, faded};
+use super::neighbourhood::{Neighbourhood, Seeker};
+use super::planes::Planes;
+use super::rescue::RESCUE_M_PER_S;
+use super::solid::{Gap, Role, Solid};
+use super::sweep::{Move, Sweep};
+use super::{CharacterState, CharacterTouch, Controller, Footing, Surroundings};
+use crate::math::{Aabb, MAX_COORDINATE_M, rotation_from_vector};
+
+const TOUCH_M: f32 = 0.01;
+const BORDER_MARGIN_M: f64 = 0.01;
+const SUPPORT_GRACE_S: f32 = 0.1;
+/// Static solids are gathered this far around, and for this long ahead.
+const GATHER_MARGIN_M: f32 = 0.4;
+const GATHER_AHEAD_S: f32 = 0.6;
+const MAX_GATHER_AHEAD_M: f32 = 4.0;
+/// Characters that overlap part at this speed for each metre of it, up to a limit.
+const PARTING_PER_S: f32 = 8.0;
+const MAX_PARTING_M_PER_S: f32 = 2.0;
+/// How fast the reported velocity follows stairs and moving floors.
+const RIDE_SMOOTHING_PER_S: f32 = 6.0;
+/// Speeds that differ by less are the same to a viewer.
+const STEADY_M_PER_S: f32 = 0.01;
+
+/// Where a tick's moves led.
+struct Arrival {
+    center: Vec3,
+    floor: Option<Floor>,
+    /// It is held up by surfaces that are each too steep to stand on.
+    wedged: bool,
+}
+
+impl Controller {
+    pub fn tick(&mut self, around: &impl Surroundings, dt: f32) {
+        let mut neighbourhood = std::mem::take(&mut self.neighbourhood);
+        let before = self.state;
+        self.state.position = confined(self.state.position, around);
+        if !self.escape(&mut neighbourhood, around, dt) {
+            self.steer(around, dt);
+            self.travel(&mut neighbourhood, around, dt);
+        }
+        let is_stirred = neighbourhood.near.iter().any(|solid| solid.velocity != Vec3::ZERO);
+        let is_held = self.state.supported || self.intent.flying;
+        let is_led = self.intent.hover.is_some() || self.intent.move_to.is_some() || self.exit.is_some();
+        self.resting = self.state == before && self.gait.velocity() == Vec3::ZERO && is_held && !is_stirred && !is_led;
+        self.neighbourhood = neighbourhood;
+    }
+
+    /// Carries a trapped character toward the nearest free spot. Returns whether it did.
+    fn escape(&mut self, neighbourhood: &mut Neighbourhood, around: &impl Surroundings, dt: f32) -> bool {
+        if !std::mem::take(&mut self.may_be_trapped) && self.exit.is_none() {
+            return false;
+        }
+        let (position, seeker) = (self.state.position, Seeker { figure: &self.figure, mass: self.def.mass, dt });
+        let spot = neighbourhood.examine(position, &seeker, around);
+        self.exit = match self.exit {
+            Some(exit) if spot.is_blocked && exit != position => Some(exit),
+            _ if spot.is_trapped() => neighbourhood.find_exit(position, &spot, &seeker, around),
+            _ => None,
+        };
+        let Some(exit) = self.exit else { return false };
+        let velocity = (exit - position).as_vec3().normalize_or_zero() * RESCUE_M_PER_S;
+        self.state.position = position.move_towards(exit, f64::from(RESCUE_M_PER_S * dt));
+        self.state.velocity = velocity;
+        (self.gait, self.footing) = Default::default();
+        self.touches.clear();
+        true
+    }
+
+    fn steer(&mut self, around: &impl Surroundings, dt: f32) {
+        if let Some(footing) = self.footing {
+            let floor = around.obstacle(footing.body).filter(|floor| floor.is_moving());
+            // The chord of the arc, so that a rider does not spiral off a turning floor.
+            self.gait.carry = floor.map_or(Vec3::ZERO, |floor| {
+                let arm = (self.state.position - floor.pose.position).as_vec3() + footing.offset;
+                floor.linear_velocity + (rotation_from_vector(floor.angular_velocity * dt) * arm - arm) / dt
+            });
+        }
+        let conditions = Conditions {
+            position: self.state.position,
+            grounded: self.footing.is_some(),
+            gravity: around.gravity().z,
+            terminal_speed: self.def.terminal_speed,
+        };
+        self.gait.advance(&self.intent, &conditions, around, dt);
+        if self.gait.weightless || self.gait.drift.z > 0.0 {
+            self.footing = None;
+        }
+    }
+
+    fn travel(&mut self, neighbourhood: &mut Neighbourhood, around: &impl Surroundings, dt: f32) {
+        let (position, incoming) = (self.state.position, self.gait.velocity());
+        let start = neighbourhood.center_on(position);
+        self.look_around(neighbourhood, start, around, dt);
+        let (origin, figure) = (neighbourhood.origin, self.figure);
+        let mut sweep =
+            Sweep { around, origin, solids: &neighbourhood.near, figure: &figure, eviction_time: 0.0, squeezed: false };
+
+        let carried = self.ride(&mut sweep, start, dt);
+        // The host crosses borders by the velocity, so what a border holds back is still reported.
+        let wanted = position + (incoming * dt).as_dvec3();
+        let held_back = (wanted - confined(wanted, around)).as_vec3().with_z(0.0) / dt;
+        let stride = self.gait.stride + parting(&sweep, carried) - held_back;
+        sweep.eviction_time = dt;
+        let arrival = match self.footing {
+            Some(footing) => self.walk(&mut sweep, carried, carried.z + footing.offset.z, stride, dt),
+            None => self.fly(&mut sweep, carried, stride, dt),
+        };
+
+        self.may_be_trapped = sweep.squeezed;
+        if arrival.center != start {
+            self.state.position = confined(neighbourhood.world(arrival.center), around);
+        }
+        self.note_touches(&sweep, neighbourhood, &arrival, incoming);
+        self.note_support(&sweep, &arrival, dt);
+        self.report_velocity((arrival.center - carried) / dt + held_back, arrival.floor.is_some(), dt);
+        self.footing = arrival
+            .floor
+            .map(|floor| Footing { body: sweep.solids[floor.solid].body, offset: floor.point - arrival.center });
+    }
+
+    fn look_around(&self, neighbourhood: &mut Neighbourhood, center: Vec3, around: &impl Surroundings, dt: f32) {
+        let figure = &self.figure;
+        let stride = ((self.gait.stride + self.gait.drift).length() + MAX_PARTING_M_PER_S) * dt;
+        let climb = figure.step_height + figure.radius + stride * figure.max_grade;
+        let slack = Vec3::new(stride + figure.radius, stride + figure.radius, stride.max(climb));
+        let reach = Aabb::around(center, figure.half_extents() + slack).swept(self.gait.carry * dt);
+        let ahead = (self.gait.velocity() * GATHER_AHEAD_S).clamp_length_max(MAX_GATHER_AHEAD_M);
+        let seeker = Seeker { figure, mass: self.def.mass, dt };
+        neighbourhood.find_fixed(&reach, &reach.grown(GATHER_MARGIN_M).swept(ahead), &seeker, around);
+        neighbourhood.find_moving(&reach, &seeker, around);
+    }
+
+    /// Goes along with the floor.
+    fn ride(&mut self, sweep: &mut Sweep<impl Surroundings>, center: Vec3, dt: f32) -> Vec3 {
+        if self.gait.carry == Vec3::ZERO {
+            return center;
+        }
+        let mut walls = Planes::default();
+        let center = sweep.fly(center, self.gait.carry * dt, Move::Carried, &mut walls);
+        self.gait.carry = walls.clip(self.gait.carry);
+        center
+    }
+
+    fn walk(
+        &mut self,
+        sweep: &mut Sweep<impl Surroundings>,
+        center: Vec3,
+        level: f32,
+        stride: Vec3,
+        dt: f32,
+    ) -> Arrival {
+        let mut walls = Planes::default();
+        let (center, floor) = sweep.walk(center, level, (stride + self.gait.drift).with_z(0.0) * dt, &mut walls);
+        if !walls.is_empty() {
+            self.gait.drift = walls.clip(self.gait.drift);
+        }
+        Arrival { center, floor, wedged: false }
+    }
+
+    fn fly(&mut self, sweep: &mut Sweep<impl Surroundings>, mut center: Vec3, stride: Vec3, dt: f32) -> Arrival {
+        let (mut walls, drift) = (Planes::default(), self.gait.drift);
+        if self.gait.weightless {
+            center = sweep.fly(center, (stride + drift) * dt, Move::Free, &mut walls);
+            self.gait.drift = walls.clip(drift);
+            return Arrival { center, floor: None, wedged: false };
+        }
+        center = sweep.fly(center, drift * dt, Move::Falling, &mut walls);
+        // A rising floor may catch up with a character that is still going up.
+        let is_coming_down = drift.z + self.gait.carry.z.min(0.0) <= 0.0;
+        if let Some(floor) = (is_coming_down && !walls.is_empty()).then(|| sweep.land(center)).flatten() {
+            self.gait.drift.z = 0.0;
+            return self.walk(sweep, center, floor.point.z, stride - drift, dt);
+        }
+        self.gait.drift = walls.clip(drift);
+        let wedged = drift.z < 0.0 && self.gait.drift.length() < 0.01 * -drift.z;
+        if wedged {
+            self.gait.drift = Vec3::ZERO;
+        }
+        if stride != Vec3::ZERO {
+            center = sweep.fly(center, stride * dt, Move::Steered, &mut Planes::default());
+        }
+        Arrival { center, floor: None, wedged }
+    }
+
+    fn note_touches(
+        &mut self,
+        sweep: &Sweep<impl Surroundings>,
+        near: &Neighbourhood,
+        arrival: &Arrival,
+        velocity: Vec3,
+    ) {
+        let touch = |solid: &Solid, gap: Gap| CharacterTouch {
+            body: solid.body,
+            child: solid.child,
+            point: near.world(gap.point),
+            normal: -gap.normal,
+            approach_speed: (solid.velocity - velocity).dot(gap.normal).max(0.0),
+        };
+        self.touches.clear();
+        if let Some(Floor { solid, point, normal, .. }) = arrival.floor {
+            self.touches.push(touch(&sweep.solids[solid], Gap { distance: 0.0, normal, point }));
+        }
+        let mut add = |touch: CharacterTouch| {
+            if let Err(place) =
+                self.touches.binary_search_by_key(&(touch.body, touch.child), |old| (old.body, old.child))
+            {
+                self.touches.insert(place, touch);
+            }
+        };
+        for (solid, gap) in sweep.contacts(arrival.center, TOUCH_M, arrival.floor.map(|floor| floor.solid)) {
+            add(touch(solid, gap));
+        }
+        for body in near.enclosing(arrival.center, true, sweep.around) {
+            if !self.touches.iter().any(|touch| touch.body == body) {
+                let (point, place) = (self.state.position, self.touches.partition_point(|touch| touch.body < body));
+                self.touches
+                    .insert(place, CharacterTouch { body, child: 0, point, normal: Vec3::Z, approach_speed: 0.0 });
+            }
+        }
+    }
+
+    fn note_support(&mut self, sweep: &Sweep<impl Surroundings>, arrival: &Arrival, dt: f32) {
+        let feet = arrival.center - Vec3::Z * self.figure.half_height();
+        let walkable = self.figure.walkable;
+        let ground = match arrival.floor {
+            // On an edge the contact is beside the feet, and the ground that it stands for is level.
+            Some(floor) if floor.normal.z < walkable => Some((floor.point, Vec3::Z)),
+            Some(floor) => Some((floor.point, floor.normal)),
+            None if arrival.wedged => Some((feet, Vec3::Z)),
+            None if self.gait.weightless => sweep
+                .contacts(arrival.center, TOUCH_M, None)
+                .find(|(solid, gap)| solid.can_be_stood_on() && gap.normal.z >= walkable)
+                .map(|(_, gap)| (gap.point, gap.normal)),
+            None => None,
+        };
+        if let Some((point, ground_normal)) = ground {
+            self.support_left = SUPPORT_GRACE_S;
+            let ground_point = sweep.origin + point.as_dvec3();
+            self.state = CharacterState { supported: true, ground_normal, ground_point, ..self.state };
+            return;
+        }
+        self.support_left -= dt;
+        if self.support_left <= 0.0 || self.gait.stride.z + self.gait.drift.z > 0.0 {
+            let CharacterState { position, velocity, flying, .. } = self.state;
+            self.state = CharacterState { position, velocity, flying, ..CharacterState::default() };
+        }
+    }
+
+    /// `achieved` is the character's own motion in this tick, which is jerky on stairs and is rounded.
+    fn report_velocity(&mut self, mut achieved: Vec3, grounded: bool, dt: f32) {
+        let meant = self.gait.stride + self.gait.drift;
+        let mut ride = self.gait.carry;
+        if grounded && self.footing.is_some() {
+            ride.z += achieved.z;
+        }
+        if !self.gait.weightless {
+            achieved.z = meant.z;
+        }
+        self.steady_ride =
+            if grounded { ride - faded(ride - self.steady_ride, RIDE_SMOOTHING_PER_S, dt) } else { ride };
+        let own = if achieved.abs_diff_eq(meant, STEADY_M_PER_S) { meant } else { achieved };
+        let velocity = own + self.steady_ride;
+        self.state.velocity = if velocity.abs_diff_eq(Vec3::ZERO, STEADY_M_PER_S) { Vec3::ZERO } else { velocity };
+    }
+}
+
+/// The velocity with which a character makes room for those that it overlaps.
+fn parting(sweep: &Sweep<impl Surroundings>, center: Vec3) -> Vec3 {
+    let capsule = sweep.capsule(center);
+    let others = sweep.solids.iter().filter(|solid| solid.role == Role::Character);
+    let overlaps = others.map(|other| sweep.gap(other, &capsule)).filter(|gap| gap.distance < -0.5 * TOUCH_M);
+    overlaps.map(|gap| gap.normal * (-gap.distance * PARTING_PER_S)).sum::<Vec3>().clamp_length_max(MAX_PARTING_M_PER_S)
+}
+
+/// The nearest position whose x and y are inside the world's bounds.
+fn confined(position: DVec3, around: &impl Surroundings) -> DVec3 {
+    let bounds = around.bounds();
+    let low = (bounds.min.as_dvec3() + BORDER_MARGIN_M).with_z(-MAX_COORDINATE_M);
+    let high = (bounds.max.as_dvec3() - BORDER_MARGIN_M).with_z(MAX_COORDINATE_M);
+    position.max(low).min(high)
+}
