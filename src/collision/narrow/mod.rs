@@ -1,0 +1,95 @@
+//! The narrow phase: contacts, distances and sweeps between two convex pieces.
+
+mod boxes;
+mod distance;
+mod epa;
+mod gjk;
+mod manifold;
+mod pair;
+mod point;
+mod polygon;
+mod solid;
+mod surface;
+
+pub use distance::{CastHit, Closest, cast_piece, closest_points};
+pub use manifold::{AxisCache, ContactPoint, Manifold};
+pub(super) use point::surface_of;
+
+use super::{Convex, Piece, Plane};
+use pair::{Pair, Scale};
+use polygon::Polygon;
+use solid::{Block, Rod, Solid, with_solid};
+
+/// The points where two pieces are no more than `margin` apart.
+///
+/// With no points, the manifold still gives an axis and a lower bound of the gap along it. A triangle leaves to its
+/// neighbours the contacts that are theirs: it then gives no points, and a distance within the margin.
+#[inline]
+pub fn collide(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Manifold {
+    use Convex::{Capsule, Cuboid, Sphere, Triangle};
+    match (&a.convex, &b.convex) {
+        (&Sphere { radius }, Triangle(triangle)) => {
+            surface::sphere_on_triangle(a.frame.translation, radius, triangle, b, margin)
+        }
+        (&Sphere { radius }, _) => sphere_on(a, radius, b, margin),
+        (&Cuboid { half_extents }, &Cuboid { half_extents: other }) => {
+            let (a, b) = (Block { frame: &a.frame, half_extents }, Block { frame: &b.frame, half_extents: other });
+            boxes::collide_boxes(&a, &b, margin, cache)
+        }
+        (&Capsule { radius, half_height }, &Capsule { radius: other, half_height: other_half }) => {
+            capsules(&Rod::new(&a.frame, radius, half_height), &Rod::new(&b.frame, other, other_half), margin)
+        }
+        (Triangle(_), Triangle(_) | Convex::Plane(_)) => solids(a, b, margin, cache),
+        (Triangle(_), _) | (_, Sphere { .. }) => reversed(a, b, margin, cache),
+        _ => solids(a, b, margin, cache),
+    }
+}
+
+fn reversed(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Manifold {
+    collide(b, a, margin, cache).reversed()
+}
+
+#[inline]
+fn sphere_on(a: &Piece, radius: f32, b: &Piece, margin: f32) -> Manifold {
+    let surface = surface_of(b, a.frame.translation);
+    let position = a.frame.translation - surface.normal * radius;
+    Manifold::single(-surface.normal, position, surface.distance - radius, margin).on_face(surface.on_face)
+}
+
+fn capsules(a: &Rod, b: &Rod, margin: f32) -> Manifold {
+    let (along_a, along_b) = a.0.nearest_to(&b.0);
+    let on_a = a.0.center + a.0.axis * along_a;
+    let (mut normal, distance) = (b.0.center + b.0.axis * along_b - on_a).normalize_and_length();
+    if distance < 1.0e-6 {
+        normal = a.0.axis.cross(b.0.axis).try_normalize().unwrap_or_else(|| a.0.axis.any_orthonormal_vector());
+    }
+    let witness = Manifold::single(normal, on_a + normal * a.radius(), distance - a.radius() - b.radius(), margin);
+    if a.0.axis.dot(b.0.axis).abs() < pair::ALIGNED_COSINE {
+        return witness;
+    }
+    Pair::new(a, b, margin).along_lines(&witness).unwrap_or(witness)
+}
+
+fn solids(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Manifold {
+    with_solid!(
+        a,
+        |first| match &b.convex {
+            Convex::Triangle(triangle) if !matches!(a.convex, Convex::Triangle(_)) => {
+                surface::solid_on_triangle(first, triangle, b, margin, cache)
+            }
+            _ => with_solid!(b, |second| Pair::new(first, second, margin).collide(cache), |plane| on_plane(
+                first, &plane, margin
+            )),
+        },
+        |plane| with_solid!(b, |second| on_plane(second, &plane, margin).reversed(), |other| {
+            let closest = distance::between_planes(&plane, &other);
+            Manifold::single(closest.normal, closest.point_a, closest.distance, margin)
+        })
+    )
+}
+
+fn on_plane(solid: &impl Solid, plane: &Plane, margin: f32) -> Manifold {
+    let mut polygon = Polygon::new();
+    solid.feature(-plane.normal, &mut polygon);
+    polygon.against(plane, solid.radius(), margin, Scale::of(solid.size(), 0.0).tolerance())
+}

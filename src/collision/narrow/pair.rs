@@ -1,0 +1,262 @@
+//! Any two solids: find the axis of least overlap, then clip the features that meet across it.
+//!
+//! A face is the answer if the other solid's deepest point lies over it, and that settles most resting pairs at once.
+//! Otherwise the solids are drawn just apart along the last axis, where GJK improves on it. Only deep overlap needs EPA.
+
+use glam::Vec3;
+
+use super::epa::shallowest_axis;
+use super::gjk::{Gap, gap};
+use super::manifold::AxisSource;
+use super::polygon::Polygon;
+use super::solid::{Face, Shaft, Solid};
+use super::{AxisCache, Manifold};
+use crate::collision::triangle::nearest_on_segment;
+
+/// A face or a line within this cosine (2.5 degrees) of the contact's own direction takes part in it.
+pub(super) const ALIGNED_COSINE: f32 = 0.999;
+const ALIGNED_SINE: f32 = 0.045;
+/// How often the solids are drawn apart along a better axis in one call.
+const MAX_DESCENTS: usize = 4;
+/// EPA's budget when a contact is all that is wanted.
+const CONTACT_EPA_STEPS: usize = 40;
+
+/// Lengths that suit the size of a pair.
+#[derive(Clone, Copy)]
+pub(super) struct Scale {
+    /// Half the thinner solid's width, up to half a metre.
+    pub size: f32,
+    /// Beyond this depth a way out that is best locally may not be best of all.
+    pub deep: f32,
+}
+
+impl Scale {
+    #[inline(always)]
+    pub fn of(a: f32, b: f32) -> Self {
+        let (thinner, thicker) = if a < b { (a, b) } else { (b, a) };
+        let size = if thinner > 0.0 { thinner } else { thicker }.clamp(0.002, 0.5);
+        Self { size, deep: (0.1 * (a + b)).min(size) }
+    }
+
+    /// Depths that differ by less than this are a tie.
+    #[inline(always)]
+    pub fn tolerance(&self) -> f32 {
+        1.0e-3 * self.size
+    }
+}
+
+/// Two solids and how closely to look at them.
+pub(super) struct Pair<'a, A: ?Sized, B: ?Sized> {
+    pub a: &'a A,
+    pub b: &'a B,
+    pub margin: f32,
+    pub scale: Scale,
+}
+
+impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
+    #[inline(always)]
+    pub fn new(a: &'a A, b: &'a B, margin: f32) -> Self {
+        Self { a, b, margin, scale: Scale::of(a.size(), b.size()) }
+    }
+
+    #[inline(always)]
+    fn swapped(&self) -> Pair<'a, B, A> {
+        Pair { a: self.b, b: self.a, margin: self.margin, scale: self.scale }
+    }
+
+    #[inline(always)]
+    fn radii(&self) -> f32 {
+        self.a.radius() + self.b.radius()
+    }
+
+    /// The room between the surfaces along a unit axis.
+    #[inline(always)]
+    pub fn separation(&self, axis: Vec3) -> f32 {
+        -self.b.reach(-axis) - self.a.reach(axis) - self.radii()
+    }
+
+    pub fn collide(&self, cache: &mut AxisCache) -> Manifold {
+        let AxisCache { mut axis, source } = *cache;
+        if matches!(source, AxisSource::FaceOfA | AxisSource::FaceOfB)
+            && let Some(manifold) = self.on_cached_face(cache)
+        {
+            return manifold;
+        }
+        let mut separation = if source == AxisSource::Nothing { f32::MIN } else { self.separation(axis) };
+        if separation < -self.scale.deep {
+            for guess in [-self.b.axis_toward(self.a.center()), self.a.axis_toward(self.b.center())] {
+                let room = self.separation(guess);
+                (axis, separation) = if room > separation { (guess, room) } else { (axis, separation) };
+            }
+        }
+        self.collide_from(axis, separation, cache)
+    }
+
+    /// The contact, given a first axis and the separation along it.
+    pub fn collide_from(&self, axis: Vec3, separation: f32, cache: &mut AxisCache) -> Manifold {
+        *cache = AxisCache { axis, source: AxisSource::Other };
+        if separation > self.margin {
+            return Manifold::apart(axis, separation);
+        }
+        let gap = self.least_overlap(axis, separation + self.radii());
+        cache.axis = gap.normal;
+        let separation = gap.distance - self.radii();
+        if separation > self.margin {
+            return Manifold::apart(gap.normal, separation);
+        }
+        let witness = Manifold::single(gap.normal, gap.on_a + gap.normal * self.a.radius(), separation, self.margin);
+        self.across_faces(&gap, cache).or_else(|| self.along_lines(&witness)).unwrap_or(witness)
+    }
+
+    #[inline(always)]
+    fn on_cached_face(&self, cache: &mut AxisCache) -> Option<Manifold> {
+        const LEVEL_COSINE: f32 = 0.9999;
+        let is_on_b = cache.source == AxisSource::FaceOfB;
+        let face_of_b =
+            self.b.face(-cache.axis).filter(|face| is_on_b || -face.plane.normal.dot(cache.axis) > LEVEL_COSINE);
+        if let Some(manifold) = face_of_b.and_then(|face| self.proven_on(&face)) {
+            *cache = AxisCache { axis: manifold.normal, source: AxisSource::FaceOfB };
+            return Some(manifold);
+        }
+        let face_of_a =
+            self.a.face(cache.axis).filter(|face| !is_on_b || face.plane.normal.dot(cache.axis) > ALIGNED_COSINE);
+        let manifold = self.swapped().proven_on(&face_of_a?)?.reversed();
+        *cache = AxisCache { axis: manifold.normal, source: AxisSource::FaceOfA };
+        Some(manifold)
+    }
+
+    /// The answer that a face of `b` gives, if no other axis can do better.
+    #[inline]
+    pub fn proven_on(&self, face: &Face) -> Option<Manifold> {
+        let mut polygon = Polygon::new();
+        self.a.feature(-face.plane.normal, &mut polygon);
+        let separation = polygon.lowest(&face.plane) - self.a.radius();
+        if separation > self.margin {
+            let exact = -self.a.reach(-face.plane.normal) - face.plane.offset - self.a.radius();
+            return Some(Manifold::apart(-face.plane.normal, exact).on_face(true));
+        } else if separation < -self.scale.deep {
+            return None;
+        }
+        self.b.clip(face, &mut polygon);
+        let manifold = polygon.against(&face.plane, self.a.radius(), self.margin, self.scale.tolerance());
+        (manifold.distance <= separation + self.scale.tolerance() && !manifold.points().is_empty()).then_some(manifold)
+    }
+
+    /// The contact on a face of either solid, if it comes as close as `separation`, the best along any axis.
+    pub fn clipped_to(&self, face: &Face, is_on_b: bool, separation: f32) -> Option<Manifold> {
+        if !is_on_b {
+            return self.swapped().clipped_to(face, true, separation).map(Manifold::reversed);
+        }
+        let (mut polygon, tolerance) = (Polygon::new(), self.scale.tolerance());
+        self.a.feature(-face.plane.normal, &mut polygon);
+        self.b.clip(face, &mut polygon);
+        let manifold = polygon.against(&face.plane, self.a.radius(), self.margin, tolerance);
+        (manifold.distance <= separation + 2.0 * tolerance && !manifold.points().is_empty()).then_some(manifold)
+    }
+
+    /// The gap between the cores, which is negative if they overlap.
+    fn least_overlap(&self, axis: Vec3, room: f32) -> Gap {
+        let (precision, enough) = (0.1 * self.scale.tolerance(), self.margin + self.radii());
+        if room < -self.scale.deep {
+            if let Some(gap) = gap(self.a, self.b, Vec3::ZERO, axis, precision, enough) {
+                return gap;
+            }
+            let axis = shallowest_axis(self.a, self.b, axis, self.scale.tolerance(), CONTACT_EPA_STEPS);
+            return self.descend(axis, self.separation(axis) + self.radii(), precision, 1);
+        }
+        self.descend(axis, room, precision, MAX_DESCENTS)
+    }
+
+    /// Improves an axis by drawing the cores apart along it and measuring the gap, which can only lessen the overlap.
+    pub fn descend(&self, axis: Vec3, room: f32, precision: f32, rounds: usize) -> Gap {
+        let clearance = 0.02 * self.scale.size;
+        let mut best = Gap { normal: axis, distance: room, on_a: Vec3::NAN };
+        for _ in 0..rounds {
+            let lift = (clearance - best.distance).max(0.0);
+            let shift = best.normal * lift;
+            let enough = self.margin + self.radii() + lift;
+            let Some(found) = gap(self.a, self.b, shift, best.normal, precision, enough) else { break };
+            let is_settled = lift == 0.0 || lift * (1.0 - found.normal.dot(best.normal)) < 0.01 * precision;
+            best = Gap { distance: found.distance - shift.dot(found.normal), ..found };
+            if is_settled || found.distance > enough {
+                break;
+            }
+        }
+        if best.on_a.is_nan() { Gap { on_a: self.a.support(best.normal), ..best } } else { best }
+    }
+
+    /// The contact on a face that lies across the gap, if there is one.
+    #[inline]
+    fn across_faces(&self, gap: &Gap, cache: &mut AxisCache) -> Option<Manifold> {
+        let facing = |face: Option<Face>, direction: Vec3| face.map_or(0.0, |face| face.plane.normal.dot(direction));
+        let (face_of_a, face_of_b) = (self.a.face(gap.normal), self.b.face(-gap.normal));
+        let (on_a, on_b) = (facing(face_of_a, gap.normal), facing(face_of_b, -gap.normal));
+        let (manifold, source) = if on_b > ALIGNED_COSINE && on_b > on_a - 1.0e-4 {
+            (self.around_witness(&face_of_b?, gap.on_a, gap.distance)?, AxisSource::FaceOfB)
+        } else if on_a > ALIGNED_COSINE {
+            let witness = gap.on_a + gap.normal * gap.distance;
+            (self.swapped().around_witness(&face_of_a?, witness, gap.distance)?.reversed(), AxisSource::FaceOfA)
+        } else {
+            return None;
+        };
+        *cache = AxisCache { axis: manifold.normal, source };
+        Some(manifold)
+    }
+
+    /// The contact on a face of `b`, made to include the nearest point of `a`'s core, which is `room` from `b`'s.
+    #[inline]
+    fn around_witness(&self, face: &Face, witness: Vec3, room: f32) -> Option<Manifold> {
+        let (mut polygon, tolerance) = (Polygon::new(), self.scale.tolerance());
+        self.a.feature(-face.plane.normal, &mut polygon);
+        self.b.clip(face, &mut polygon);
+        if polygon.points().is_empty() {
+            return None;
+        } else if polygon.lowest(&face.plane) > room + tolerance {
+            polygon.push(witness);
+        }
+        let manifold = polygon.against(&face.plane, self.a.radius(), self.margin, tolerance);
+        (!manifold.points().is_empty()).then_some(manifold)
+    }
+
+    /// Two points where a shaft lies along another, or along an edge.
+    #[inline]
+    pub fn along_lines(&self, witness: &Manifold) -> Option<Manifold> {
+        let is_level = |shaft: &Shaft| shaft.axis.dot(witness.normal).abs() < ALIGNED_SINE;
+        match self.b.shaft() {
+            Some(shaft) => self.along_shaft(&Some(shaft).filter(is_level)?, witness),
+            None => {
+                Some(self.swapped().along_shaft(&self.a.shaft().filter(is_level)?, &witness.reversed())?.reversed())
+            }
+        }
+    }
+
+    fn along_shaft(&self, shaft: &Shaft, witness: &Manifold) -> Option<Manifold> {
+        let nearest = *witness.points().first()?;
+        let on_core = nearest.position - witness.normal * self.a.radius();
+        let mut polygon = Polygon::new();
+        self.a.feature(witness.normal, &mut polygon);
+        let (from, to) = polygon.edges().find(|&(from, to)| {
+            let span = to - from;
+            span.dot(shaft.axis).abs() > ALIGNED_COSINE * span.length()
+                && nearest_on_segment(from, span, on_core).distance(on_core) < 0.05 * self.scale.size
+        })?;
+        polygon.set([from, to]);
+        let middle = shaft.axis.dot(shaft.center);
+        polygon.clip(shaft.axis, shaft.half_height + middle);
+        polygon.clip(-shaft.axis, shaft.half_height - middle);
+        let mut manifold = Manifold::apart(witness.normal, nearest.separation);
+        let mut has_nearest = false;
+        for &end in polygon.points() {
+            let across = (shaft.center - end).reject_from_normalized(shaft.axis);
+            let separation = across.length().copysign(across.dot(witness.normal)) - shaft.radius - self.a.radius();
+            if separation <= self.margin {
+                manifold.push(end + witness.normal * self.a.radius(), separation.max(nearest.separation));
+                has_nearest |= separation <= nearest.separation + self.scale.tolerance();
+            }
+        }
+        if !has_nearest {
+            manifold.push(nearest.position, nearest.separation);
+        }
+        Some(manifold)
+    }
+}

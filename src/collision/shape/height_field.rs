@@ -1,0 +1,264 @@
+//! Ground given by a grid of heights.
+
+use std::ops::ControlFlow;
+
+use glam::{DVec3, Mat3, Vec2, Vec3};
+
+use super::check_size;
+use crate::collision::triangle::Backing;
+use crate::collision::{Convex, MAX_HEIGHT_FIELD_SIDE, MAX_SIZE_M, Piece, Triangle};
+use crate::error::{check_count, check_range};
+use crate::math::{Aabb, Frame};
+use crate::{Error, Result};
+
+/// The smallest blocks of the pyramid are two to this power cells wide.
+const BLOCK_SHIFT: usize = 3;
+
+/// The corners of each half of a cell, and then the far corner of the neighbour across each edge.
+const HALVES: [[[isize; 2]; 6]; 2] =
+    [[[0, 0], [1, 0], [1, 1], [0, -1], [2, 1], [0, 1]], [[0, 0], [1, 1], [0, 1], [1, 0], [1, 2], [-1, 0]]];
+
+/// A grid of heights with solid ground beneath.
+pub struct HeightField {
+    columns: usize,
+    rows: usize,
+    cell_size: Vec2,
+    heights: Box<[f32]>,
+    /// The range of heights in ever larger blocks, the last of which is the whole field.
+    pyramid: Vec<Level>,
+}
+
+struct Level {
+    columns: usize,
+    ranges: Box<[[f32; 2]]>,
+}
+
+impl Level {
+    /// Each block takes the range of `source` over `width` entries each way, and `overlap` more.
+    fn new(size: [usize; 2], width: usize, overlap: usize, source: impl Fn(usize, usize) -> [f32; 2]) -> Self {
+        let [columns, rows] = size.map(|count| (count - overlap).div_ceil(width));
+        let span = |block: usize, count: usize| block * width..((block + 1) * width + overlap).min(count);
+        let range_of = |block: usize| {
+            let mut range = [f32::MAX, f32::MIN];
+            for y in span(block / columns, size[1]) {
+                for [low, high] in span(block % columns, size[0]).map(|x| source(x, y)) {
+                    range =
+                        [if low < range[0] { low } else { range[0] }, if high > range[1] { high } else { range[1] }];
+                }
+            }
+            range
+        };
+        Self { columns, ranges: (0..columns * rows).map(range_of).collect() }
+    }
+}
+
+impl std::fmt::Debug for HeightField {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "HeightField({} by {} samples, {} apart)", self.columns, self.rows, self.cell_size)
+    }
+}
+
+impl HeightField {
+    pub(super) fn new(columns: usize, rows: usize, cell_size: Vec2, heights: &[f32]) -> Result<Self> {
+        check_count("samples along a height field", columns.max(rows), MAX_HEIGHT_FIELD_SIDE)?;
+        if columns.min(rows) < 2 || heights.len() != columns * rows {
+            let count = heights.len();
+            return Err(Error::invalid(format!(
+                "a height field needs at least 2 by 2 samples and a height for each, but has {count} for {columns} by {rows}"
+            )));
+        }
+        for (cell, count) in [(cell_size.x, columns), (cell_size.y, rows)] {
+            check_size("a height field's cell size", cell)?;
+            check_size("a height field's width", cell * (count - 1) as f32)?;
+        }
+        if let Some(&stray) = heights.iter().find(|height| !(-MAX_SIZE_M..=MAX_SIZE_M).contains(*height)) {
+            check_range("a height", stray, -MAX_SIZE_M, MAX_SIZE_M)?;
+        }
+        let mut pyramid = vec![Level::new([columns, rows], 1 << BLOCK_SHIFT, 1, |x, y| [heights[y * columns + x]; 2])];
+        while let Some(Level { columns, ranges }) = pyramid.last().filter(|level| level.ranges.len() > 1) {
+            pyramid.push(Level::new([*columns, ranges.len() / columns], 2, 0, |x, y| ranges[y * columns + x]));
+        }
+        Ok(Self { columns, rows, cell_size, heights: heights.into(), pyramid })
+    }
+
+    /// The number of samples along X.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The number of samples along Y.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The distance between samples.
+    pub fn cell_size(&self) -> Vec2 {
+        self.cell_size
+    }
+
+    /// The samples, row by row.
+    pub fn heights(&self) -> &[f32] {
+        &self.heights
+    }
+
+    /// The height of the surface above a local point. Beyond the edges it is that of the nearest edge.
+    #[inline]
+    pub fn height_at(&self, x: f32, y: f32) -> f32 {
+        self.height_and_rise(x, y).0
+    }
+
+    /// The height as [`HeightField::height_at`] gives it, and the unit normal there.
+    #[inline]
+    pub fn surface_at(&self, x: f32, y: f32) -> (f32, Vec3) {
+        let (height, rise) = self.height_and_rise(x, y);
+        (height, (-rise / self.cell_size).extend(1.0).normalize())
+    }
+
+    /// The height, and how much it grows over a cell's width along X and Y.
+    #[inline]
+    fn height_and_rise(&self, x: f32, y: f32) -> (f32, Vec2) {
+        let (column, row) = self.cell_at(Vec2::new(x, y));
+        let within =
+            (Vec2::new(x, y) / self.cell_size - Vec2::new(column as f32, row as f32)).clamp(Vec2::ZERO, Vec2::ONE);
+        let [origin, east, north, far] = self.cell_heights(column, row);
+        let rise = if within.x >= within.y {
+            Vec2::new(east - origin, far - east)
+        } else {
+            Vec2::new(far - north, north - origin)
+        };
+        (origin + rise.dot(within), rise)
+    }
+
+    /// A local box that holds both surfaces wherever they differ, if they do.
+    pub fn changed_region(&self, other: &Self) -> Option<Aabb> {
+        if (self.columns, self.rows, self.cell_size) != (other.columns, other.rows, other.cell_size) {
+            return Some(self.bounds().union(&other.bounds()));
+        }
+        let mut region = Aabb::EMPTY;
+        let rows = self.heights.chunks(self.columns).zip(other.heights.chunks(self.columns));
+        for (y, (ours, theirs)) in rows.enumerate() {
+            let differs = |&x: &usize| ours[x] != theirs[x];
+            let Some(first) = (0..self.columns).find(differs) else { continue };
+            let last = (0..self.columns).rfind(differs).unwrap_or(first);
+            // A sample shapes the cells on every side of it.
+            for y in y.saturating_sub(1)..(y + 2).min(self.rows) {
+                let around = first.saturating_sub(1)..(last + 2).min(self.columns);
+                region = region.union(&Aabb::of_points(around.flat_map(|x| [self.sample(x, y), other.sample(x, y)])));
+            }
+        }
+        (region != Aabb::EMPTY).then_some(region)
+    }
+
+    /// The bounds of the surface.
+    pub(in crate::collision) fn bounds(&self) -> Aabb {
+        self.block_bounds(self.top_level(), 0, 0).unwrap_or(Aabb::EMPTY)
+    }
+
+    pub(super) fn triangle_count(&self) -> u32 {
+        (2 * (self.columns - 1) * (self.rows - 1)) as u32
+    }
+
+    #[inline]
+    fn sample(&self, x: usize, y: usize) -> Vec3 {
+        (Vec2::new(x as f32, y as f32) * self.cell_size).extend(self.heights[y * self.columns + x])
+    }
+
+    /// The cell over a point, or the nearest cell.
+    #[inline]
+    pub(in crate::collision) fn cell_at(&self, point: Vec2) -> (usize, usize) {
+        let cell = point / self.cell_size;
+        ((cell.x as u32 as usize).min(self.columns - 2), (cell.y as u32 as usize).min(self.rows - 2))
+    }
+
+    /// The heights at a cell's own sample, and one further along X, along Y, and along both.
+    #[inline]
+    pub(in crate::collision) fn cell_heights(&self, x: usize, y: usize) -> [f32; 4] {
+        let near = &self.heights[y * self.columns + x..][..self.columns + 2];
+        [near[0], near[1], near[self.columns], near[self.columns + 1]]
+    }
+
+    #[inline]
+    pub(in crate::collision) fn triangle_id(&self, x: usize, y: usize, half: usize) -> u32 {
+        (2 * (y * (self.columns - 1) + x) + half) as u32
+    }
+
+    #[inline]
+    pub(super) fn locate(&self, id: u32) -> (usize, usize, usize) {
+        let cells = self.columns as u32 - 1;
+        ((id / 2 % cells) as usize, (id / 2 / cells) as usize, (id % 2) as usize)
+    }
+
+    /// One half of a cell. Its frame lies at the cell's own sample, so that its corners are small numbers.
+    pub(super) fn piece(&self, x: usize, y: usize, half: usize, rotation: &Mat3, offset: DVec3) -> Piece<'static> {
+        let base = self.heights[y * self.columns + x];
+        let at = |[right, up]: [isize; 2]| {
+            let height = self.heights[y.wrapping_add_signed(up) * self.columns + x.wrapping_add_signed(right)];
+            (Vec2::new(right as f32, up as f32) * self.cell_size).extend(height - base)
+        };
+        let wing = |step: [isize; 2]| {
+            (x.wrapping_add_signed(step[0]) < self.columns && y.wrapping_add_signed(step[1]) < self.rows)
+                .then(|| at(step))
+        };
+        let [a, b, c, ab, bc, ca] = HALVES[half];
+        let triangle = Triangle::joined([at(a), at(b), at(c)], [wing(ab), wing(bc), wing(ca)], Backing::Ground);
+        let corner = (glam::DVec2::new(x as f64, y as f64) * self.cell_size.as_dvec2()).extend(base.into());
+        let frame = Frame { rotation: *rotation, translation: (offset + rotation.as_dmat3() * corner).as_vec3() };
+        Piece { convex: Convex::Triangle(triangle), frame, id: self.triangle_id(x, y, half), child: 0 }
+    }
+
+    /// Visits the halves of cells that lie in a region or above it.
+    #[inline]
+    pub(super) fn overlapping(
+        &self,
+        region: &Aabb,
+        mut visit: impl FnMut(usize, usize, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (low, high) = (region.min.truncate(), region.max.truncate());
+        let size = Vec2::new((self.columns - 1) as f32, (self.rows - 1) as f32) * self.cell_size;
+        if !(low.cmple(size) & high.cmpge(Vec2::ZERO)).all() {
+            return ControlFlow::Continue(());
+        }
+        let ((left, bottom), (right, top)) = (self.cell_at(low), self.cell_at(high));
+        let blocks = &self.pyramid[0];
+        for y in bottom..=top {
+            for block in left >> BLOCK_SHIFT..=right >> BLOCK_SHIFT {
+                if blocks.ranges[(y >> BLOCK_SHIFT) * blocks.columns + block][1] < region.min.z {
+                    continue;
+                }
+                for x in left.max(block << BLOCK_SHIFT)..(right + 1).min((block + 1) << BLOCK_SHIFT) {
+                    let [origin, east, north, far] = self.cell_heights(x, y);
+                    let cell = Vec2::new(x as f32, y as f32);
+                    let (low, high) = (low / self.cell_size - cell, high / self.cell_size - cell);
+                    for (half, corner, is_under) in [(0, east, high.x >= low.y), (1, north, high.y >= low.x)] {
+                        if is_under && origin.max(far).max(corner) >= region.min.z {
+                            visit(x, y, half)?;
+                        }
+                    }
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The level of the one block that holds the whole field. Level zero has the smallest blocks.
+    pub(in crate::collision) fn top_level(&self) -> usize {
+        self.pyramid.len() - 1
+    }
+
+    /// How many cells wide the blocks of a level are.
+    #[inline]
+    pub(in crate::collision) fn block_width(level: usize) -> usize {
+        1 << (BLOCK_SHIFT + level)
+    }
+
+    /// The bounds of the surface within a block, if there is such a block.
+    #[inline]
+    pub(in crate::collision) fn block_bounds(&self, level: usize, x: usize, y: usize) -> Option<Aabb> {
+        let (Level { columns, ranges }, width) = (&self.pyramid[level], Self::block_width(level));
+        let [low, high] = *ranges.get(y * columns + x).filter(|_| x < *columns)?;
+        let corner = |x: usize, y: usize| {
+            Vec2::new((x * width).min(self.columns - 1) as f32, (y * width).min(self.rows - 1) as f32) * self.cell_size
+        };
+        Some(Aabb::new(corner(x, y).extend(low), corner(x + 1, y + 1).extend(high)))
+    }
+}

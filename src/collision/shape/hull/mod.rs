@@ -1,0 +1,185 @@
+//! Convex polyhedra.
+
+mod build;
+pub(super) mod quickhull;
+mod search;
+
+use glam::Vec3;
+
+use super::{MassProperties, check_points};
+use crate::collision::{MAX_HULL_POINTS, MAX_HULL_VERTICES, Plane};
+use crate::error::check_count;
+use crate::math::Aabb;
+use crate::{Error, Result};
+use build::Wrapped;
+use search::Packed;
+
+/// A convex polyhedron with flat polygonal faces.
+#[derive(Debug)]
+pub struct Hull {
+    vertices: Box<[Vec3]>,
+    planes: Box<[Plane]>,
+    /// The corners of each face.
+    face_corners: Lists,
+    /// The faces at each vertex.
+    vertex_faces: Lists,
+    edges: Box<[[u8; 2]]>,
+    packed: Packed,
+    bounds: Aabb,
+    inner_radius: f32,
+    unit_mass: MassProperties,
+    /// The points that build this very hull again.
+    source: Box<[Vec3]>,
+}
+
+/// Short lists of small numbers, end to end.
+#[derive(Debug)]
+struct Lists {
+    starts: Box<[u16]>,
+    items: Box<[u8]>,
+}
+
+impl Lists {
+    fn new<L: IntoIterator<Item = u8>>(lists: impl Iterator<Item = L>) -> Self {
+        let (mut starts, mut items) = (vec![0], Vec::new());
+        for list in lists {
+            items.extend(list);
+            starts.push(items.len() as u16);
+        }
+        Self { starts: starts.into(), items: items.into() }
+    }
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> &[u8] {
+        &self.items[self.starts[index].into()..self.starts[index + 1].into()]
+    }
+}
+
+impl Hull {
+    pub(super) fn new(points: &[Vec3]) -> Result<Self> {
+        check_count("points for a hull", points.len(), MAX_HULL_POINTS)?;
+        check_points("a hull's point", points)?;
+        let wrap = |points| Wrapped::new(points).ok_or_else(|| Error::invalid("a hull's points enclose nothing"));
+        if points.len() <= MAX_HULL_VERTICES {
+            return Ok(Self::from_wrapped(&wrap(points)?, points.into()));
+        }
+        let all = wrap(points)?;
+        let source: Box<[Vec3]> = all.corners().iter().map(|&corner| all.points[corner as usize].as_vec3()).collect();
+        Ok(Self::from_wrapped(&wrap(&source)?, source.clone()))
+    }
+
+    fn from_wrapped(wrapped: &Wrapped, source: Box<[Vec3]>) -> Self {
+        let faces = wrapped.faces();
+        let mut used: Vec<u32> = faces.iter().flat_map(|face| face.corners.iter().copied()).collect();
+        used.sort_unstable();
+        used.dedup();
+        let vertices: Box<[Vec3]> = used.iter().map(|&corner| wrapped.points[corner as usize].as_vec3()).collect();
+        let renumber = |corner: &u32| used.partition_point(|other| other < corner) as u8;
+        let face_corners = Lists::new(faces.iter().map(|face| face.corners.iter().map(renumber)));
+
+        let (mut planes, mut edges, mut thinnest) = (Vec::new(), Vec::new(), f32::MAX);
+        let mut faces_at = vec![Vec::new(); vertices.len()];
+        for (index, face) in faces.iter().enumerate() {
+            let normal = face.normal.as_vec3();
+            let (low, offset) = extent_along(&vertices, normal);
+            planes.push(Plane { normal, offset });
+            thinnest = thinnest.min(offset - low);
+            let corners = face_corners.get(index);
+            for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                edges.push([from.min(to), from.max(to)]);
+                faces_at[usize::from(from)].push(index as u8);
+            }
+        }
+        edges.sort_unstable();
+        edges.dedup();
+        Self {
+            packed: Packed::new(&vertices, &planes, &edges),
+            bounds: Aabb::of_points(vertices.iter().copied()),
+            inner_radius: 0.5 * thinnest,
+            unit_mass: wrapped.moments().properties(),
+            vertex_faces: Lists::new(faces_at.into_iter()),
+            planes: planes.into(),
+            edges: edges.into(),
+            vertices,
+            face_corners,
+            source,
+        }
+    }
+
+    /// The corners.
+    #[inline]
+    pub fn vertices(&self) -> &[Vec3] {
+        &self.vertices
+    }
+
+    /// The plane of each face, facing outward.
+    #[inline]
+    pub fn planes(&self) -> &[Plane] {
+        &self.planes
+    }
+
+    /// The corners of a face as indices into [`Hull::vertices`], anticlockwise from outside.
+    ///
+    /// # Panics
+    /// If there is no such face.
+    #[inline]
+    pub fn face(&self, index: usize) -> &[u8] {
+        self.face_corners.get(index)
+    }
+
+    /// The ends of each edge, as indices into [`Hull::vertices`].
+    pub fn edges(&self) -> &[[u8; 2]] {
+        &self.edges
+    }
+
+    /// The bounds in the hull's own frame.
+    #[inline]
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    #[inline]
+    pub(in crate::collision) fn inner_radius(&self) -> f32 {
+        self.inner_radius
+    }
+
+    #[inline]
+    pub(in crate::collision) fn center(&self) -> Vec3 {
+        self.unit_mass.center
+    }
+
+    pub(super) fn unit_mass(&self) -> MassProperties {
+        self.unit_mass
+    }
+
+    pub(super) fn source(&self) -> &[Vec3] {
+        &self.source
+    }
+
+    /// Of the faces at a vertex, the one that looks most nearly along `direction`.
+    #[inline]
+    pub(in crate::collision) fn face_at(&self, vertex: usize, direction: Vec3) -> usize {
+        let mut best = (0, f32::MIN);
+        for &face in self.vertex_faces.get(vertex) {
+            let along = self.planes[usize::from(face)].normal.dot(direction);
+            best = if along > best.1 { (face, along) } else { best };
+        }
+        best.0.into()
+    }
+
+    /// Whether a point lies straight above or below a face.
+    #[inline]
+    pub(in crate::collision) fn face_covers(&self, face: usize, point: Vec3) -> bool {
+        let (corners, normal) = (self.face(face), self.planes[face].normal);
+        let mut from = self.vertices[usize::from(corners[corners.len() - 1])];
+        corners.iter().all(|&corner| {
+            let to = self.vertices[usize::from(corner)];
+            (to - std::mem::replace(&mut from, to)).cross(normal).dot(point - to) <= 0.0
+        })
+    }
+}
+
+fn extent_along(points: &[Vec3], direction: Vec3) -> (f32, f32) {
+    let levels = points.iter().map(|point| point.dot(direction));
+    levels.fold((f32::MAX, f32::MIN), |(low, high), level| (low.min(level), high.max(level)))
+}

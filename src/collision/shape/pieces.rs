@@ -1,0 +1,147 @@
+//! Taking a placed shape apart into convex pieces.
+
+use std::ops::ControlFlow;
+
+use glam::{DVec3, Mat3, Vec3};
+
+use super::{Geometry, Shape};
+use crate::collision::{Convex, Piece};
+use crate::math::{Aabb, Frame, Pose};
+
+type Visitor<'a, 'v> = &'v mut dyn FnMut(Piece<'a>) -> ControlFlow<()>;
+
+impl Geometry {
+    #[inline]
+    pub(super) fn as_convex(&self) -> Option<Convex<'_>> {
+        Some(match *self {
+            Self::Sphere { radius } => Convex::Sphere { radius },
+            Self::Cuboid { half_extents } => Convex::Cuboid { half_extents },
+            Self::Capsule { radius, half_height } => Convex::Capsule { radius, half_height },
+            Self::Cylinder { radius, half_height } => Convex::Cylinder { radius, half_height },
+            Self::Plane(plane) => Convex::Plane(plane),
+            Self::Hull(ref hull) => Convex::Hull(hull),
+            _ => return None,
+        })
+    }
+
+    /// The one piece of a convex shape, in the shape's frame.
+    pub(in crate::collision) fn single_piece(&self) -> Option<Piece<'_>> {
+        match *self {
+            Self::Aabb(bounds) => {
+                let frame = Frame { translation: bounds.center(), ..Frame::IDENTITY };
+                Some(Piece::new(Convex::Cuboid { half_extents: bounds.half_extents() }, frame))
+            }
+            Self::Ray { start, end } => {
+                let axis = (end - start).normalize_or(Vec3::Z);
+                let (x, y) = axis.any_orthonormal_pair();
+                let frame = Frame { rotation: Mat3::from_cols(x, y, axis), translation: start.midpoint(end) };
+                Some(Piece::new(Convex::Capsule { radius: 0.0, half_height: 0.5 * start.distance(end) }, frame))
+            }
+            _ => self.as_convex().map(|convex| Piece::new(convex, Frame::IDENTITY)),
+        }
+    }
+}
+
+impl Shape {
+    /// How many numbers its pieces take up.
+    pub fn piece_count(&self) -> u32 {
+        match self.geometry() {
+            Geometry::Mesh(mesh) => mesh.triangles().len() as u32,
+            Geometry::HeightField(field) => field.triangle_count(),
+            Geometry::Compound(compound) => compound.piece_count(),
+            _ => 1,
+        }
+    }
+
+    /// Calls `visit` with the pieces whose bounds meet `region`, always in the same order. The region and the pieces
+    /// are in world axes, measured from `origin`.
+    #[inline]
+    pub fn visit_pieces<'a>(&'a self, pose: &Pose, origin: DVec3, region: &Aabb, mut visit: impl FnMut(Piece<'a>)) {
+        let _ = self.try_visit_pieces(pose, origin, region, &mut |piece| {
+            visit(piece);
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// As [`Shape::visit_pieces`], but stops when `visit` says so.
+    pub fn try_visit_pieces<'a>(
+        &'a self,
+        pose: &Pose,
+        origin: DVec3,
+        region: &Aabb,
+        visit: Visitor<'a, '_>,
+    ) -> ControlFlow<()> {
+        let frame = pose.frame_from(origin);
+        match self.geometry() {
+            Geometry::Mesh(mesh) => mesh.overlapping(&local_region(&frame, region), |id| {
+                let corners = mesh.corners(id).map(|corner| frame.point(corner));
+                if !Aabb::of_points(corners).overlaps(region) {
+                    return ControlFlow::Continue(());
+                }
+                visit(Piece { convex: Convex::Triangle(mesh.triangle(id)), frame, id, child: 0 })
+            }),
+            Geometry::HeightField(field) => field.overlapping(&local_region(&frame, region), |x, y, half| {
+                visit(field.piece(x, y, half, &frame.rotation, pose.position - origin))
+            }),
+            Geometry::Compound(compound) => compound.tree().overlapping(&local_region(&frame, region), |index| {
+                let (child, first) = (&compound.children()[index as usize], compound.first_piece(index));
+                child.shape.try_visit_pieces(&pose.compose(&child.pose), origin, region, &mut |piece| {
+                    visit(Piece { id: first + piece.id, child: index, ..piece })
+                })
+            }),
+            _ => {
+                let piece = self.convex_piece(frame);
+                if piece.aabb().overlaps(region) { visit(piece) } else { ControlFlow::Continue(()) }
+            }
+        }
+    }
+
+    /// The piece that [`Shape::visit_pieces`] gives under `id`.
+    ///
+    /// # Panics
+    /// May panic if `id` is not below [`Shape::piece_count`].
+    #[inline]
+    pub fn piece(&self, id: u32, pose: &Pose, origin: DVec3) -> Piece<'_> {
+        let frame = pose.frame_from(origin);
+        match self.geometry() {
+            Geometry::Mesh(mesh) => Piece { convex: Convex::Triangle(mesh.triangle(id)), frame, id, child: 0 },
+            Geometry::HeightField(field) => {
+                let (x, y, half) = field.locate(id);
+                field.piece(x, y, half, &frame.rotation, pose.position - origin)
+            }
+            Geometry::Compound(compound) => {
+                let index = compound.child_of_piece(id);
+                let child = &compound.children()[index as usize];
+                let piece = child.shape.piece(id - compound.first_piece(index), &pose.compose(&child.pose), origin);
+                Piece { id, child: index, ..piece }
+            }
+            _ => self.convex_piece(frame),
+        }
+    }
+
+    /// The number that a piece has within its own mesh or height field, or zero if it is not a triangle.
+    pub fn triangle_of_piece(&self, id: u32) -> u32 {
+        let Geometry::Compound(compound) = self.geometry() else { return id };
+        let index = compound.child_of_piece(id);
+        compound.children()[index as usize].shape.triangle_of_piece(id - compound.first_piece(index))
+    }
+
+    #[inline]
+    fn convex_piece(&self, frame: Frame) -> Piece<'_> {
+        if let Some(convex) = self.as_convex() {
+            return Piece::new(convex, frame);
+        }
+        let piece = self.geometry().single_piece().expect("only convex shapes come here");
+        Piece::new(piece.convex, frame.compose(&piece.frame))
+    }
+}
+
+/// The bounds of `region` as seen from `frame`, grown by what rounding may have lost.
+#[inline]
+fn local_region(frame: &Frame, region: &Aabb) -> Aabb {
+    const FAR_M: f32 = 1.0e12;
+    let region = region.intersection(&Aabb::around(Vec3::ZERO, Vec3::splat(FAR_M)));
+    let center = frame.local_point(region.center());
+    let half_extents = frame.rotation.transpose().abs() * region.half_extents();
+    Aabb::around(center, half_extents + (center.abs() + half_extents) * (2.0 * f32::EPSILON))
+}
