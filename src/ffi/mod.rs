@@ -7,8 +7,10 @@
 #![allow(unsafe_code)]
 #![allow(dead_code)]
 
+mod collision;
 mod handle;
 mod library;
 mod pointer;
+mod shape_handle;
 mod status;
 mod value;
