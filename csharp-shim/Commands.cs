@@ -1,0 +1,126 @@
+using System.Text;
+using OpenSim.Framework;
+using OpenSim.Region.Framework.Scenes;
+using static System.FormattableString;
+
+namespace OpenSim.Region.PhysicsModule.Heft;
+
+/// <summary>The console's <c>heft</c> commands. They act on the selected region, or on all of them.</summary>
+static unsafe class Commands
+{
+    const int TopCount = 15, MaxListed = 20;
+
+    static readonly List<HeftScene> regions = [];
+    static object? registeredWith;
+
+    public static void Register(HeftScene region)
+    {
+        lock (regions)
+        {
+            regions.Add(region);
+            if (MainConsole.Instance?.Commands is not { } console || console == registeredWith) return;
+            registeredWith = console;
+            void Add(string usage, string help, Func<HeftScene, string, string> report) =>
+                console.AddCommand("Heft", false, string.Join(' ', usage.Split(' ')[..2]), usage, help, (_, words) => Run(words, report));
+
+            Add("heft status", "Show the size of the physics world and what its last frame cost", (scene, _) => Status(scene));
+            Add("heft top", "List the objects that cost physics the most", (scene, _) => Top(scene));
+            Add("heft inspect <name, UUID or local id>", "Show an object's shape and mass, what touches it and why it is awake", Inspect);
+        }
+    }
+
+    public static void Unregister(HeftScene region)
+    {
+        lock (regions) regions.Remove(region);
+    }
+
+    static void Run(string[] words, Func<HeftScene, string, string> report)
+    {
+        HeftScene[] chosen;
+        lock (regions) chosen = [.. regions.Where(region => MainConsole.Instance.ConsoleScene is not { } only || only == region.Host)];
+        foreach (HeftScene region in chosen)
+            MainConsole.Instance.Output("{0}", $"{region.RegionName}:\n{report(region, string.Join(' ', words.Skip(2)))}");
+    }
+
+    internal static string Status(HeftScene scene)
+    {
+        HeftStatistics now = scene.Statistics;
+        float Ms(int phase) => 1000 * HeftScene.PhaseSeconds(now, phase);
+        string phases = string.Join(", ", HeftScene.Phases.Select((name, phase) => Invariant($"{name} {Ms(phase):F2}")));
+        return Invariant($"""
+              {scene.EngineName}, on {Library.Text((byte*)now.vector_path)}, threads: {scene.Settings.Threads.Value}
+              Bodies      {now.bodies}: {now.awake_bodies} awake, {now.sleeping_bodies} asleep, {now.throttled_bodies} slowed, {now.characters} avatars
+              Contacts    {now.contacts} in {now.islands} groups, of {now.pairs} close pairs; {now.joints} joints
+              Shapes      {scene.Forms.Count} distinct, {scene.Forms.Pending} loading
+              Last frame  {Enumerable.Range(0, HeftScene.Phases.Length).Sum(Ms):F2} ms: {phases}
+              Work        {now.work / Math.Max(now.ticks, 1)} a tick, budget {scene.Settings.WorkBudget.Value}; time dilation {scene.TimeDilation:F2}
+              Memory      {now.memory_bytes / 1e6:F1} MB, without shapes
+            """);
+    }
+
+    internal static string Top(HeftScene scene)
+    {
+        var lines = scene.Costliest(TopCount).Select(row =>
+            Invariant($"  {row.Cost.work,8:F0}  {row.Actor}{OwnerOf(row.Actor)}{(row.Cost.throttled != 0 ? ", slowed" : "")}")).ToArray();
+        return lines.Length == 0 ? "  Nothing is awake." : string.Join('\n', ["      Work  Object", .. lines]);
+    }
+
+    internal static string Inspect(HeftScene scene, string wanted)
+    {
+        bool Matches(HeftActor actor) =>
+            new[] { actor.LocalID.ToString(), actor.SOPName, actor.Name, PartOf(actor)?.Name, PartOf(actor)?.UUID.ToString() }
+                .Contains(wanted, StringComparer.OrdinalIgnoreCase);
+
+        if (wanted == "") return "  Give an object's name, UUID or local id. `heft top` lists some.";
+        var found = scene.Actors.All.Where(Matches).Take(MaxListed).Select(Describe).ToArray();
+        return found.Length > 0 ? string.Join('\n', found) : $"  Physics has nothing called \"{wanted}\". Phantom prims and attachments are not in it.";
+    }
+
+    static string Describe(HeftActor actor)
+    {
+        var text = new StringBuilder($"  {actor}{OwnerOf(actor)}");
+        void Line(string label, FormattableString value) => text.Append($"\n    {label,-9} {Invariant(value)}");
+
+        if (actor is PrimActor prim)
+        {
+            var root = (PrimActor)prim.ParentActor;
+            string kind = prim.IsVolumeDtc ? "volume detector" : prim.Phantom ? "phantom" : "solid";
+            Line("Shape", $"{prim.FormKey}, {prim.Size.X:G4} by {prim.Size.Y:G4} by {prim.Size.Z:G4} m; {kind}, {(prim.IsPhysical ? "physical" : "static")}");
+            Line("Mass", $"{100 * prim.Mass:G5} kg, of {100 * root.BodyMass:G5} kg in {root.PartCount} prims");
+            Line("Surface", $"friction {prim.Friction}, restitution {prim.Restitution}");
+        }
+        HeftBodyInspection inspection = actor.Scene.Inspect(actor);
+        Line("Motion", $"{actor.Velocity.Length():F2} m/s, {actor.RotationalVelocity.Length():F2} rad/s");
+        Line("State", $"{(actor.Body.id == 0 ? "has no shape yet" : Reason(inspection.wake_reason))}; work {inspection.work:F0}");
+        foreach (string other in Touching(actor)) Line("Touches", $"{other}");
+        return text.ToString();
+    }
+
+    static List<string> Touching(HeftActor actor)
+    {
+        HeftBodyPart* parts = stackalloc HeftBodyPart[MaxListed];
+        nuint count = 0;
+        heft_body_get_touching(actor.Scene.World, actor.Body, parts, MaxListed, &count);
+        var names = new List<string>();
+        foreach (HeftBodyPart part in new Span<HeftBodyPart>(parts, Math.Min((int)count, MaxListed)))
+            names.Add(part.user_data == 0 ? "the terrain" : actor.Scene.Actors[part.user_data]?.ToString() ?? "something that was just removed");
+        if (count > MaxListed) names.Add($"{count - MaxListed} more");
+        return names;
+    }
+
+    static string Reason(uint reason) => reason switch
+    {
+        HEFT_WAKE_MOVING => "awake: it moves",
+        HEFT_WAKE_DRIVEN => "awake: a vehicle script, a target or hovering drives it",
+        HEFT_WAKE_NEIGHBOUR => "awake: it touches something that moves",
+        HEFT_WAKE_SLEEP_FORBIDDEN => "awake: sleep is switched off",
+        HEFT_WAKE_THROTTLED => "slowed by the work budget",
+        _ => "at rest",
+    };
+
+    static SceneObjectPart? PartOf(HeftActor actor) => (actor as PrimActor)?.HostPart;
+
+    static string OwnerOf(HeftActor actor) => PartOf(actor) is { } part
+        ? $", owned by {actor.Scene.Host.UserManagementModule?.GetUserName(part.OwnerID) ?? part.OwnerID.ToString()}"
+        : "";
+}

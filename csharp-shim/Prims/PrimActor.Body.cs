@@ -1,0 +1,225 @@
+using System.Buffers;
+
+namespace OpenSim.Region.PhysicsModule.Heft;
+
+/// <summary>What the library has yet to hear of.</summary>
+[Flags]
+enum Dirty : ushort
+{
+    Position = 1,
+    Rotation = 2,
+    Velocity = 4,
+    Spin = 8,
+    Impulse = 16,
+    /// <summary>Whether the body should be static, dynamic or suspended.</summary>
+    Mode = 32,
+    Properties = 64,
+    /// <summary>A property that belongs to the shape if there are several parts.</summary>
+    Material = 128,
+    Shape = 256,
+    Targets = 512,
+    Vehicle = 1024,
+    Joints = 2048,
+    Pose = Position | Rotation,
+}
+
+// Keeps the library's body in step with the prim. However many setters ran, each kind of change is sent once.
+unsafe partial class PrimActor
+{
+    HeftBody body;
+    Dirty dirty;
+    /// <summary>What the body is in the library now.</summary>
+    bool isDynamic, isSuspended;
+
+    internal override HeftBody Body => (WeldedTo ?? this).body;
+
+    private partial void FlushVehicle(bool isNewBody);
+
+    private partial void StopVehicle();
+
+    /// <summary>Children are flushed by their root, so that a linkset is rebuilt once however many of them changed.</summary>
+    void Mark(Dirty change)
+    {
+        dirty |= change;
+        if (Root is not { } root) Enqueue();
+        else if (WeldedTo == null) root.Mark(Dirty.Joints);
+        else if ((change & (Dirty.Shape | Dirty.Material)) != 0) root.Mark(Dirty.Shape);
+    }
+
+    internal override void Forget()
+    {
+        (body, isDynamic, isSuspended) = (default, false, false);
+        motion?.Joints?.Forget();
+        Mark(Dirty.Shape);
+    }
+
+    internal override void Flush()
+    {
+        if (Root != null) return;
+        if (!isPhysical && motion == null)
+        {
+            FlushBody(dynamic: false, suspended: false);
+            return;
+        }
+        Dirty changes = dirty;
+        bool dynamic = isPhysical && !isBuilding && !WaitsForGeometry();
+        bool suspended = isPhysical && (isSelected || Motion.IsOutside || Motion.IsCrossing);
+        FlushBody(dynamic, suspended);
+        FlushJoints(changes, dynamic, suspended);
+    }
+
+    void FlushBody(bool dynamic, bool suspended)
+    {
+        Dirty changes = dirty;
+        dirty = 0;
+        bool isNew = body.id == 0, wakes = dynamic && (isNew || !isDynamic);
+        if (isNew || dynamic != isDynamic || (PartCount > 1 && (changes & Dirty.Material) != 0)) changes |= Dirty.Shape;
+        if ((changes & (Dirty.Shape | Dirty.Material | Dirty.Properties)) != 0) Describe(dynamic, suspended, (changes & Dirty.Shape) != 0);
+        if (body.id == 0) return;
+        if (!isNew) FlushState(wakes ? changes | Dirty.Velocity | Dirty.Spin : changes, suspended);
+        if (!isDynamic) return;
+        FlushImpulses();
+        if (Motion.Targets is { } targets && (wakes || (changes & Dirty.Targets) != 0)) FlushTargets(targets);
+        if (wakes || (changes & Dirty.Vehicle) != 0) FlushVehicle(wakes);
+    }
+
+    void FlushState(Dirty changes, bool suspended)
+    {
+        HeftWorld world = Scene.World;
+        var pose = HeftPose.Of(position, rotation);
+        // Gliding carries what rests on a prim. Nobody wants that of one that is being dragged in the editor.
+        if ((changes & Dirty.Pose) != 0)
+            Check(isPhysical || isSelected ? heft_body_set_pose(world, body, &pose) : heft_body_glide_to(world, body, &pose));
+        if (isDynamic && (changes & Dirty.Velocity) != 0) Check(heft_body_set_linear_velocity(world, body, Motion.Velocity));
+        if (isDynamic && (changes & Dirty.Spin) != 0) Check(heft_body_set_angular_velocity(world, body, Motion.Spin));
+        if (suspended != isSuspended) Check(heft_body_set_suspended(world, body, (isSuspended = suspended) ? 1u : 0));
+    }
+
+    void FlushImpulses()
+    {
+        Motion own = Motion;
+        if (own.Impulse.IsNotZero())
+        {
+            Check(heft_body_apply_impulse(Scene.World, body, own.Impulse, null));
+            (own.Velocity, own.Impulse) = (Velocity, Vector3.Zero);
+        }
+        if (own.AngularImpulse.IsZero()) return;
+        Check(heft_body_apply_angular_impulse(Scene.World, body, own.AngularImpulse));
+        HeftVec3 spin = own.Spin;
+        heft_body_get_angular_velocity(Scene.World, body, &spin);
+        (own.Spin, own.AngularImpulse) = (spin, Vector3.Zero);
+    }
+
+    /// <summary>
+    /// A new physical object stays static for a while if its geometry is on the way: under a stand-in, a cup would
+    /// throw out its ball.
+    /// </summary>
+    bool WaitsForGeometry()
+    {
+        if (Motion.Wait == Wait.Over) return false;
+        bool isReady = Scene.Forms.Get(form, solid: true, this).IsFinal;
+        foreach (PrimActor child in Children) isReady &= Scene.Forms.Get(child.form, solid: true, child).IsFinal;
+        if (!isReady && Motion.Wait == Wait.NotBegun) Scene.Hold(this);
+        Motion.Wait = isReady ? Wait.Over : Wait.Waiting;
+        return !isReady;
+    }
+
+    internal void StopWaiting()
+    {
+        if (Motion.Wait != Wait.Waiting) return;
+        Motion.Wait = Wait.Over;
+        Mark(Dirty.Mode);
+    }
+
+    /// <summary>Creates the body, or replaces its description.</summary>
+    void Describe(bool dynamic, bool suspended, bool withShape)
+    {
+        HeftBodyDef def = Defaults.Body;
+        PrimActor root = Root ?? this;
+        def.type = dynamic ? HEFT_BODY_DYNAMIC : HEFT_BODY_STATIC;
+        def.filter = Layer.ForPrim(root.isPhysical, root.isPhantom, root.isDetector);
+        (def.user_data, def.material, def.sensor) = (UserData, MaterialAt(1), root.isDetector || isDetector ? 1u : 0);
+        (def.pose, def.suspended) = (HeftPose.Of(position, rotation), suspended ? 1u : 0);
+        if (isPhysical) DescribeMotion(ref def, root);
+        if (!withShape) Send(&def);
+        else if (PartCount > 1) SendLinkset(&def);
+        else SendShape(&def, ShapeFor(dynamic));
+    }
+
+    void DescribeMotion(ref HeftBodyDef def, PrimActor root)
+    {
+        Motion own = Motion;
+        (def.linear_velocity, def.angular_velocity) = (own.Velocity, own.Spin);
+        (def.gravity_scale, def.buoyancy, def.locked_axes) = (root.gravityScale, root.buoyancy, own.LockedAxes);
+        (def.constant_force, def.constant_torque) = (own.Force, own.Torque);
+        def.allow_sleep = root.Motion.Joints?.NeverSleeps == true ? 0 : 1u;
+        if (own.Inertia is { } inertia) (def.mass_source, def.mass) = (HEFT_MASS_EXACT, TensorOf(inertia));
+        else (def.mass_source, def.mass.mass) = (HEFT_MASS_TOTAL, BodyMass);
+    }
+
+    HeftMaterial MaterialAt(float shapeDensity) => new() { friction = friction, restitution = restitution, density = shapeDensity };
+
+    /// <summary>This prim's own shape, or a null one if it has none yet.</summary>
+    HeftShape ShapeFor(bool dynamic) => Scene.Forms.AtSize(Scene.Forms.Get(form, dynamic, this), form.Key.Evened(size));
+
+    void SendLinkset(HeftBodyDef* def)
+    {
+        HeftChild[] children = ArrayPool<HeftChild>.Shared.Rent(PartCount);
+        HeftPart[] parts = ArrayPool<HeftPart>.Shared.Rent(PartCount);
+        bool dynamic = def->type == HEFT_BODY_DYNAMIC;
+        int count = 0;
+        void Add(PrimActor prim, Vector3 offset, Quaternion turn)
+        {
+            children[count] = new() { shape = prim.ShapeFor(dynamic), pose = HeftPose.Of(offset, turn) };
+            if (children[count].shape.id != 0) parts[count++] = prim.AsPart(isDetector);
+        }
+
+        Add(this, Vector3.Zero, Quaternion.Identity);
+        foreach (PrimActor child in Children)
+            if (child.WeldedTo != null) Add(child, child.Motion.Offset, child.Motion.Turn);
+        HeftShape compound = count == 0 ? default : Shapes.Compound(children.AsSpan(0, count));
+        fixed (HeftPart* first = parts)
+        {
+            def->parts = first;
+            def->part_count = compound.id == 0 ? 0 : (nuint)count;
+            SendShape(def, compound);
+        }
+        if (compound.id != 0) heft_shape_destroy(compound);
+        ArrayPool<HeftChild>.Shared.Return(children);
+        ArrayPool<HeftPart>.Shared.Return(parts);
+    }
+
+    /// <summary>The density is the one at which the true shape weighs what the host's formula says.</summary>
+    HeftPart AsPart(bool inDetector)
+    {
+        float volume = MathF.Max(form.Measured.Volume, 1e-4f) * size.X * size.Y * size.Z;
+        HeftMaterial material = MaterialAt(Math.Clamp(Mass / volume, 1e-8f, 1e11f));
+        return new() { user_data = UserData, material = material, sensor = inDetector || isDetector ? 1u : 0 };
+    }
+
+    // With no geometry, a static prim is not solid, lest a house be a block. A physical one falls as a box.
+    void SendShape(HeftBodyDef* def, HeftShape geometry)
+    {
+        if (geometry.id == 0 && def->type == HEFT_BODY_DYNAMIC) geometry = Scene.Forms.AtSize(Scene.Forms.Box, size);
+        (def->geometry.kind, def->geometry.data.shape) = (HEFT_GEOMETRY_SHAPE, geometry);
+        if (geometry.id == 0) DestroyBody();
+        else Send(def);
+    }
+
+    void Send(HeftBodyDef* def)
+    {
+        HeftBody target = body;
+        if (!Check(body.id == 0 ? heft_body_create(Scene.World, def, &target) : heft_body_configure(Scene.World, body, def))) return;
+        if (body.id == 0) (body, isSuspended) = (target, def->suspended != 0);
+        isDynamic = def->type == HEFT_BODY_DYNAMIC;
+    }
+
+    void DestroyBody()
+    {
+        if (body.id == 0) return;
+        heft_body_destroy(Scene.World, body);
+        (body, isDynamic, isSuspended) = (default, false, false);
+        motion?.Joints?.Forget();
+        foreach (PrimActor child in Children) child.motion!.Joints?.Forget();
+    }
+}
