@@ -20,3 +20,7 @@ pub const MAX_COMPOUND_CHILDREN: usize = 1 << 16;
 pub const MAX_COMPOUND_LEAVES: usize = 1 << 18;
 /// The most compounds that can lie one inside another.
 pub const MAX_COMPOUND_DEPTH: usize = 16;
+/// The most geoms in a space.
+pub const MAX_GEOMS: usize = 1 << 22;
+/// The most hulls that a mesh is decomposed into.
+pub const MAX_DECOMPOSED_HULLS: usize = 32;

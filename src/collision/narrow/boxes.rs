@@ -6,8 +6,11 @@ use super::pair::{ALIGNED_COSINE, Pair};
 use super::solid::{Block, Shaft, Solid};
 use super::{AxisCache, Manifold};
 
+/// Faces within this cosine (0.25 degrees) lie flat on one another.
+const FLAT_COSINE: f32 = 0.99999;
+
 pub(super) fn collide_boxes(a: &Block, b: &Block, margin: f32, cache: &mut AxisCache) -> Manifold {
-    let pair = Pair::new(a, b, margin);
+    let pair = Pair::new(a, b, margin).trusting(f32::MAX);
     let placed = a.frame.relative(b.frame);
     let (spread, offset_in_b) = (placed.rotation.abs(), placed.local_vector(placed.translation));
     let past_a = placed.translation.abs() - a.half_extents - spread * b.half_extents;
@@ -23,9 +26,11 @@ pub(super) fn collide_boxes(a: &Block, b: &Block, margin: f32, cache: &mut AxisC
     if separation > margin {
         return Manifold::apart(normal, separation).on_face(is_on_b);
     }
-    let proven =
-        if is_on_b { pair.proven_on(&face) } else { Pair::new(b, a, margin).proven_on(&face).map(Manifold::reversed) };
-    if let Some(manifold) = proven {
+    // Boxes that barely overlap, or lie flat on one another, have no edges that could do better than a proven face.
+    let facing = if is_on_b { spread.col(index_b) } else { spread.row(index_a) }.max_element();
+    let is_simple = separation > -2.0 * pair.scale.tolerance() || facing > FLAT_COSINE;
+    let tried = is_simple.then(|| pair.clipped_to(&face, is_on_b, separation));
+    if let Some(Some(manifold)) = tried {
         return manifold;
     }
 
@@ -34,9 +39,8 @@ pub(super) fn collide_boxes(a: &Block, b: &Block, margin: f32, cache: &mut AxisC
     if edges.separation > margin {
         return Manifold::apart(across, edges.separation);
     } else if edges.separation <= separation + pair.scale.tolerance() {
-        return pair
-            .clipped_to(&face, is_on_b, separation)
-            .unwrap_or_else(|| pair.collide_from(normal, separation, cache));
+        let on_face = tried.unwrap_or_else(|| pair.clipped_to(&face, is_on_b, separation));
+        return on_face.unwrap_or_else(|| pair.collide_from(normal, separation, cache));
     }
     let (edge_of_a, edge_of_b) = (edge_toward(a, edges.of_a, across), edge_toward(b, edges.of_b, -across));
     let (along_a, along_b) = edge_of_a.nearest_to(&edge_of_b);

@@ -28,12 +28,12 @@ pub struct Closest {
 
 impl Closest {
     #[inline(always)]
-    fn new(point_a: Vec3, normal: Vec3, distance: f32) -> Self {
+    pub(in crate::collision) fn new(point_a: Vec3, normal: Vec3, distance: f32) -> Self {
         Self { distance, point_a, point_b: point_a + normal * distance, normal }
     }
 
     #[inline(always)]
-    fn reversed(self) -> Self {
+    pub(in crate::collision) fn reversed(self) -> Self {
         Self { distance: self.distance, point_a: self.point_b, point_b: self.point_a, normal: -self.normal }
     }
 }
@@ -74,8 +74,9 @@ fn between_solids<A: Solid, B: Solid>(a: &A, b: &B) -> Closest {
         let axis = shallowest_axis(a, b, guess, precision, usize::MAX);
         pair.descend(axis, pair.separation(axis) + a.radius() + b.radius(), precision, 8)
     });
-    let Gap { normal, distance, on_a } = found;
-    Closest::new(on_a + normal * a.radius(), normal, distance - a.radius() - b.radius())
+    let Gap { normal, distance, on_a, span } = found;
+    let (point_a, point_b) = (on_a + normal * a.radius(), on_a + span - normal * b.radius());
+    Closest { distance: distance - a.radius() - b.radius(), point_a, point_b, normal }
 }
 
 fn above_plane(solid: &impl Solid, plane: &Plane) -> Closest {

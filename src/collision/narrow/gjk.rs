@@ -17,6 +17,8 @@ pub(super) struct Gap {
     pub distance: f32,
     /// The nearest point of the first core.
     pub on_a: Vec3,
+    /// From there to the nearest point of the second. On a curve it strays a little from the normal.
+    pub span: Vec3,
 }
 
 /// Up to four points of `b - a`, with the weights of the point nearest the origin.
@@ -52,7 +54,7 @@ pub(super) fn gap<A: Solid + ?Sized, B: Solid + ?Sized>(
             (normal, lower) = (axis, room);
         }
         if lower > f64::from(enough) {
-            return Some(Gap { normal, distance: lower as f32, on_a });
+            return Some(Gap { normal, distance: lower as f32, on_a, span: point.as_vec3() });
         }
         if upper - lower <= f64::from(tolerance) {
             break;
@@ -67,7 +69,12 @@ pub(super) fn gap<A: Solid + ?Sized, B: Solid + ?Sized>(
         (direction, upper) = (nearest * length.recip(), length);
     }
     let on_a = (0..simplex.len).map(|index| simplex.on_a[index].as_dvec3() * simplex.weights[index]).sum::<DVec3>();
-    (lower > -f64::from(tolerance)).then(|| Gap { normal, distance: lower as f32, on_a: on_a.as_vec3() })
+    (lower > -f64::from(tolerance)).then(|| Gap {
+        normal,
+        distance: lower as f32,
+        on_a: on_a.as_vec3(),
+        span: (direction * upper).as_vec3(),
+    })
 }
 
 impl Simplex {

@@ -71,6 +71,20 @@ impl Manifold {
 pub struct AxisCache {
     pub(super) axis: Vec3,
     pub(super) source: AxisSource,
+    /// The upper half of the bits of how deep the pair overlapped.
+    depth: u16,
+}
+
+impl AxisCache {
+    #[inline(always)]
+    pub(super) fn new(axis: Vec3, source: AxisSource, distance: f32) -> Self {
+        Self { axis, source, depth: if distance < 0.0 { ((-distance).to_bits() >> 16) as u16 } else { 0 } }
+    }
+
+    #[inline(always)]
+    pub(super) fn depth(&self) -> f32 {
+        f32::from_bits(u32::from(self.depth) << 16)
+    }
 }
 
 /// What gave the cached axis.

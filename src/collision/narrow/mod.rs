@@ -45,6 +45,17 @@ pub fn collide(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Mani
     }
 }
 
+/// As [`collide`] for a pair with no past, sparing no time to find the very best axis.
+pub(super) fn collide_afresh(a: &Piece, b: &Piece, margin: f32) -> Manifold {
+    let has_own_search = |piece: &Piece| matches!(piece.convex, Convex::Sphere { .. } | Convex::Triangle(_));
+    let mut cache = AxisCache::default();
+    if !has_own_search(a) && !has_own_search(b) {
+        let closest = closest_points(a, b);
+        cache = AxisCache::new(closest.normal, manifold::AxisSource::Other, closest.distance);
+    }
+    collide(a, b, margin, &mut cache)
+}
+
 fn reversed(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Manifold {
     collide(b, a, margin, cache).reversed()
 }
@@ -77,9 +88,11 @@ fn solids(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Manifold 
             Convex::Triangle(triangle) if !matches!(a.convex, Convex::Triangle(_)) => {
                 surface::solid_on_triangle(first, triangle, b, margin, cache)
             }
-            _ => with_solid!(b, |second| Pair::new(first, second, margin).collide(cache), |plane| on_plane(
-                first, &plane, margin
-            )),
+            _ => with_solid!(
+                b,
+                |second| Pair::new(first, second, margin).trusting(cache.depth()).collide(cache),
+                |plane| on_plane(first, &plane, margin)
+            ),
         },
         |plane| with_solid!(b, |second| on_plane(second, &plane, margin).reversed(), |other| {
             let closest = distance::between_planes(&plane, &other);

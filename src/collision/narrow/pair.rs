@@ -26,7 +26,7 @@ const CONTACT_EPA_STEPS: usize = 40;
 pub(super) struct Scale {
     /// Half the thinner solid's width, up to half a metre.
     pub size: f32,
-    /// Beyond this depth a way out that is best locally may not be best of all.
+    /// Beyond this depth, which is a little more than last time's, a way out that is best locally may not be best of all.
     pub deep: f32,
 }
 
@@ -35,7 +35,7 @@ impl Scale {
     pub fn of(a: f32, b: f32) -> Self {
         let (thinner, thicker) = if a < b { (a, b) } else { (b, a) };
         let size = if thinner > 0.0 { thinner } else { thicker }.clamp(0.002, 0.5);
-        Self { size, deep: (0.1 * (a + b)).min(size) }
+        Self { size, deep: 0.02 * size }
     }
 
     /// Depths that differ by less than this are a tie.
@@ -59,8 +59,15 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
         Self { a, b, margin, scale: Scale::of(a.size(), b.size()) }
     }
 
+    /// The pair, trusting the way out that was found last time for as deep as it then was.
     #[inline(always)]
-    fn swapped(&self) -> Pair<'a, B, A> {
+    pub fn trusting(mut self, depth: f32) -> Self {
+        self.scale.deep += depth;
+        self
+    }
+
+    #[inline(always)]
+    pub fn swapped(&self) -> Pair<'a, B, A> {
         Pair { a: self.b, b: self.a, margin: self.margin, scale: self.scale }
     }
 
@@ -76,7 +83,7 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
     }
 
     pub fn collide(&self, cache: &mut AxisCache) -> Manifold {
-        let AxisCache { mut axis, source } = *cache;
+        let AxisCache { mut axis, source, .. } = *cache;
         if matches!(source, AxisSource::FaceOfA | AxisSource::FaceOfB)
             && let Some(manifold) = self.on_cached_face(cache)
         {
@@ -94,13 +101,13 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
 
     /// The contact, given a first axis and the separation along it.
     pub fn collide_from(&self, axis: Vec3, separation: f32, cache: &mut AxisCache) -> Manifold {
-        *cache = AxisCache { axis, source: AxisSource::Other };
+        *cache = AxisCache::new(axis, AxisSource::Other, 0.0);
         if separation > self.margin {
             return Manifold::apart(axis, separation);
         }
         let gap = self.least_overlap(axis, separation + self.radii());
-        cache.axis = gap.normal;
         let separation = gap.distance - self.radii();
+        *cache = AxisCache::new(gap.normal, AxisSource::Other, separation);
         if separation > self.margin {
             return Manifold::apart(gap.normal, separation);
         }
@@ -115,13 +122,13 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
         let face_of_b =
             self.b.face(-cache.axis).filter(|face| is_on_b || -face.plane.normal.dot(cache.axis) > LEVEL_COSINE);
         if let Some(manifold) = face_of_b.and_then(|face| self.proven_on(&face)) {
-            *cache = AxisCache { axis: manifold.normal, source: AxisSource::FaceOfB };
+            *cache = AxisCache::new(manifold.normal, AxisSource::FaceOfB, manifold.distance);
             return Some(manifold);
         }
         let face_of_a =
             self.a.face(cache.axis).filter(|face| !is_on_b || face.plane.normal.dot(cache.axis) > ALIGNED_COSINE);
         let manifold = self.swapped().proven_on(&face_of_a?)?.reversed();
-        *cache = AxisCache { axis: manifold.normal, source: AxisSource::FaceOfA };
+        *cache = AxisCache::new(manifold.normal, AxisSource::FaceOfA, manifold.distance);
         Some(manifold)
     }
 
@@ -170,14 +177,14 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
     /// Improves an axis by drawing the cores apart along it and measuring the gap, which can only lessen the overlap.
     pub fn descend(&self, axis: Vec3, room: f32, precision: f32, rounds: usize) -> Gap {
         let clearance = 0.02 * self.scale.size;
-        let mut best = Gap { normal: axis, distance: room, on_a: Vec3::NAN };
+        let mut best = Gap { normal: axis, distance: room, on_a: Vec3::NAN, span: axis * room };
         for _ in 0..rounds {
             let lift = (clearance - best.distance).max(0.0);
             let shift = best.normal * lift;
             let enough = self.margin + self.radii() + lift;
             let Some(found) = gap(self.a, self.b, shift, best.normal, precision, enough) else { break };
             let is_settled = lift == 0.0 || lift * (1.0 - found.normal.dot(best.normal)) < 0.01 * precision;
-            best = Gap { distance: found.distance - shift.dot(found.normal), ..found };
+            best = Gap { distance: found.distance - shift.dot(found.normal), span: found.span - shift, ..found };
             if is_settled || found.distance > enough {
                 break;
             }
@@ -199,7 +206,7 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
         } else {
             return None;
         };
-        *cache = AxisCache { axis: manifold.normal, source };
+        *cache = AxisCache::new(manifold.normal, source, manifold.distance);
         Some(manifold)
     }
 
@@ -212,6 +219,10 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
         if polygon.points().is_empty() {
             return None;
         } else if polygon.lowest(&face.plane) > room + tolerance {
+            // A round surface that is nearest to an edge has a normal of its own.
+            if self.a.radius() > 0.0 {
+                return None;
+            }
             polygon.push(witness);
         }
         let manifold = polygon.against(&face.plane, self.a.radius(), self.margin, tolerance);

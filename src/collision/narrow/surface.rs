@@ -89,7 +89,7 @@ pub(super) fn solid_on_triangle<A: Solid>(
     if separation > margin || matches!(side, Side::Declined) {
         return declined;
     }
-    let pair = Pair::new(a, &triangle, margin);
+    let pair = Pair::new(a, &triangle, margin).trusting(cache.depth());
     let was_off_face = cache.source != AxisSource::Nothing && matches!(side, Side::Front);
     if was_off_face
         && let room = pair.separation(cache.axis)
@@ -120,9 +120,10 @@ pub(super) fn solid_on_triangle<A: Solid>(
     let Some(deepest) = exact.points().iter().min_by(|a, b| a.separation.total_cmp(&b.separation)) else {
         return exact;
     };
-    if -exact.normal.dot(plane.normal) > ALIGNED_COSINE {
-        *cache = AxisCache::default();
-        return if is_touching { on_face } else { exact };
+    let is_as_near = is_touching && on_face.distance <= exact.distance + 2.0 * pair.scale.tolerance();
+    if is_as_near && -exact.normal.dot(plane.normal) > ALIGNED_COSINE {
+        *cache = AxisCache::new(on_face.normal, AxisSource::Nothing, on_face.distance);
+        return on_face;
     }
     let on_triangle = deepest.position + exact.normal * deepest.separation;
     if triangle.yields(-exact.normal, on_triangle, a.radius() > 0.0 || separation < -shallow) {

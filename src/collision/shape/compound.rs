@@ -31,6 +31,7 @@ pub struct Compound {
     unit_mass: MassProperties,
     depth: usize,
     leaves: usize,
+    has_ground: bool,
 }
 
 impl Compound {
@@ -54,12 +55,13 @@ impl Compound {
         check_count("shapes in a compound and all its children", leaves, MAX_COMPOUND_LEAVES)?;
         check_count("triangles in a compound", pieces, i32::MAX as usize)?;
 
-        let boxes: Vec<Aabb> = children.iter().map(|child| child.shape.aabb_in(&child.frame())).collect();
+        let boxes = children.iter().map(|child| child.shape.aabb_in(&child.frame()));
         let masses = children.iter().map(|child| child.shape.mass_properties(1.0).transformed(&child.frame()));
         Ok(Self {
             unit_mass: MassProperties::sum(masses),
-            bounds: boxes.iter().fold(Aabb::EMPTY, |all, one| all.union(one)),
-            tree: Tree::from_boxes(boxes),
+            bounds: boxes.fold(Aabb::EMPTY, |all, one| all.union(&one)),
+            tree: Tree::from_boxes(children.iter().map(|child| child.shape.filled_aabb_in(&child.frame()))),
+            has_ground: children.iter().any(|child| child.shape.has_ground()),
             children: children.into(),
             first_pieces: first_pieces.into(),
             depth,
@@ -87,6 +89,15 @@ impl Compound {
         }
         let boxes = self.children.iter().map(|child| child.shape.aabb_in(&frame.compose(&child.frame())));
         boxes.fold(Aabb::EMPTY, |all, one| all.union(&one))
+    }
+
+    pub(super) fn has_ground(&self) -> bool {
+        self.has_ground
+    }
+
+    /// Whether it holds a mesh or a height field of more than one triangle.
+    pub(in crate::collision) fn has_triangles(&self) -> bool {
+        self.piece_count() as usize > self.leaves
     }
 
     pub(super) fn unit_mass(&self) -> MassProperties {

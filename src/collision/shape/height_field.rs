@@ -240,6 +240,10 @@ impl HeightField {
         ControlFlow::Continue(())
     }
 
+    pub(in crate::collision) fn cell_bounds(&self, x: usize, y: usize) -> Aabb {
+        Aabb::of_points([self.sample(x, y), self.sample(x + 1, y), self.sample(x, y + 1), self.sample(x + 1, y + 1)])
+    }
+
     /// The level of the one block that holds the whole field. Level zero has the smallest blocks.
     pub(in crate::collision) fn top_level(&self) -> usize {
         self.pyramid.len() - 1

@@ -101,9 +101,20 @@ impl Mesh {
         [self.vertex(a), self.vertex(b), self.vertex(c)]
     }
 
+    /// The triangles that have an area and repeat no other.
+    pub(super) fn live_triangles(&self) -> Vec<u32> {
+        (0..self.triangles().len() as u32).filter(|&id| self.surface.tree.contains(id)).collect()
+    }
+
+    /// The far corner of the neighbour across each edge of a triangle.
+    #[inline]
+    pub(super) fn wings(&self, id: u32) -> [Option<u32>; 3] {
+        self.surface.wings[id as usize].map(|wing| (wing != NO_WING).then_some(wing))
+    }
+
     /// Bends are found here and not stored, because they change with the scale.
     pub(super) fn triangle(&self, id: u32) -> Triangle {
-        let wings = self.surface.wings[id as usize].map(|wing| (wing != NO_WING).then(|| self.vertex(wing)));
+        let wings = self.wings(id).map(|wing| wing.map(|wing| self.vertex(wing)));
         Triangle::joined(self.corners(id), wings, self.backing)
     }
 
@@ -111,6 +122,11 @@ impl Mesh {
     pub(super) fn overlapping(&self, region: &Aabb, visit: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
         let unscaled = Aabb::new(region.min / self.scale, region.max / self.scale);
         self.surface.tree.overlapping(&unscaled, visit)
+    }
+
+    /// As [`Tree::filtered`], over the triangles.
+    pub(in crate::collision) fn filtered(&self, test: impl Fn(&Aabb) -> bool, visit: impl FnMut(u32)) {
+        self.surface.tree.filtered(|bounds| test(&Aabb::new(bounds.min * self.scale, bounds.max * self.scale)), visit);
     }
 
     /// As [`Tree::cast`], over the triangles.

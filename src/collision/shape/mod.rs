@@ -1,6 +1,7 @@
 //! Shapes: immutable geometry that any number of bodies and geoms can share.
 
 mod compound;
+mod decompose;
 mod description;
 mod height_field;
 mod hull;
@@ -235,6 +236,30 @@ impl Shape {
             other => {
                 other.single_piece().map_or(Aabb::EMPTY, |piece| piece.convex.aabb_in(&frame.compose(&piece.frame)))
             }
+        }
+    }
+
+    /// The bounds in the world of all that is solid, which takes in the ground beneath a height field.
+    pub fn filled_aabb(&self, pose: &Pose) -> Aabb {
+        self.filled_aabb_in(&pose.frame_from(pose.position)).offset(pose.position)
+    }
+
+    pub(super) fn filled_aabb_in(&self, frame: &Frame) -> Aabb {
+        let bounds = self.aabb_in(frame);
+        match self.geometry() {
+            Geometry::HeightField(_) => bounds.swept(frame.rotation.z_axis * -MAX_SIZE_M),
+            Geometry::Compound(compound) if self.has_ground() => {
+                bounds.union(&compound.tree().bounds().transformed(frame))
+            }
+            _ => bounds,
+        }
+    }
+
+    /// Whether it is or holds a height field.
+    pub(super) fn has_ground(&self) -> bool {
+        match self.geometry() {
+            Geometry::Compound(compound) => compound.has_ground(),
+            other => matches!(other, Geometry::HeightField(_)),
         }
     }
 

@@ -64,7 +64,7 @@ impl Shape {
         }
     }
 
-    fn map_children(&self, change: impl Fn(&Child) -> Result<(Self, Pose)>) -> Result<Self> {
+    pub(super) fn map_children(&self, change: impl Fn(&Child) -> Result<(Self, Pose)>) -> Result<Self> {
         Self::compound(&self.children().iter().map(change).collect::<Result<Vec<_>>>()?)
     }
 }

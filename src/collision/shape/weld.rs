@@ -116,3 +116,19 @@ pub(super) fn connected_parts(vertex_count: usize, triangles: &[[u32; 3]]) -> Ve
     }
     (0..vertex_count as u32).map(|vertex| root(&mut parents, vertex)).collect()
 }
+
+/// The area that it would take to close the holes of a mesh. Cracks, where edges meet without sharing ends, take none.
+pub(super) fn hole_area(vertices: &[Vec3], triangles: &[[u32; 3]]) -> f32 {
+    let mut rims = Vec::new();
+    for uses in sorted_edges(triangles, 0..triangles.len() as u32).chunk_by(|a, b| a.ends == b.ends) {
+        let (low, high) = ((uses[0].ends >> 32) as u32, uses[0].ends as u32);
+        let surplus = 2 * uses.iter().filter(|one| one.is_forward).count() as isize - uses.len() as isize;
+        let rim = if surplus > 0 { [low, high, high] } else { [high, low, low] };
+        rims.extend(std::iter::repeat_n(rim, surplus.unsigned_abs()));
+    }
+    let (holes, mut areas) = (connected_parts(vertices.len(), &rims), vec![Vec3::ZERO; vertices.len()]);
+    for [from, to, _] in rims {
+        areas[holes[from as usize] as usize] += 0.5 * vertices[from as usize].cross(vertices[to as usize]);
+    }
+    areas.iter().map(|area| area.length()).sum()
+}

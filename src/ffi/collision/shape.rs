@@ -177,3 +177,9 @@ pub extern "C" fn heft_shape_mass_properties(
         properties.put("properties", || Ok(shape.get()?.mass_properties(density).into()))
     })
 }
+
+/// A shape with each mesh replaced by a few hulls, so that it can be a moving body. A convex mesh becomes one hull.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_shape_decomposed(original: HeftShape, shape: Out<HeftShape>) -> HeftStatus {
+    create(shape, || original.get()?.decomposed())
+}

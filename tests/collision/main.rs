@@ -1,0 +1,7 @@
+//! The collision library against closed forms and against parry.
+//!
+//! Seeded tests try `HEFT_CASES` cases each, or a few thousand if that is not set.
+
+mod oracle;
+mod pairs;
+mod random;
