@@ -1,0 +1,52 @@
+namespace OpenSim.Region.PhysicsModule.Heft;
+
+partial class HeftScene
+{
+    public override PhysicsActor AddAvatar(uint localID, string avName, Vector3 position, Vector3 size, float feetOffset, bool isFlying) =>
+        AddAvatar(localID, avName, position, Vector3.Zero, size, isFlying);
+
+    public override PhysicsActor AddAvatar(string avName, Vector3 position, Vector3 velocity, Vector3 size, bool isFlying) =>
+        AddAvatar(0, avName, position, velocity, size, isFlying);
+
+    public override PhysicsActor AddAvatar(uint localID, string avName, Vector3 position, Vector3 velocity, Vector3 size, bool isFlying)
+    {
+        var avatar = new AvatarActor(this, localID, avName, position, size, isFlying);
+        lock (Gate)
+        {
+            Register(avatar);
+            avatar.SetMomentum(velocity);
+            Enqueue(avatar);
+        }
+        return avatar;
+    }
+
+    public override void RemoveAvatar(PhysicsActor actor)
+    {
+        if (actor is not AvatarActor avatar || avatar.Scene != this) return;
+        lock (Gate)
+        {
+            if (avatar.IsRemoved) return;
+            avatar.Destroy();
+            Retire(avatar);
+        }
+    }
+
+    /// <returns>Zero if the click misses the prim's physical shape, so that the host places the avatar itself.</returns>
+    public override int SitAvatar(
+        PhysicsActor actor, Vector3 AbsolutePosition, Vector3 CameraPosition, Vector3 offset, Vector3 AvatarSize, SitAvatarCallback PhysicsSitResponse)
+    {
+        if (actor is not PrimActor prim || new SeatFinder(prim, CameraPosition, AvatarSize).Find(prim.Position + offset) is not { } seat) return 0;
+        Quaternion intoPrim = Quaternion.Conjugate(prim.Orientation);
+        PhysicsSitResponse?.Invoke((int)seat.Posture, prim.LocalID, (seat.Position - prim.Position) * intoPrim, intoPrim * seat.Facing);
+        return 1;
+    }
+
+    private partial void ReadCharacters(in HeftFrame frame)
+    {
+        for (int i = 0; i < frame.characters.Count; i++)
+        {
+            ref readonly HeftCharacterUpdate update = ref frame.characters.At<HeftCharacterUpdate>(i);
+            (Actors[update.user_data] as AvatarActor)?.Absorb(update.state);
+        }
+    }
+}
