@@ -1,5 +1,6 @@
 //! What steers a body: a position to reach, a rotation to face, a height to hover at, or the LSL vehicle model.
 
+mod calls;
 mod targets;
 mod vehicle;
 

@@ -1,0 +1,267 @@
+//! What a body is made of.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::MAX_SPEED;
+use crate::collision::{MassProperties, Shape};
+use crate::error::{check_range, check_vector};
+use crate::math::Pose;
+use crate::{Error, Result};
+
+/// The least and the greatest mass of a body. A shape that would weigh less or more is held to them.
+pub const MASS_RANGE: std::ops::RangeInclusive<f32> = 1.0e-12..=1.0e15;
+/// No force, torque or impulse may be larger than this.
+pub const MAX_FORCE: f32 = 1.0e18;
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// Nothing. It costs no time in a step.
+    Static,
+    /// Its own velocity, which nothing but the caller changes.
+    Kinematic,
+    /// Forces, contacts and joints.
+    Dynamic,
+}
+
+/// What a body or a part is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Material {
+    /// The coefficient of friction, from 0 to 255.
+    pub friction: f32,
+    /// The share of its speed that a bounce keeps, from 0 to 1.
+    pub restitution: f32,
+    /// Mass per cubic metre.
+    pub density: f32,
+}
+
+impl Material {
+    /// A material from its three values.
+    pub const fn new(friction: f32, restitution: f32, density: f32) -> Self {
+        Self { friction, restitution, density }
+    }
+
+    fn validate(&self) -> Result<()> {
+        check_range("friction", self.friction, 0.0, 255.0)?;
+        check_range("restitution", self.restitution, 0.0, 1.0)?;
+        check_range("density", self.density, 1.0e-9, 1.0e12)
+    }
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self::new(0.6, 0.0, 1000.0)
+    }
+}
+
+/// Two things meet only if the mask of each has a bit of the other's category.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Filter {
+    /// What this is. The default is bit 0.
+    pub category: u32,
+    /// What it meets. The default is everything.
+    pub mask: u32,
+}
+
+impl Filter {
+    /// Whether things with these two filters meet.
+    #[inline]
+    pub const fn meets(self, other: Self) -> bool {
+        self.category & other.mask != 0 && other.category & self.mask != 0
+    }
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self { category: 1, mask: u32::MAX }
+    }
+}
+
+/// What is particular to one child of a compound body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Part {
+    /// Takes the place of the body's in hits and touches. Parts with equal values touch as one.
+    pub user_data: u64,
+    /// Takes the place of the body's.
+    pub material: Material,
+    /// Makes this child alone a sensor.
+    pub sensor: bool,
+}
+
+impl Part {
+    /// A solid part.
+    pub const fn new(user_data: u64, material: Material) -> Self {
+        Self { user_data, material, sensor: false }
+    }
+}
+
+/// Where the mass of a body comes from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Mass {
+    /// The volume of its shape and the density of its materials.
+    #[default]
+    FromDensity,
+    /// This much, spread as the densities spread it.
+    Total(f32),
+    /// This mass, centre and inertia, in the body's frame, whatever its shape.
+    Exact(Box<MassProperties>),
+}
+
+/// Everything about a body. Start from [`BodyDef::new`], and change what should differ.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BodyDef {
+    /// What moves it.
+    pub kind: BodyKind,
+    /// Its geometry, which many bodies may share.
+    pub shape: Shape,
+    /// The pose of the shape's origin, which need not be the centre of mass.
+    pub pose: Pose,
+    /// The velocity of the centre of mass; of the origin if it is kinematic.
+    pub linear_velocity: Vec3,
+    /// In world axes.
+    pub angular_velocity: Vec3,
+    /// What it is made of.
+    pub material: Material,
+    /// One for each child of a compound shape, or none.
+    pub parts: Option<Arc<[Part]>>,
+    /// Where its mass comes from.
+    pub mass: Mass,
+    /// What it meets.
+    pub filter: Filter,
+    /// A sensor reports touches with dynamic bodies and characters, and stops nothing.
+    pub sensor: bool,
+    /// A factor on gravity.
+    pub gravity_scale: f32,
+    /// The share of its weight that is borne for it: at 1 it floats.
+    pub buoyancy: f32,
+    /// Added to the world's linear drag.
+    pub linear_drag: f32,
+    /// Added to the world's angular drag.
+    pub angular_drag: f32,
+    /// Acts at the centre of mass, in world axes, until it is changed.
+    pub constant_force: Vec3,
+    /// Acts in world axes until it is changed.
+    pub constant_torque: Vec3,
+    /// The body's own axes about which it may not turn.
+    pub locked_axes: [bool; 3],
+    /// Whether it may fall asleep.
+    pub allow_sleep: bool,
+    /// Whether it is asleep.
+    pub asleep: bool,
+    /// A suspended body keeps its pose and velocity and meets nothing. Queries still find it.
+    pub suspended: bool,
+    /// The caller's own value, which comes back in hits and events.
+    pub user_data: u64,
+}
+
+impl BodyDef {
+    /// A solid body at rest, of the default material.
+    pub fn new(kind: BodyKind, shape: Shape, pose: Pose) -> Self {
+        Self {
+            kind,
+            shape,
+            pose,
+            linear_velocity: Vec3::ZERO,
+            angular_velocity: Vec3::ZERO,
+            material: Material::default(),
+            parts: None,
+            mass: Mass::FromDensity,
+            filter: Filter::default(),
+            sensor: false,
+            gravity_scale: 1.0,
+            buoyancy: 0.0,
+            linear_drag: 0.0,
+            angular_drag: 0.0,
+            constant_force: Vec3::ZERO,
+            constant_torque: Vec3::ZERO,
+            locked_axes: [false; 3],
+            allow_sleep: true,
+            asleep: false,
+            suspended: false,
+            user_data: 0,
+        }
+    }
+
+    /// Refuses what is out of range, and brings the rest to its normal form.
+    pub(crate) fn validated(mut self) -> Result<Self> {
+        self.pose = self.pose.validated()?;
+        check_vector("linear velocity", self.linear_velocity, MAX_SPEED)?;
+        check_vector("angular velocity", self.angular_velocity, MAX_SPEED)?;
+        check_range("gravity scale", self.gravity_scale, -1.0e3, 1.0e3)?;
+        check_range("buoyancy", self.buoyancy, -1.0e3, 1.0e3)?;
+        check_range("linear drag", self.linear_drag, 0.0, 1.0e4)?;
+        check_range("angular drag", self.angular_drag, 0.0, 1.0e4)?;
+        check_vector("force", self.constant_force, MAX_FORCE)?;
+        check_vector("torque", self.constant_torque, MAX_FORCE)?;
+        self.material.validate()?;
+        self.validate_parts()?;
+        self.validate_mass()?;
+        if self.kind == BodyKind::Dynamic {
+            self.validate_dynamic_shape()?;
+        }
+        if self.kind == BodyKind::Static || self.asleep {
+            (self.linear_velocity, self.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+        }
+        self.asleep &= self.kind == BodyKind::Dynamic;
+        Ok(self)
+    }
+
+    fn validate_parts(&self) -> Result<()> {
+        let Some(parts) = &self.parts else { return Ok(()) };
+        let children = self.shape.children().len();
+        if parts.len() != children || children == 0 {
+            return Err(Error::invalid(format!("{} parts were given for a shape of {children} children", parts.len())));
+        }
+        parts.iter().try_for_each(|part| part.material.validate())
+    }
+
+    fn validate_mass(&self) -> Result<()> {
+        let check_mass = |mass| check_range("mass", mass, *MASS_RANGE.start(), *MASS_RANGE.end());
+        match &self.mass {
+            Mass::FromDensity => Ok(()),
+            Mass::Total(mass) => check_mass(*mass),
+            Mass::Exact(exact) => {
+                check_mass(exact.mass)?;
+                check_vector("the centre of mass", exact.center, 1.0e4)?;
+                (0..3).try_for_each(|axis| check_vector("inertia", exact.inertia.col(axis), 1.0e25))
+            }
+        }
+    }
+
+    fn validate_dynamic_shape(&self) -> Result<()> {
+        const LARGEST_M: f32 = 1.0e4;
+        let bounds = self.shape.local_aabb();
+        if self.shape.as_height_field().is_some()
+            || !bounds.min.abs().max(bounds.max.abs()).cmple(Vec3::splat(LARGEST_M)).all()
+        {
+            return Err(Error::invalid("a dynamic body cannot be a plane, a height field, or reach beyond 10 km"));
+        }
+        Ok(())
+    }
+}
+
+/// How a body stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyState {
+    /// The pose of its origin.
+    pub pose: Pose,
+    /// The velocity of its centre of mass.
+    pub linear_velocity: Vec3,
+    /// In world axes.
+    pub angular_velocity: Vec3,
+    /// Goes up whenever the pose changes, and at no other time.
+    pub move_timestamp: u64,
+    /// Whether it is asleep, in which case both velocities are zero.
+    pub asleep: bool,
+    /// Whether it is suspended.
+    pub suspended: bool,
+}

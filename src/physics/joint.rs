@@ -1,0 +1,167 @@
+//! What a joint is.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{BodyId, MAX_FORCE, MAX_SPEED};
+use crate::error::{check_range, check_vector};
+use crate::math::{MAX_COORDINATE_M, Pose};
+use crate::{Error, Result};
+
+/// What one freedom of a joint may do. Units are metres and newtons, or radians and newton metres.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct JointAxis {
+    /// The lower limit, or minus infinity. Angular limits beyond π either way never act.
+    pub min: f32,
+    /// The upper limit, or infinity. If the two are equal the axis is locked there.
+    pub max: f32,
+    /// The speed that the motor aims at.
+    pub motor_speed: f32,
+    /// The most that the motor exerts. At zero it is off; with no speed it is friction.
+    pub motor_force: f32,
+    /// The spring's force for each unit away from `rest`. At zero there is no spring.
+    pub stiffness: f32,
+    /// The damper's force for each unit of speed.
+    pub damping: f32,
+    /// Where the spring is slack.
+    pub rest: f32,
+}
+
+impl JointAxis {
+    /// No limit, motor or spring.
+    pub const FREE: Self = Self::limited(f32::NEG_INFINITY, f32::INFINITY);
+    /// Held at zero.
+    pub const LOCKED: Self = Self::limited(0.0, 0.0);
+
+    /// Free between two limits.
+    pub const fn limited(min: f32, max: f32) -> Self {
+        Self { min, max, motor_speed: 0.0, motor_force: 0.0, stiffness: 0.0, damping: 0.0, rest: 0.0 }
+    }
+
+    /// The same with a motor.
+    pub const fn with_motor(self, speed: f32, max_force: f32) -> Self {
+        Self { motor_speed: speed, motor_force: max_force, ..self }
+    }
+
+    /// The same with a spring and damper.
+    pub const fn with_spring(self, stiffness: f32, damping: f32, rest: f32) -> Self {
+        Self { stiffness, damping, rest, ..self }
+    }
+
+    pub(crate) fn is_locked(&self) -> bool {
+        self.min == self.max
+    }
+
+    fn validate(&self) -> Result<()> {
+        let farthest = MAX_COORDINATE_M as f32;
+        check_range("a lower limit", self.min, f32::NEG_INFINITY, farthest)?;
+        check_range("an upper limit", self.max, self.min.max(-farthest), f32::INFINITY)?;
+        check_range("motor speed", self.motor_speed, -MAX_SPEED, MAX_SPEED)?;
+        check_range("motor force", self.motor_force, 0.0, f32::INFINITY)?;
+        check_range("stiffness", self.stiffness, 0.0, MAX_FORCE)?;
+        check_range("damping", self.damping, 0.0, MAX_FORCE)?;
+        check_range("a spring's rest position", self.rest, -farthest, farthest)
+    }
+}
+
+/// How a joint's second frame may move within its first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum JointKind {
+    /// Not at all.
+    Fixed,
+    /// It turns freely about their shared origin.
+    Ball,
+    /// It turns about their Z axis.
+    Hinge(JointAxis),
+    /// It slides along their Z axis.
+    Slider(JointAxis),
+    /// Only the distance between their origins is governed: a rod, a rope or a spring.
+    Distance(JointAxis),
+    /// Along X, Y and Z of the first frame, then about them.
+    SixAxis(Box<[JointAxis; 6]>),
+}
+
+impl JointKind {
+    /// The three linear freedoms, then the three angular ones. A distance takes the first place.
+    pub(crate) fn axes(&self) -> [JointAxis; 6] {
+        let (free, locked) = (JointAxis::FREE, JointAxis::LOCKED);
+        match self {
+            Self::Fixed => [locked; 6],
+            Self::Ball => [locked, locked, locked, free, free, free],
+            Self::Hinge(axis) => [locked, locked, locked, locked, locked, *axis],
+            Self::Slider(axis) => [locked, locked, *axis, locked, locked, locked],
+            Self::Distance(axis) => [*axis, free, free, free, free, free],
+            Self::SixAxis(axes) => **axes,
+        }
+    }
+}
+
+/// Everything about a joint. Start from [`JointDef::new`], and change what should differ.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct JointDef {
+    /// What it allows.
+    pub kind: JointKind,
+    /// The first body, or `None` for the world itself.
+    pub body_a: Option<BodyId>,
+    /// The joint's frame, within the first body.
+    pub frame_a: Pose,
+    /// The second body.
+    pub body_b: BodyId,
+    /// The joint's frame, within the second body.
+    pub frame_b: Pose,
+    /// The joint is destroyed, and reported, when it has to carry a greater force. The default is infinity.
+    pub break_force: f32,
+    /// The same for torque.
+    pub break_torque: f32,
+    /// Whether the two bodies still collide. By default they do not.
+    pub collide_connected: bool,
+    /// The caller's own value.
+    pub user_data: u64,
+}
+
+impl JointDef {
+    /// An unbreakable joint.
+    pub fn new(kind: JointKind, body_a: Option<BodyId>, frame_a: Pose, body_b: BodyId, frame_b: Pose) -> Self {
+        let (break_force, break_torque) = (f32::INFINITY, f32::INFINITY);
+        Self {
+            kind,
+            body_a,
+            frame_a,
+            body_b,
+            frame_b,
+            break_force,
+            break_torque,
+            collide_connected: false,
+            user_data: 0,
+        }
+    }
+
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = BodyId> + use<> {
+        self.body_a.into_iter().chain([self.body_b])
+    }
+
+    pub(crate) fn validated(mut self) -> Result<Self> {
+        if self.body_a == Some(self.body_b) {
+            return Err(Error::invalid("a joint needs two different bodies"));
+        }
+        (self.frame_a, self.frame_b) = (self.frame_a.validated()?, self.frame_b.validated()?);
+        check_vector("a joint's place within its second body", self.frame_b.position.as_vec3(), 1.0e4)?;
+        check_range("the breaking force", self.break_force, 0.0, f32::INFINITY)?;
+        check_range("the breaking torque", self.break_torque, 0.0, f32::INFINITY)?;
+        self.kind.axes().iter().try_for_each(JointAxis::validate)?;
+        Ok(self)
+    }
+}
+
+/// What a joint exerted on its second body at the end of the last step, in world axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct JointLoad {
+    /// The force at the joint.
+    pub force: Vec3,
+    /// The torque about the joint.
+    pub torque: Vec3,
+}

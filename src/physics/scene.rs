@@ -1,0 +1,206 @@
+//! The shapes and poses that queries see. A step reads them, and writes only at its start and its end.
+
+use std::sync::Arc;
+
+use super::{BodyDef, BodyId, BodyKind, BodyPart, Filter, Material, Part};
+use crate::collision::{Shape, Tree};
+use crate::math::{Aabb, Pose};
+
+/// A moving body's box in the query tree has this much room, so that most steps leave the tree alone.
+const QUERY_BOX_MARGIN_M: f32 = 0.25;
+/// Fewer new static bodies than this are never worth a rebuild of the tree.
+const LEAST_BULK_LOAD: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Static,
+    Kinematic,
+    Dynamic,
+    Character,
+}
+
+impl From<BodyKind> for Role {
+    fn from(kind: BodyKind) -> Self {
+        match kind {
+            BodyKind::Static => Self::Static,
+            BodyKind::Kinematic => Self::Kinematic,
+            BodyKind::Dynamic => Self::Dynamic,
+        }
+    }
+}
+
+impl Role {
+    /// Whether the solver can change its velocity.
+    #[inline]
+    pub fn yields(self) -> bool {
+        matches!(self, Self::Dynamic | Self::Character)
+    }
+}
+
+/// What collision needs to know of a body.
+#[derive(Clone, Debug)]
+pub(crate) struct Collider {
+    pub id: BodyId,
+    pub shape: Shape,
+    /// As of the last edit or the end of the last step.
+    pub pose: Pose,
+    pub parts: Option<Arc<[Part]>>,
+    pub user_data: u64,
+    pub material: Material,
+    pub filter: Filter,
+    pub role: Role,
+    pub sensor: bool,
+    pub suspended: bool,
+}
+
+impl Collider {
+    pub fn new(id: BodyId, def: &BodyDef) -> Self {
+        Self {
+            id,
+            shape: def.shape.clone(),
+            pose: def.pose,
+            parts: def.parts.clone(),
+            user_data: def.user_data,
+            material: def.material,
+            filter: def.filter,
+            role: def.kind.into(),
+            sensor: def.sensor,
+            suspended: def.suspended,
+        }
+    }
+
+    pub fn aabb(&self) -> Aabb {
+        self.shape.aabb(&self.pose)
+    }
+
+    #[inline]
+    pub fn meets(&self, other: &Self) -> bool {
+        self.filter.meets(other.filter) && !self.suspended && !other.suspended
+    }
+
+    #[inline]
+    fn own_part(&self, child: u32) -> Option<&Part> {
+        self.parts.as_ref()?.get(child as usize)
+    }
+
+    #[inline]
+    pub fn material_of(&self, child: u32) -> &Material {
+        self.own_part(child).map_or(&self.material, |part| &part.material)
+    }
+
+    #[inline]
+    pub fn part(&self, child: u32) -> BodyPart {
+        let (user_data, sensor) =
+            self.own_part(child).map_or((self.user_data, false), |part| (part.user_data, part.sensor));
+        BodyPart { body: self.id, user_data, child, sensor: sensor || self.sensor }
+    }
+}
+
+/// All colliders, under the index of their body's handle.
+#[derive(Debug, Default)]
+pub(crate) struct Scene {
+    colliders: Vec<Option<Collider>>,
+    pub fixed: Tree,
+    pub moving: Tree,
+    /// Static bodies that wait to enter the tree, so that loading a region builds it once.
+    unindexed: Vec<u32>,
+}
+
+impl Scene {
+    #[inline]
+    pub fn get(&self, body: u32) -> Option<&Collider> {
+        self.colliders.get(body as usize)?.as_ref()
+    }
+
+    /// The collider of a handle that may be stale.
+    pub fn named(&self, id: BodyId) -> Option<&Collider> {
+        self.get(id.index()).filter(|collider| collider.id == id)
+    }
+
+    pub fn colliders(&self) -> impl Iterator<Item = &Collider> {
+        self.colliders.iter().flatten()
+    }
+
+    pub fn insert(&mut self, collider: Collider) {
+        let body = collider.id.index();
+        if body as usize >= self.colliders.len() {
+            self.colliders.resize(body as usize + 1, None);
+        }
+        if collider.role == Role::Static {
+            self.unindexed.push(body);
+        } else {
+            self.moving.insert(body, collider.aabb().grown(QUERY_BOX_MARGIN_M));
+        }
+        self.colliders[body as usize] = Some(collider);
+    }
+
+    pub fn remove(&mut self, body: u32) -> Option<Collider> {
+        self.fixed.remove(body);
+        self.moving.remove(body);
+        self.colliders[body as usize].take()
+    }
+
+    /// Moves a body, whose box is then `aabb`.
+    #[inline]
+    pub fn place(&mut self, body: u32, pose: Pose, aabb: Aabb) {
+        self[body].pose = pose;
+        if self[body].role != Role::Static {
+            if !self.moving.aabb(body).contains(&aabb) {
+                self.moving.update(body, aabb.grown(QUERY_BOX_MARGIN_M));
+            }
+        } else if self.fixed.contains(body) {
+            self.fixed.update(body, aabb);
+        }
+    }
+
+    pub fn is_indexed(&self) -> bool {
+        self.unindexed.is_empty()
+    }
+
+    pub fn unindexed_len(&self) -> usize {
+        self.unindexed.len()
+    }
+
+    pub fn len(&self) -> usize {
+        self.colliders.len()
+    }
+
+    /// Brings the static tree up to date.
+    pub fn index(&mut self) {
+        self.unindexed.sort_unstable();
+        self.unindexed.dedup();
+        let is_bulk = self.unindexed.len() > LEAST_BULK_LOAD.max(self.fixed.len() / 2);
+        let colliders = &self.colliders;
+        let newcomers = self.unindexed.drain(..).filter_map(|body| {
+            let collider = colliders[body as usize].as_ref().filter(|collider| collider.role == Role::Static)?;
+            Some((body, collider.aabb()))
+        });
+        if is_bulk {
+            self.fixed = Tree::from_items(self.fixed.items().chain(newcomers));
+        } else {
+            newcomers.for_each(|(body, aabb)| self.fixed.insert(body, aabb));
+        }
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.colliders.capacity() * size_of::<Option<Collider>>()
+            + self.fixed.memory_bytes()
+            + self.moving.memory_bytes()
+    }
+}
+
+impl std::ops::Index<u32> for Scene {
+    type Output = Collider;
+
+    #[inline]
+    fn index(&self, body: u32) -> &Collider {
+        self.get(body).expect("the simulation refers only to bodies that exist")
+    }
+}
+
+impl std::ops::IndexMut<u32> for Scene {
+    #[inline]
+    fn index_mut(&mut self, body: u32) -> &mut Collider {
+        self.colliders[body as usize].as_mut().expect("the simulation refers only to bodies that exist")
+    }
+}

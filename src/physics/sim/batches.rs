@@ -1,0 +1,149 @@
+//! Dealing islands into batches for the solver. The deal depends on the state alone, never on the number of threads.
+
+use super::islands::{Fate, Islands};
+use super::mover::{Mover, Movers};
+use super::{NONE, Simulation};
+use crate::physics::Notice;
+use crate::physics::pool::Crew;
+use crate::physics::scene::Scene;
+use crate::physics::solver::{Batch, Edge, NO_BODY, SolverBody};
+
+/// A batch is closed once it has this many bodies and constraints. It then fits a core's second-level cache.
+const BATCH_SIZE: u32 = 600;
+/// A batch of this many constraints is shared among threads; smaller ones go to one thread each.
+const LEAST_SHARED_CONSTRAINTS: usize = 1500;
+
+#[derive(Debug, Default)]
+pub(super) struct Batches {
+    /// Those past `in_use` keep their buffers for later.
+    all: Vec<Batch>,
+    in_use: usize,
+    /// For each number of sub-steps: that number, the batch that is being filled, and its size.
+    open: Vec<(u8, u32, u32)>,
+    troubles: Vec<Vec<Notice>>,
+}
+
+impl Batches {
+    pub fn in_use(&self) -> &[Batch] {
+        &self.all[..self.in_use]
+    }
+
+    pub fn in_use_and_troubles(&mut self) -> (&[Batch], &mut Vec<Vec<Notice>>) {
+        (&self.all[..self.in_use], &mut self.troubles)
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.all.iter().map(Batch::memory_bytes).sum()
+    }
+
+    fn deal(&mut self, islands: &mut Islands) {
+        self.in_use = 0;
+        self.open.clear();
+        for island in islands.list.iter_mut().filter(|island| !island.is_inert && island.fate != Fate::Sleep) {
+            let size = island.bodies + island.constraints;
+            self.open.retain(|&(_, _, filled)| filled < BATCH_SIZE);
+            let fits = |open: &&mut (u8, u32, u32)| open.0 == island.substeps && size < BATCH_SIZE;
+            if let Some((_, batch, filled)) = self.open.iter_mut().find(fits) {
+                (island.batch, *filled) = (*batch, *filled + size);
+                continue;
+            }
+            if self.all.len() == self.in_use {
+                self.all.push(Batch::default());
+            }
+            self.all[self.in_use].reset(island.substeps.into());
+            island.batch = self.in_use as u32;
+            self.open.push((island.substeps, island.batch, size));
+            self.in_use += 1;
+        }
+    }
+
+    /// The batch that solves a constraint between two bodies, and where it holds each, if it does.
+    #[inline]
+    pub fn shared_by(
+        &mut self,
+        movers: &Movers,
+        islands: &Islands,
+        bodies: [u32; 2],
+    ) -> Option<(u32, &mut Batch, [u32; 2])> {
+        let [a, b] = bodies.map(|body| {
+            let place = movers.place(body);
+            if islands.yields(place) { islands.members[place as usize].solved_at } else { [NONE; 2] }
+        });
+        let batch = a[0].min(b[0]);
+        Some((batch, self.all.get_mut(batch as usize)?, [a[1], b[1]]))
+    }
+}
+
+impl Mover {
+    #[inline]
+    fn for_solver(&self) -> SolverBody {
+        let inertia = &self.inertia;
+        SolverBody::new(
+            inertia.inverse_mass,
+            self.pose.rotation * inertia.axes,
+            inertia.agility,
+            self.linear_velocity,
+            self.angular_velocity,
+        )
+        .accelerated(self.acceleration, self.torque)
+    }
+
+    /// How a body that the solver cannot move looks to one that it can. Only what is awake and kinematic moves.
+    pub(super) fn as_obstacle(mover: Option<&Self>) -> Option<SolverBody> {
+        let mover = mover.filter(|mover| !mover.role.yields() && mover.activity == super::mover::Activity::Awake)?;
+        Some(SolverBody::unyielding(mover.linear_velocity, mover.angular_velocity))
+    }
+}
+
+impl Simulation {
+    pub(super) fn solve(&mut self, scene: &Scene, crew: Crew<'_>) {
+        self.batches.deal(&mut self.islands);
+        self.load_bodies();
+        self.load_contacts();
+        self.joints.load(scene, &self.movers, &self.islands, &mut self.batches);
+
+        let (pairs, seconds, path) = (self.pairs.active(), self.clock.tick_seconds, self.vector_path());
+        let batches = &mut self.batches.all[..self.batches.in_use];
+        let is_large = |batch: &Batch| batch.contacts.len() + batch.pins.len() >= LEAST_SHARED_CONSTRAINTS;
+        batches.iter_mut().filter(|batch| is_large(batch)).for_each(|batch| batch.solve(pairs, seconds, path, crew));
+        crew.chunks(batches, 1, |_, batches| {
+            batches
+                .iter_mut()
+                .filter(|batch| !is_large(batch))
+                .for_each(|batch| batch.solve(pairs, seconds, path, Crew::SOLO));
+        });
+
+        self.joints.unload(self.batches.in_use(), seconds);
+        self.integrate(scene, crew);
+    }
+
+    fn load_bodies(&mut self) {
+        for (mover, member) in self.movers.awake_mut().iter_mut().zip(&mut self.islands.members) {
+            let batch = self.islands.list[member.island as usize].batch;
+            let is_solved = batch != NONE && member.yields;
+            mover.solved_at = if is_solved {
+                [batch, self.batches.all[batch as usize].add_body(mover.for_solver())]
+            } else {
+                [NONE; 2]
+            };
+            member.solved_at = mover.solved_at;
+        }
+    }
+
+    fn load_contacts(&mut self) {
+        for link in self.findings.links.iter().filter(|link| link.points > 0) {
+            let Some((_, batch, [mut a, mut b])) = self.batches.shared_by(&self.movers, &self.islands, link.bodies)
+            else {
+                continue;
+            };
+            if a == NONE {
+                a = batch.add_body(SolverBody::unyielding(glam::Vec3::ZERO, glam::Vec3::ZERO));
+            } else if b == NONE {
+                // Each contact gets a copy of its own, so a lift with fifty crates needs no more colours than one.
+                b = Mover::as_obstacle(self.movers.get(link.bodies[1]))
+                    .map_or(NO_BODY, |obstacle| batch.add_body(obstacle));
+            }
+            batch.contacts.push(Edge { a, b, item: link.pair, detail: link.patch, points: link.points });
+        }
+    }
+}

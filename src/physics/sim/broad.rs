@@ -1,0 +1,168 @@
+//! Finding pairs. Each moving body has a roomy box, and looks for neighbours only when it leaves it.
+
+use std::ops::ControlFlow;
+
+use glam::Vec3;
+
+use super::joints::Joints;
+use super::mover::{Mover, Movers};
+use super::narrow::contact_margin;
+use super::pairs::Pairs;
+use super::{CHUNK, Simulation};
+use crate::collision::{Shape, Tree};
+use crate::math::Aabb;
+use crate::physics::pool::Crew;
+use crate::physics::scene::{Role, Scene};
+
+/// A fat box has this share of the body's radius to spare all round, up to a limit.
+const FAT_SHARE: f32 = 0.15;
+const MOST_FAT_M: f32 = 0.1;
+/// It also reaches this many ticks ahead, but adds no more than this many radii for that.
+const TICKS_AHEAD: f32 = 4.0;
+const RADII_AHEAD: f32 = 3.0;
+/// A body whose centre lies in the boxes of this many others is in a crush, which the work budget may refuse.
+const CRUSH: usize = 48;
+
+#[derive(Debug, Default)]
+pub(super) struct BroadPhase {
+    /// The fat boxes of all movers but the suspended and the gliding.
+    pub tree: Tree,
+    refitted: Vec<u32>,
+    found: Vec<Found>,
+    /// Bodies in a crush for whose pairs there was no room.
+    pub jammed: Vec<u32>,
+}
+
+#[derive(Debug, Default)]
+struct Found {
+    pairs: Vec<[u32; 2]>,
+    crushed: Vec<u32>,
+}
+
+impl Mover {
+    /// Gives the body a new fat box if this tick could take it out of the old one.
+    pub(super) fn check_fat_box(&mut self, shape: &Shape) {
+        let margin = contact_margin(self.size.radius) + self.spin_travel.min(0.25 * self.size.radius);
+        let needed = self.aabb(shape).swept(self.motion).grown(margin);
+        let ahead = (self.motion * (TICKS_AHEAD - 1.0)).clamp_length_max(RADII_AHEAD * self.size.radius);
+        let wanted = needed.swept(ahead).grown((FAT_SHARE * self.size.radius).min(MOST_FAT_M));
+        let room = (needed.min - self.fat.min).min(self.fat.max - needed.max).min_element();
+        if room >= 0.0 && self.fat.half_area() < 3.0 * wanted.half_area() {
+            self.fat_until = self.odometer + f64::from(room);
+        } else {
+            (self.fat, self.fat_until) = (wanted, f64::NEG_INFINITY);
+        }
+    }
+}
+
+/// What decides whether two bodies make a pair.
+#[derive(Clone, Copy)]
+struct Matchmaker<'a> {
+    scene: &'a Scene,
+    tree: &'a Tree,
+    movers: &'a Movers,
+    pairs: &'a Pairs,
+    joints: &'a Joints,
+}
+
+impl Matchmaker<'_> {
+    /// The two in a pair's order, if they should make one and do not yet.
+    #[inline]
+    fn new_pair(&self, body: u32, other: u32) -> Option<[u32; 2]> {
+        if body == other || self.pairs.contains([body, other]) {
+            return None;
+        }
+        let (own, others) = (&self.scene[body], &self.scene[other]);
+        // The smaller goes first: points are measured from its centre, and the larger one's face is preferred.
+        let is_first = match (own.role == Role::Dynamic, others.role == Role::Dynamic) {
+            (true, true) => (self.movers[body].size.radius, body) < (self.movers[other].size.radius, other),
+            (false, false) => return None,
+            (is_dynamic, _) => is_dynamic,
+        };
+        (own.meets(others) && !self.joints.keep_apart(body, other)).then_some(if is_first {
+            [body, other]
+        } else {
+            [other, body]
+        })
+    }
+
+    /// Appends a body's new pairs, in an order that does not depend on the shape of any tree.
+    fn find(&self, body: u32, fat: &Aabb, pairs: &mut Vec<[u32; 2]>) {
+        let start = pairs.len();
+        self.tree.for_each_overlapping(fat, |other| pairs.extend(self.new_pair(body, other)));
+        if self.scene[body].role == Role::Dynamic {
+            self.scene.fixed.for_each_overlapping(fat, |other| pairs.extend(self.new_pair(body, other)));
+        }
+        pairs[start..].sort_unstable();
+    }
+
+    fn is_in_a_crush(&self, mover: &Mover) -> bool {
+        let mut count = 0;
+        let count_up = |_| {
+            count += 1;
+            if count > CRUSH { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        mover.role == Role::Dynamic
+            && self.tree.overlapping(&Aabb::around(mover.center.as_vec3(), Vec3::ZERO), count_up).is_break()
+    }
+}
+
+impl Simulation {
+    /// Adds the new pairs of the awake bodies from `first` on.
+    pub(super) fn find_pairs(&mut self, scene: &Scene, crew: Crew<'_>, first: usize) {
+        let BroadPhase { tree, refitted, found, .. } = &mut self.broad;
+        refitted.clear();
+        for mover in &mut self.movers.awake_mut()[first..] {
+            if mover.fat_until == f64::NEG_INFINITY && mover.role != Role::Static {
+                mover.fat_until = 0.0;
+                tree.update(mover.body, mover.fat);
+                refitted.push(mover.body);
+            }
+        }
+        let matchmaker = Matchmaker { scene, tree, movers: &self.movers, pairs: &self.pairs, joints: &self.joints };
+        let heeds_crushes = self.settings.work_budget != 0 && tree.len() > CRUSH;
+        let found = crew.chunks_with(refitted, CHUNK / 4, found, |_, bodies, found| {
+            for &mut body in bodies {
+                let mover = &matchmaker.movers[body];
+                if heeds_crushes && matchmaker.is_in_a_crush(mover) {
+                    found.crushed.push(body);
+                } else {
+                    matchmaker.find(body, &mover.fat, &mut found.pairs);
+                }
+            }
+        });
+        refitted.clear();
+        for found in found {
+            found.pairs.drain(..).for_each(|bodies| self.pairs.insert(bodies, true));
+            refitted.append(&mut found.crushed);
+        }
+        for index in 0..self.broad.refitted.len() {
+            let body = self.broad.refitted[index];
+            if self.has_room_for_pairs() {
+                self.add_pairs_around(scene, body, &self.movers[body].fat.clone());
+            } else {
+                self.broad.jammed.push(body);
+            }
+        }
+    }
+
+    /// Pairs a body with all that it should meet in `region`.
+    pub(super) fn add_pairs_around(&mut self, scene: &Scene, body: u32, region: &Aabb) {
+        if self.broad.found.is_empty() {
+            self.broad.found.push(Found::default());
+        }
+        let BroadPhase { tree, found, .. } = &mut self.broad;
+        let matchmaker = Matchmaker { scene, tree, movers: &self.movers, pairs: &self.pairs, joints: &self.joints };
+        matchmaker.find(body, region, &mut found[0].pairs);
+        for bodies in found[0].pairs.drain(..) {
+            self.pairs.insert(bodies, bodies.iter().any(|&body| self.movers.is_awake(body)));
+        }
+    }
+
+    /// Drops the pairs whose fat boxes were found to have parted.
+    pub(super) fn retire_pairs(&mut self, scene: &Scene) {
+        for index in 0..self.findings.parted.len() {
+            self.remove_pair(scene, self.findings.parted[index]);
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Finding where the pieces of two shapes touch, or will before the tick is out.
+//!
+//! A fast piece is advanced along its path to where it strikes, and the contact found there is handed to the solver as
+//! a gap that may close. So nothing tunnels, nothing is deflected by what it would have missed, and no time is lost.
+
+use glam::Vec3;
+
+use super::narrow::{Encounter, Side};
+use super::pairs::Pair;
+use super::patching::{Contact, Patcher};
+use super::touches;
+use crate::collision::{AxisCache, Manifold, Piece, collide};
+use crate::math::Frame;
+use crate::physics::solver::{MAX_POINTS, PatchPoint};
+
+/// Pieces count as touching within this share of their margin.
+pub(super) const TOUCH_SHARE: f32 = 0.25;
+const MAX_ADVANCES: usize = 8;
+/// How many remembered pairs of pieces are searched for the next one.
+const LOOKAHEAD: usize = 12;
+/// Under a work budget, one pair of bodies may collide no more pairs of pieces than this in a tick.
+const MOST_BUDGETED_PIECE_PAIRS: u32 = 20_000;
+/// The work of colliding two pieces.
+const WORK_PER_COLLISION: u32 = 8;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct PieceMemory {
+    ids: [u32; 2],
+    axis: AxisCache,
+    /// The two cannot touch before the bodies' odometers add up to this.
+    clear_until: f64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Gatherer {
+    patcher: Patcher,
+    remembered: Vec<PieceMemory>,
+}
+
+impl Side<'_> {
+    /// The whole shape as one piece, if it is convex.
+    #[inline]
+    fn as_piece(&self, encounter: &Encounter<'_>) -> Option<Piece<'_>> {
+        let convex = self.collider.shape.as_convex()?;
+        Some(Piece::new(convex, self.frame(encounter)))
+    }
+
+    #[inline]
+    fn frame(&self, encounter: &Encounter<'_>) -> Frame {
+        Frame { rotation: self.rotation(), translation: (self.pose.position - encounter.origin).as_vec3() }
+    }
+}
+
+impl Gatherer {
+    /// Renews a pair's patches and touches. Returns how far it may move before it can touch, and the work done.
+    #[inline]
+    pub fn update(&mut self, encounter: &Encounter<'_>, pair: &mut Pair) -> (f32, u32) {
+        let [a, b] = &encounter.sides;
+        let (mut clearance, mut work) = (0.0, WORK_PER_COLLISION);
+        self.patcher.clear();
+        if let (Some(a), Some(b)) = (a.as_piece(encounter), b.as_piece(encounter)) {
+            clearance = self.meet(encounter, &a, &b, &mut pair.axis);
+        } else {
+            work += self.meet_all_pieces(encounter, &mut pair.pieces);
+        }
+        if !(self.patcher.contacts.is_empty() && pair.patches.is_empty() && pair.touches.is_empty()) {
+            self.patcher.build(encounter, &mut pair.patches);
+            touches::renew(pair, encounter, &self.patcher.contacts);
+        }
+        (clearance, work)
+    }
+
+    /// Returns the work done.
+    fn meet_all_pieces(&mut self, encounter: &Encounter<'_>, memories: &mut Vec<PieceMemory>) -> u32 {
+        let [a, b] = &encounter.sides;
+        let (origin, margin) = (encounter.origin, encounter.margin + encounter.spin_travel);
+        let most_collisions = if encounter.settings.work_budget == 0 { u32::MAX } else { MOST_BUDGETED_PIECE_PAIRS };
+        let (mut collisions, mut visits, mut cursor) = (0, 0u32, 0);
+        self.remembered.clear();
+        self.remembered.append(memories);
+
+        let mut meet_b = |piece_a: Piece<'_>| {
+            visits = visits.saturating_add(2);
+            if collisions >= most_collisions {
+                return;
+            }
+            b.collider.shape.visit_pieces(
+                b.pose,
+                origin,
+                &piece_a.aabb().swept(encounter.motion).grown(margin),
+                |piece_b| {
+                    let ids = [piece_a.id, piece_b.id];
+                    let mut memory = PieceMemory { ids, clear_until: f64::NEG_INFINITY, ..PieceMemory::default() };
+                    if let Some(skipped) =
+                        self.remembered[cursor..].iter().take(LOOKAHEAD).position(|old| old.ids == ids)
+                    {
+                        memory = self.remembered[cursor + skipped];
+                        cursor += skipped + 1;
+                    }
+                    if encounter.reach >= memory.clear_until {
+                        collisions += 1;
+                        memory.clear_until =
+                            encounter.odometers + f64::from(self.meet(encounter, &piece_a, &piece_b, &mut memory.axis));
+                    }
+                    memories.push(memory);
+                },
+            );
+        };
+        if let Some(whole) = a.as_piece(encounter) {
+            meet_b(whole);
+        } else {
+            let region = b.collider.shape.aabb_in(&b.frame(encounter)).swept(-encounter.motion).grown(margin);
+            a.collider.shape.visit_pieces(a.pose, origin, &region, meet_b);
+        }
+        visits.saturating_add(memories.len() as u32).saturating_add(collisions.saturating_mul(WORK_PER_COLLISION))
+    }
+
+    /// Records the contact of two pieces, if they have one. If not, returns how far they may move before they do.
+    #[inline]
+    fn meet(&mut self, encounter: &Encounter<'_>, a: &Piece<'_>, b: &Piece<'_>, axis: &mut AxisCache) -> f32 {
+        let (motion, margin) = (encounter.motion, encounter.margin + encounter.spin_travel);
+        let travel = motion.length();
+        let reach = margin + travel.min(2.0 * encounter.margin);
+        let mut manifold = collide(a, b, reach, axis);
+        let (gap, closing, mut lead) = (least_gap(&manifold), manifold.normal.dot(motion), Vec3::ZERO);
+        if gap > margin + closing.max(0.0) {
+            return gap - encounter.margin;
+        }
+        let touch = TOUCH_SHARE * encounter.margin + encounter.spin_travel;
+        if travel > 2.0 * encounter.margin && gap > touch && closing > gap - touch {
+            let Some(strike) = advance(a, b, motion, [touch, reach], manifold, *axis) else { return -f32::INFINITY };
+            (manifold, lead) = strike;
+        }
+
+        let normal = manifold.normal;
+        let (ahead, limit) = (normal.dot(lead), margin + normal.dot(motion).max(0.0));
+        let (mut points, mut count) = ([PatchPoint::default(); MAX_POINTS], 0);
+        for point in manifold.points().iter().filter(|point| point.separation + ahead <= limit) {
+            points[count] = PatchPoint { arm: point.position - lead, separation: point.separation + ahead };
+            count += 1;
+        }
+        if count > 0 {
+            self.patcher.contacts.push(Contact {
+                normal,
+                lead,
+                points,
+                count,
+                pieces: [a.id, b.id],
+                children: [a.child, b.child],
+                on_face: manifold.on_face_of_b,
+                is_round: a.convex.is_round(),
+                patch: None,
+            });
+        }
+        -f32::INFINITY
+    }
+}
+
+#[inline]
+fn least_gap(manifold: &Manifold) -> f32 {
+    manifold.points().iter().map(|point| point.separation).reduce(f32::min).unwrap_or(manifold.distance)
+}
+
+/// Moves `a` along `motion` by gaps that are known to be clear. Returns the contact where it strikes, and how far it went.
+fn advance(
+    a: &Piece<'_>,
+    b: &Piece<'_>,
+    motion: Vec3,
+    [touch, reach]: [f32; 2],
+    mut manifold: Manifold,
+    mut axis: AxisCache,
+) -> Option<(Manifold, Vec3)> {
+    let (mut fraction, mut moved) = (0.0, *a);
+    for _ in 0..MAX_ADVANCES {
+        let (gap, closing) = (least_gap(&manifold), manifold.normal.dot(motion));
+        if gap <= touch {
+            break;
+        }
+        if closing * (1.0 - fraction) <= gap - touch {
+            return None;
+        }
+        fraction = (fraction + gap / closing).min(1.0);
+        moved.frame.translation = a.frame.translation + motion * fraction;
+        manifold = collide(&moved, b, reach, &mut axis);
+    }
+    Some((manifold, motion * fraction))
+}

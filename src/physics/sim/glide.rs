@@ -1,0 +1,66 @@
+//! Static bodies that are moved by a run of teleports. For one step each is kinematic, and so carries its riders.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
+use super::Simulation;
+use super::mover::{Activity, Mover};
+use crate::math::{Aabb, Pose, rotation_to_vector};
+use crate::physics::scene::{Role, Scene};
+
+/// A longer move within one step is a teleport.
+const LONGEST_GLIDE_M: f64 = 4.0;
+
+#[derive(Debug, Default)]
+pub(super) struct Glides {
+    /// Where each body was when the last step ended.
+    pub starts: FxHashMap<u32, Pose>,
+    sorted: Vec<(u32, Pose)>,
+    under_way: Vec<u32>,
+}
+
+impl Simulation {
+    pub(super) fn start_glides(&mut self, scene: &Scene) {
+        self.glides.sorted.extend(self.glides.starts.drain());
+        self.glides.sorted.sort_unstable_by_key(|&(body, _)| body);
+        while let Some((body, from)) = self.glides.sorted.pop() {
+            let (collider, seconds) = (&scene[body], self.clock.step_seconds);
+            let (before, after) = (collider.shape.aabb(&from), scene.fixed.aabb(body));
+            let swept = before.union(&after);
+            let is_short = from.position.distance(collider.pose.position) <= LONGEST_GLIDE_M;
+            if from == collider.pose {
+                continue;
+            }
+            if !is_short || collider.suspended || !self.has_movers_in(&swept) {
+                self.disturb(scene, body, &before);
+                self.disturb(scene, body, &after);
+                continue;
+            }
+            let mut mover = Mover::new(body, Role::Static, &collider.shape, from);
+            mover.linear_velocity = (collider.pose.position - from.position).as_vec3() / seconds;
+            mover.angular_velocity = rotation_to_vector(collider.pose.rotation * from.rotation.conjugate()) / seconds;
+            mover.fat = swept;
+            self.movers.insert(mover);
+            self.activate(body);
+            self.add_pairs_around(scene, body, &swept);
+            self.wake_characters_near(&swept);
+            self.glides.under_way.push(body);
+        }
+    }
+
+    pub(super) fn end_glides(&mut self, scene: &Scene) {
+        while let Some(body) = self.glides.under_way.pop() {
+            let swept = self.movers[body].fat;
+            self.deactivate(scene, body, Activity::Suspended);
+            self.movers.remove(body);
+            // Its odometer is gone, and its riders must not find the old separations good.
+            self.for_each_pair(body, |simulation, pair| simulation.pairs[pair].invalidate());
+            self.wake_characters_near(&swept);
+        }
+    }
+
+    fn has_movers_in(&self, region: &Aabb) -> bool {
+        self.broad.tree.overlapping(region, |_| ControlFlow::Break(())).is_break()
+    }
+}

@@ -1,0 +1,224 @@
+//! What happens to each awake body before the solver and after it.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::mover::Mover;
+use super::{CHUNK, Clock, Ground, NONE, Simulation};
+use crate::collision::{Ray, RayOptions};
+use crate::math::{Aabb, rotation_from_vector};
+use crate::physics::drive::DrivenBody;
+use crate::physics::pool::Crew;
+use crate::physics::scene::{Role, Scene};
+use crate::physics::{Notice, WorldSettings};
+
+/// A body is still while its fastest point is slower than this; a small one, slower than its own radius a second.
+const STILL_M_PER_S: f32 = 0.05;
+/// Nothing would stop a drifting body, so it has to be slower yet.
+const STILL_ADRIFT_M_PER_S: f32 = 0.004;
+
+impl Simulation {
+    /// Works out what acts on the awake bodies from `first` on, and how far they are likely to go.
+    pub(super) fn apply_forces(&mut self, scene: &Scene, crew: Crew<'_>, first: usize) {
+        let (settings, clock) = (&self.settings, self.clock);
+        let ground = Ground::new(scene, self.terrain, settings);
+        let kept_by_drag =
+            [settings.linear_drag, settings.angular_drag].map(|drag| libm::expf(-drag * clock.tick_seconds));
+        crew.chunks(&mut self.movers.awake_mut()[first..], CHUNK, |_, movers| {
+            for mover in movers {
+                if mover.last_step != clock.steps {
+                    (mover.last_step, mover.first_velocity) = (clock.steps, mover.linear_velocity);
+                }
+                if mover.role == Role::Dynamic {
+                    mover.gather_loads(settings, &ground, kept_by_drag, clock.tick_seconds);
+                }
+                mover.predict(clock.tick_seconds);
+                if mover.role != Role::Static && mover.reach >= mover.fat_until {
+                    mover.check_fat_box(&scene[mover.body].shape);
+                }
+            }
+        });
+    }
+
+    /// Moves the awake bodies as the solver says, and notes those that must be stopped.
+    pub(super) fn integrate(&mut self, scene: &Scene, crew: Crew<'_>) {
+        let (settings, clock, batches) = (&self.settings, self.clock, self.batches.in_use_and_troubles());
+        let (batches, buffers) = batches;
+        let troubles = crew.chunks_with(self.movers.awake_mut(), CHUNK, buffers, |_, movers, troubles| {
+            for mover in movers {
+                mover.previous_pose = mover.pose;
+                let [batch, place] = mover.solved_at;
+                let solved = (batch != NONE).then(|| &batches[batch as usize].bodies[place as usize]);
+                let (velocity, travel) = match solved {
+                    Some(body) => (body.velocity(), body.travel()),
+                    None if mover.role == Role::Dynamic => {
+                        ((mover.linear_velocity, mover.angular_velocity), Default::default())
+                    }
+                    None => (
+                        (mover.linear_velocity, mover.angular_velocity),
+                        (mover.motion, mover.angular_velocity * clock.tick_seconds),
+                    ),
+                };
+                if !(velocity.0 + velocity.1 + travel.0 + travel.1).length_squared().is_finite() {
+                    (mover.linear_velocity, mover.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+                    troubles.push(Notice::NotFinite(scene[mover.body].id));
+                } else if mover.role == Role::Character {
+                    // Its controller moves it, and takes this as a shove.
+                    mover.linear_velocity = velocity.0;
+                } else {
+                    (mover.linear_velocity, mover.angular_velocity) = velocity;
+                    mover.advance(travel, scene, settings, clock);
+                    let position = mover.pose.position;
+                    let is_inside =
+                        position.cmpge(settings.bounds.min.as_dvec3()) & position.cmple(settings.bounds.max.as_dvec3());
+                    if !is_inside.all() && mover.role != Role::Static {
+                        troubles.push(Notice::LeftBounds(scene[mover.body].id));
+                    }
+                }
+            }
+        });
+        troubles.iter_mut().for_each(|troubles| self.islands.troubles.append(troubles));
+    }
+}
+
+impl Mover {
+    #[inline]
+    fn gather_loads(&mut self, settings: &WorldSettings, ground: &Ground<'_>, kept_by_drag: [f32; 2], seconds: f32) {
+        let loads = self.loads;
+        self.loads.for_tick = [Vec3::ZERO; 2];
+        self.acceleration = settings.gravity * (loads.gravity_scale * (1.0 - loads.buoyancy));
+        if self.drive.is_some() {
+            self.steer(settings, ground, seconds);
+        }
+        let [force, torque] = [0, 1].map(|part| loads.constant[part] + loads.for_step[part] + loads.for_tick[part]);
+        (self.acceleration, self.torque) = (self.acceleration + force * self.inertia.inverse_mass, torque);
+        if force != Vec3::ZERO || torque != Vec3::ZERO {
+            self.limit_loads(settings, seconds);
+        }
+        let own_drag = |drag: f32| if drag == 0.0 { 1.0 } else { libm::expf(-drag * seconds) };
+        (self.linear_velocity, self.angular_velocity) = settings.capped(
+            self.linear_velocity * (kept_by_drag[0] * own_drag(loads.linear_drag)),
+            self.angular_velocity * (kept_by_drag[1] * own_drag(loads.angular_drag)),
+        );
+    }
+
+    /// Cuts an absurd load to what reaches the speed caps in one tick.
+    fn limit_loads(&mut self, settings: &WorldSettings, seconds: f32) {
+        let spin = self.inertia.inverse_tensor(self.pose.rotation).as_dmat3() * (self.torque * seconds).as_dvec3();
+        self.torque *= (f64::from(settings.max_angular_speed) / spin.length()).min(1.0) as f32;
+        self.acceleration = settings.capped(self.acceleration * seconds, Vec3::ZERO).0 / seconds;
+    }
+
+    fn steer(&mut self, settings: &WorldSettings, ground: &Ground<'_>, seconds: f32) {
+        let Some(drive) = &mut self.drive else { return };
+        let mut body = DrivenBody {
+            pose: self.pose,
+            center_of_mass: self.inertia.center,
+            mass: self.inertia.inverse_mass.recip(),
+            inverse_inertia: self.inertia.inverse_tensor(self.pose.rotation),
+            linear_velocity: self.linear_velocity,
+            angular_velocity: self.angular_velocity,
+            gravity: settings.gravity,
+            gravity_scale: self.loads.gravity_scale,
+            buoyancy: self.loads.buoyancy,
+            acceleration: self.acceleration,
+            touching: self.is_touching,
+        };
+        drive.tick(&mut body, ground, seconds);
+        (self.linear_velocity, self.angular_velocity) = (body.linear_velocity, body.angular_velocity);
+        (self.acceleration, self.friction_scale) = (body.acceleration, drive.friction_scale());
+    }
+
+    #[inline]
+    fn predict(&mut self, seconds: f32) {
+        self.motion = (self.linear_velocity + self.acceleration * (0.625 * seconds)) * seconds;
+        self.spin_travel = (self.angular_velocity.length() * seconds).min(2.0) * self.size.spin_radius;
+        self.reach = self.odometer + f64::from(self.motion.length() + self.spin_travel);
+    }
+
+    #[inline]
+    fn advance(&mut self, (mut moved, turn): (Vec3, Vec3), scene: &Scene, settings: &WorldSettings, clock: Clock) {
+        let seconds = clock.tick_seconds;
+        let surprise = (moved - self.motion).length_squared().min(moved.length_squared());
+        if self.role == Role::Dynamic && surprise > self.size.inner_radius * self.size.inner_radius {
+            moved = settings.capped(moved / (2.0 * seconds), Vec3::ZERO).0 * (2.0 * seconds);
+            moved = self.stop_at_walls(moved, scene);
+        }
+        let before = self.pose.rotation;
+        let rotation = if turn == Vec3::ZERO { before } else { (rotation_from_vector(turn) * before).normalize() };
+        if moved != Vec3::ZERO || turn != Vec3::ZERO {
+            self.set_center(self.center + moved.as_dvec3(), rotation);
+        }
+        let (distance, angle) = (moved.length(), turn.length());
+        self.odometer += f64::from(distance + angle.min(2.0) * self.size.spin_radius);
+        self.turn = turn;
+        if self.role != Role::Dynamic {
+            return;
+        }
+        if angle > 0.003 {
+            self.precess(before);
+        }
+        (self.linear_velocity, self.angular_velocity) = settings.capped(self.linear_velocity, self.angular_velocity);
+
+        let is_adrift = !self.is_touching;
+        let limit = if is_adrift { STILL_ADRIFT_M_PER_S } else { STILL_M_PER_S.min(self.size.radius) };
+        let is_pulled = is_adrift && (self.acceleration.length_squared() > 1.0e-8 || self.torque != Vec3::ZERO);
+        let is_still = distance + angle * self.size.radius < limit * seconds && !is_pulled;
+        self.still_seconds = if is_still { self.still_seconds + seconds } else { 0.0 };
+    }
+
+    /// Keeps the angular momentum where it was while the body turned under it, and the energy as it was.
+    #[inline]
+    fn precess(&mut self, before: Quat) {
+        let ease = self.inertia.agility * self.inertia.agility;
+        if ease.min_element() == 0.0 || ease.max_element() < 1.01 * ease.min_element() {
+            return;
+        }
+        let (old_axes, new_axes) = (before * self.inertia.axes, self.pose.rotation * self.inertia.axes);
+        let ease = ease / ease.max_element();
+        let old_spin = old_axes.conjugate() * self.angular_velocity;
+        let old_momentum = old_spin / ease;
+        let new_momentum = (new_axes.conjugate() * old_axes) * old_momentum;
+        let new_energy = new_momentum.dot(new_momentum * ease);
+        if new_energy > f32::MIN_POSITIVE {
+            self.angular_velocity = new_axes * (new_momentum * ease) * (old_momentum.dot(old_spin) / new_energy).sqrt();
+        }
+    }
+
+    /// Contacts were found for the expected path only. A body knocked off it must still not end up beyond a wall.
+    #[cold]
+    fn stop_at_walls(&mut self, moved: Vec3, scene: &Scene) -> Vec3 {
+        let own = &scene[self.body];
+        // The centre of a ring, say, may rightly pass into things.
+        if own.sensor || own.shape.as_convex().is_none() {
+            return moved;
+        }
+        let ray = Ray { start: self.center, end: self.center + moved.as_dvec3() };
+        let mut first = 1.0;
+        scene.fixed.for_each_overlapping(
+            &Aabb::around(Vec3::ZERO, Vec3::ZERO).swept(moved).offset(self.center),
+            |body| {
+                let wall = &scene[body];
+                if own.meets(wall) {
+                    wall.shape.visit_ray_hits(&wall.pose, &ray, &RayOptions::default(), 1.0, |hit| {
+                        if !wall.part(hit.child).sensor {
+                            first = hit.fraction.min(first);
+                        }
+                        1.0
+                    });
+                }
+            },
+        );
+        if first == 1.0 {
+            return moved;
+        }
+        // Its contacts' separations no longer follow from the solver's travel.
+        self.odometer += f64::from(moved.length() + self.size.radius);
+        moved * (first - self.size.inner_radius / moved.length()).max(0.0)
+    }
+
+    /// Adds a force at a world point, for the coming tick.
+    pub(super) fn press(&mut self, force: Vec3, point: DVec3) {
+        self.loads.for_tick[0] += force;
+        self.loads.for_tick[1] += (point - self.center).as_vec3().cross(force);
+    }
+}

@@ -1,0 +1,296 @@
+//! The bodies that can move, with the awake ones first. A static body has no record here.
+
+use glam::{DVec3, Mat3, Quat, Vec3};
+
+use super::NONE;
+use crate::collision::{Convex, Shape};
+use crate::math::{Aabb, Pose};
+use crate::physics::BodyDef;
+use crate::physics::drive::Drive;
+use crate::physics::inertia::Inertia;
+use crate::physics::scene::Role;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Activity {
+    Awake,
+    /// The sleepers of one island form a ring, and wake together.
+    Asleep {
+        next: u32,
+    },
+    /// Held still by the work budget, with its velocity kept.
+    Throttled {
+        until_tick: u64,
+    },
+    Suspended,
+}
+
+/// The first fields are the ones that every pair reads in every tick.
+#[derive(Debug)]
+#[repr(C, align(64))]
+pub(super) struct Mover {
+    /// No point of the body has travelled further than this in all. It tells a pair when its contacts are stale.
+    pub odometer: f64,
+    /// The odometer as it is expected to stand at the end of this tick.
+    pub reach: f64,
+    pub body: u32,
+    /// Static for a body that is gliding.
+    pub role: Role,
+    /// The expected translation in this tick.
+    pub motion: Vec3,
+    /// How far turning is expected to move any point in this tick.
+    pub spin_travel: f32,
+    pub size: Size,
+    pub friction_scale: f32,
+
+    pub pose: Pose,
+    pub rotation: Mat3,
+    pub center: DVec3,
+    pub linear_velocity: Vec3,
+    pub angular_velocity: Vec3,
+    pub inertia: Inertia,
+    /// What acts during this tick.
+    pub acceleration: Vec3,
+    pub torque: Vec3,
+    pub loads: Loads,
+    pub drive: Option<Box<Drive>>,
+
+    /// Its box in the broad phase, which is good until `reach` passes `fat_until`.
+    pub fat: Aabb,
+    pub fat_until: f64,
+    /// Its batch and its place there, in this tick.
+    pub solved_at: [u32; 2],
+    pub activity: Activity,
+    pub allow_sleep: bool,
+    pub is_touching: bool,
+    pub still_seconds: f32,
+    /// Its mean work in a tick.
+    pub work: f32,
+    /// The tick in which the work budget last let it go.
+    pub released_at: Option<u64>,
+
+    /// Its pose as the last tick began, and the rotation vector since.
+    pub previous_pose: Pose,
+    pub turn: Vec3,
+    /// The last step in which it was awake, and its velocity as that step began.
+    pub last_step: u64,
+    pub first_velocity: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Size {
+    /// From the centre of mass to the farthest point.
+    pub radius: f32,
+    /// The same, but zero for a ball, whose surface no turn can move.
+    pub spin_radius: f32,
+    /// Half of its least thickness.
+    pub inner_radius: f32,
+}
+
+/// What acts on a body from outside.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Loads {
+    pub gravity_scale: f32,
+    pub buoyancy: f32,
+    pub linear_drag: f32,
+    pub angular_drag: f32,
+    /// Each is a force and a torque: until changed, until the step ends, and for one tick.
+    pub constant: [Vec3; 2],
+    pub for_step: [Vec3; 2],
+    pub for_tick: [Vec3; 2],
+}
+
+impl Size {
+    pub fn of(shape: &Shape, center: Vec3) -> Self {
+        let bounds = shape.local_aabb();
+        let corner = (bounds.min - center).abs().max((bounds.max - center).abs()).min(Vec3::splat(1.0e7));
+        let (radius, spin_radius) = match shape.as_convex() {
+            Some(Convex::Sphere { radius }) => (radius + center.length(), center.length()),
+            _ => (corner.length(), corner.length()),
+        };
+        Self { radius, spin_radius, inner_radius: shape.inner_radius() }
+    }
+}
+
+impl Mover {
+    /// A body that nothing pushes, at rest and not yet in the broad phase.
+    pub fn new(body: u32, role: Role, shape: &Shape, pose: Pose) -> Self {
+        Self {
+            odometer: 0.0,
+            reach: 0.0,
+            body,
+            role,
+            motion: Vec3::ZERO,
+            spin_travel: 0.0,
+            size: Size::of(shape, Vec3::ZERO),
+            friction_scale: 1.0,
+            pose,
+            rotation: Mat3::from_quat(pose.rotation),
+            center: pose.position,
+            linear_velocity: Vec3::ZERO,
+            angular_velocity: Vec3::ZERO,
+            inertia: Inertia::IMMOVABLE,
+            acceleration: Vec3::ZERO,
+            torque: Vec3::ZERO,
+            loads: Loads::default(),
+            drive: None,
+            fat: Aabb::EMPTY,
+            fat_until: f64::NEG_INFINITY,
+            solved_at: [NONE; 2],
+            activity: Activity::Suspended,
+            allow_sleep: true,
+            is_touching: false,
+            still_seconds: 0.0,
+            work: 0.0,
+            released_at: None,
+            previous_pose: pose,
+            turn: Vec3::ZERO,
+            last_step: 0,
+            first_velocity: Vec3::ZERO,
+        }
+    }
+
+    /// Takes everything from a definition but the state.
+    pub fn configure(&mut self, def: &BodyDef) {
+        self.role = def.kind.into();
+        self.inertia = if self.role == Role::Dynamic { Inertia::of(def) } else { Inertia::IMMOVABLE };
+        self.size = Size::of(&def.shape, self.inertia.center);
+        self.allow_sleep = def.allow_sleep;
+        let BodyDef { gravity_scale, buoyancy, linear_drag, angular_drag, .. } = *def;
+        let constant = [def.constant_force, def.constant_torque];
+        self.loads = Loads { gravity_scale, buoyancy, linear_drag, angular_drag, constant, ..self.loads };
+        self.set_pose(self.pose);
+    }
+
+    pub fn set_pose(&mut self, pose: Pose) {
+        self.rotation = Mat3::from_quat(pose.rotation);
+        (self.pose, self.center) = (pose, pose.position + (self.rotation * self.inertia.center).as_dvec3());
+    }
+
+    #[inline]
+    pub fn set_center(&mut self, center: DVec3, rotation: Quat) {
+        self.rotation = Mat3::from_quat(rotation);
+        (self.center, self.pose) =
+            (center, Pose::new(center - (self.rotation * self.inertia.center).as_dvec3(), rotation));
+    }
+
+    /// Makes the broad phase look for its pairs afresh.
+    pub fn forget_fat_box(&mut self) {
+        (self.fat, self.fat_until) = (Aabb::EMPTY, f64::NEG_INFINITY);
+    }
+
+    #[inline]
+    pub fn aabb(&self, shape: &Shape) -> Aabb {
+        shape
+            .aabb_in(&crate::math::Frame { rotation: self.rotation, translation: Vec3::ZERO })
+            .offset(self.pose.position)
+    }
+
+    #[inline]
+    pub fn is_driven(&self) -> bool {
+        self.role == Role::Dynamic && self.drive.as_ref().is_some_and(|drive| drive.keeps_awake())
+    }
+
+    #[inline]
+    pub fn has_velocity(&self) -> bool {
+        self.linear_velocity != Vec3::ZERO || self.angular_velocity != Vec3::ZERO
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Movers {
+    all: Vec<Mover>,
+    awake: usize,
+    /// Each body's place in `all`.
+    places: Vec<u32>,
+}
+
+impl Movers {
+    pub fn all(&self) -> &[Mover] {
+        &self.all
+    }
+
+    pub fn awake(&self) -> &[Mover] {
+        &self.all[..self.awake]
+    }
+
+    pub fn awake_mut(&mut self) -> &mut [Mover] {
+        &mut self.all[..self.awake]
+    }
+
+    /// A body's index in [`Self::all`], or [`NONE`].
+    #[inline]
+    pub fn place(&self, body: u32) -> u32 {
+        self.places.get(body as usize).copied().unwrap_or(NONE)
+    }
+
+    #[inline]
+    pub fn is_awake(&self, body: u32) -> bool {
+        (self.place(body) as usize) < self.awake
+    }
+
+    #[inline]
+    pub fn get(&self, body: u32) -> Option<&Mover> {
+        self.all.get(self.place(body) as usize)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, body: u32) -> Option<&mut Mover> {
+        let place = self.place(body);
+        self.all.get_mut(place as usize)
+    }
+
+    /// Adds one that is not awake.
+    pub fn insert(&mut self, mover: Mover) {
+        let body = mover.body as usize;
+        self.places.resize(self.places.len().max(body + 1), NONE);
+        self.places[body] = self.all.len() as u32;
+        self.all.push(mover);
+    }
+
+    /// Removes one that is not awake.
+    pub fn remove(&mut self, body: u32) -> Option<Mover> {
+        self.get(body)?;
+        self.swap(self.place(body) as usize, self.all.len() - 1);
+        self.places[body as usize] = NONE;
+        self.all.pop()
+    }
+
+    /// Moves a body to the right side of the divide. Waking one leaves the awake ones in their places.
+    pub fn set_activity(&mut self, body: u32, activity: Activity) {
+        let place = self.place(body) as usize;
+        self.all[place].activity = activity;
+        if activity == Activity::Awake && place >= self.awake {
+            self.swap(place, self.awake);
+            self.awake += 1;
+        } else if activity != Activity::Awake && place < self.awake {
+            self.awake -= 1;
+            self.swap(place, self.awake);
+        }
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.all.swap(a, b);
+        self.places[self.all[a].body as usize] = a as u32;
+        self.places[self.all[b].body as usize] = b as u32;
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.all.capacity() * size_of::<Mover>() + self.places.capacity() * 4
+    }
+}
+
+impl std::ops::Index<u32> for Movers {
+    type Output = Mover;
+
+    #[inline]
+    fn index(&self, body: u32) -> &Mover {
+        &self.all[self.places[body as usize] as usize]
+    }
+}
+
+impl std::ops::IndexMut<u32> for Movers {
+    #[inline]
+    fn index_mut(&mut self, body: u32) -> &mut Mover {
+        &mut self.all[self.places[body as usize] as usize]
+    }
+}

@@ -1,0 +1,205 @@
+//! Keeping each active pair's contact patches up to date, and leaving them alone while its bodies barely move.
+
+use glam::{DVec3, Mat3, Vec3};
+
+use super::gather::Gatherer;
+use super::mover::{Activity, Mover, Movers};
+use super::pairs::Pair;
+use super::{CHUNK, Simulation};
+use crate::math::{Aabb, Pose};
+use crate::physics::WorldSettings;
+use crate::physics::pool::Crew;
+use crate::physics::scene::{Collider, Role, Scene};
+
+/// Contacts are made this far ahead of touching; for a small body, this share of its radius ahead.
+const MARGIN_M: f32 = 0.02;
+const MARGIN_SHARE: f32 = 0.25;
+/// Contacts are reused until the bodies have moved by their margin, or by this share of the smaller radius.
+const REUSE_SHARE: f32 = 0.05;
+
+/// The ratios of an upper body's mass to a lower one's from which more sub-steps are taken, and how many.
+const HEAVY_LOADS: [(f32, u8); 2] = [(40.0, 16), (12.0, 8)];
+
+#[inline]
+pub(super) fn contact_margin(radius: f32) -> f32 {
+    MARGIN_M.min(MARGIN_SHARE * radius)
+}
+
+/// A patch that the solver should see.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link {
+    pub bodies: [u32; 2],
+    /// The pair's place among the active ones.
+    pub pair: u32,
+    pub patch: u16,
+    /// Zero once the patch is known to be a seam.
+    pub points: u8,
+    pub substeps: u8,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Findings {
+    pub links: Vec<Link>,
+    /// The ids of pairs whose fat boxes have parted.
+    pub parted: Vec<u32>,
+    /// Bodies, and the work of colliding them.
+    pub work: Vec<(u32, u32)>,
+    /// Sleeping bodies that awake ones touch.
+    pub disturbed: Vec<u32>,
+    pub chunks: Vec<Chunk>,
+}
+
+/// What one thread finds in one chunk of pairs.
+#[derive(Debug, Default)]
+pub(super) struct Chunk {
+    found: Findings,
+    gatherer: Gatherer,
+    pub events: Vec<crate::physics::TouchEvent>,
+}
+
+impl Findings {
+    pub fn clear(&mut self) {
+        self.links.clear();
+        self.parted.clear();
+        self.work.clear();
+    }
+}
+
+/// One body of a pair, as it stands in this tick.
+pub(super) struct Side<'a> {
+    pub collider: &'a Collider,
+    pub mover: Option<&'a Mover>,
+    pub pose: &'a Pose,
+}
+
+/// A pair in this tick. Everything is measured from the first body's centre of mass, in world axes.
+pub(super) struct Encounter<'a> {
+    pub sides: [Side<'a>; 2],
+    pub settings: &'a WorldSettings,
+    pub origin: DVec3,
+    /// The first body's expected translation, relative to the second.
+    pub motion: Vec3,
+    pub margin: f32,
+    /// How far turning may bring their surfaces together.
+    pub spin_travel: f32,
+    /// The sums of their odometers: now, and as expected at the end of the tick.
+    pub odometers: f64,
+    pub reach: f64,
+}
+
+impl<'a> Side<'a> {
+    #[inline]
+    pub fn new(body: u32, scene: &'a Scene, movers: &'a Movers) -> Self {
+        let (collider, mover) = (&scene[body], movers.get(body));
+        Self { collider, mover, pose: mover.map_or(&collider.pose, |mover| &mover.pose) }
+    }
+
+    #[inline]
+    pub fn rotation(&self) -> Mat3 {
+        self.mover.map_or_else(|| Mat3::from_quat(self.pose.rotation), |mover| mover.rotation)
+    }
+
+    #[inline]
+    pub fn center(&self) -> DVec3 {
+        self.mover.map_or(self.pose.position, |mover| mover.center)
+    }
+}
+
+impl Simulation {
+    /// Brings the active pairs from `first` on up to date.
+    pub(super) fn collide_pairs(&mut self, scene: &Scene, crew: Crew<'_>, first: usize) {
+        let narrow = NarrowPhase { scene, movers: &self.movers, settings: &self.settings, tree: &self.broad.tree };
+        let Findings { links, parted, work, disturbed, chunks } = &mut self.findings;
+        let chunks = crew.chunks_with(&mut self.pairs.active_mut()[first..], CHUNK, chunks, |start, pairs, chunk| {
+            for (place, pair) in (first + start..).zip(pairs) {
+                narrow.visit(place as u32, pair, chunk);
+            }
+        });
+        for Chunk { found, .. } in chunks {
+            links.append(&mut found.links);
+            parted.append(&mut found.parted);
+            work.append(&mut found.work);
+            disturbed.append(&mut found.disturbed);
+        }
+    }
+}
+
+struct NarrowPhase<'a> {
+    scene: &'a Scene,
+    movers: &'a Movers,
+    settings: &'a WorldSettings,
+    tree: &'a crate::collision::Tree,
+}
+
+impl NarrowPhase<'_> {
+    #[inline]
+    fn visit(&self, place: u32, pair: &mut Pair, chunk: &mut Chunk) {
+        let [a, b] = pair.bodies;
+        let reach = self.movers[a].reach + self.movers.get(b).map_or(0.0, |mover| mover.reach);
+        if reach >= pair.good_until {
+            self.refresh(pair, reach, chunk);
+        }
+        if pair.patches.is_empty() {
+            return;
+        }
+        let link =
+            Link { bodies: pair.bodies, pair: place, patch: 0, points: pair.first_points, substeps: pair.substeps };
+        chunk.found.links.push(link);
+        for (patch, further) in (1..).zip(&pair.patches[1..]) {
+            chunk.found.links.push(Link { patch, points: further.count, ..link });
+        }
+        for body in pair.bodies.into_iter().filter(|&body| !self.movers.is_awake(body)) {
+            let is_asleep = |mover: &Mover| matches!(mover.activity, Activity::Asleep { .. }) && mover.role.yields();
+            chunk.found.disturbed.extend(self.movers.get(body).is_some_and(is_asleep).then_some(body));
+        }
+    }
+
+    fn refresh(&self, pair: &mut Pair, reach: f64, chunk: &mut Chunk) {
+        let (a, b) = (&self.movers[pair.bodies[0]], self.movers.get(pair.bodies[1]));
+        if pair.patches.is_empty() && !self.fat_box(pair.bodies[0]).overlaps(&self.fat_box(pair.bodies[1])) {
+            return chunk.found.parted.push(pair.id);
+        }
+        let radius = b.map_or(a.size.radius, |b| a.size.radius.min(b.size.radius));
+        let encounter = Encounter {
+            sides: [
+                Side::new(pair.bodies[0], self.scene, self.movers),
+                Side::new(pair.bodies[1], self.scene, self.movers),
+            ],
+            settings: self.settings,
+            origin: a.center,
+            motion: b.map_or(a.motion, |b| a.motion - b.motion),
+            margin: contact_margin(radius),
+            spin_travel: b.map_or(a.spin_travel, |b| a.spin_travel + b.spin_travel).min(0.25 * radius),
+            odometers: a.odometer + b.map_or(0.0, |b| b.odometer),
+            reach,
+        };
+        let (clearance, work) = chunk.gatherer.update(&encounter, pair);
+        chunk.found.work.push((pair.bodies[0], work));
+        pair.good_until = encounter.odometers + f64::from(clearance.max(encounter.margin.min(REUSE_SHARE * radius)));
+        let Some(first) = pair.patches.first() else { return };
+        (pair.first_points, pair.substeps) = (first.count, 0);
+        match b {
+            Some(b) if b.role == Role::Dynamic => pair.substeps = self.substeps_for_load(a, b, first.normal()),
+            // A character does not go where the solver takes it, so the separations would be wrong.
+            Some(b) if b.role == Role::Character => pair.invalidate(),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn fat_box(&self, body: u32) -> Aabb {
+        match self.movers.get(body) {
+            Some(mover) if mover.fat != Aabb::EMPTY => mover.fat,
+            Some(_) => self.tree.aabb(body),
+            None => self.scene.fixed.aabb(body),
+        }
+    }
+
+    /// A contact is as stiff as its lighter body makes it, so a heavy body on a light one needs shorter sub-steps.
+    #[inline]
+    fn substeps_for_load(&self, a: &Mover, b: &Mover, normal: Vec3) -> u8 {
+        let (upper, lower) = if normal.dot(self.settings.gravity) > 0.0 { (a, b) } else { (b, a) };
+        let exceeds = |ratio: f32| lower.inertia.inverse_mass >= ratio * upper.inertia.inverse_mass;
+        HEAVY_LOADS.into_iter().find(|&(ratio, _)| exceeds(ratio)).map_or(0, |(_, substeps)| substeps)
+    }
+}

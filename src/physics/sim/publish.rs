@@ -1,0 +1,95 @@
+//! Handing a step's results to the scene and to the caller.
+
+use glam::Vec3;
+
+use super::Simulation;
+use super::mover::{Activity, Mover};
+use crate::physics::scene::{Role, Scene};
+use crate::physics::{BodyState, BodyUpdate, CharacterUpdate, Statistics, StepReport};
+
+impl Simulation {
+    pub fn publish(&mut self, scene: &mut Scene, report: &mut StepReport) {
+        report.bodies.clear();
+        report.characters.clear();
+        report.touches.clear();
+        report.notices.clear();
+        report.touches.append(&mut self.outbox.touches);
+        report.notices.append(&mut self.outbox.notices);
+        if self.tally.ticks == 0 {
+            return;
+        }
+        let seconds = self.clock.step_seconds;
+        for mover in self.movers.awake_mut() {
+            mover.loads.for_step = [Vec3::ZERO; 2];
+            mover.publish(scene, seconds, &mut report.bodies);
+        }
+        self.outbox.stopped.sort_unstable();
+        self.outbox.stopped.dedup();
+        for body in self.outbox.stopped.drain(..).filter(|&body| !self.movers.is_awake(body)) {
+            self.movers[body].publish(scene, seconds, &mut report.bodies);
+        }
+        for character in &mut self.characters {
+            let state = character.controller.state();
+            if character.reported.replace(state) != Some(state) {
+                let user_data = scene[character.id.body().index()].user_data;
+                report.characters.push(CharacterUpdate { character: character.id, user_data, state });
+            }
+        }
+    }
+
+    /// All but the numbers of bodies and joints, which the ledger knows better.
+    pub fn statistics(&self, scene: &Scene) -> Statistics {
+        let (tally, awake) = (&self.tally, self.movers.awake().len() as u32);
+        let wanted_body_ticks = tally.simulated_body_ticks + tally.throttled_body_ticks;
+        Statistics {
+            bodies: 0,
+            joints: 0,
+            awake_bodies: awake,
+            sleeping_bodies: self.movers.all().len() as u32 - awake - self.budget.throttled,
+            throttled_bodies: self.budget.throttled,
+            characters: self.characters.len() as u32,
+            pairs: self.pairs.len() as u32,
+            contacts: if self.islands.list.is_empty() { 0 } else { self.findings.links.len() as u32 },
+            islands: self.islands.list.len() as u32,
+            ticks: tally.ticks,
+            work: tally.work,
+            time_dilation: 1.0 - tally.throttled_body_ticks as f32 / wanted_body_ticks.max(1) as f32,
+            times: tally.times,
+            memory_bytes: scene.memory_bytes()
+                + self.movers.memory_bytes()
+                + self.broad.tree.memory_bytes()
+                + self.pairs.memory_bytes()
+                + self.joints.memory_bytes()
+                + self.batches.memory_bytes(),
+            vector_path: self.vector_path().name(),
+        }
+    }
+}
+
+impl Mover {
+    #[inline]
+    fn publish(&self, scene: &mut Scene, seconds: f32, updates: &mut Vec<BodyUpdate>) {
+        let (is_awake, suspended) = (self.activity == Activity::Awake, self.activity == Activity::Suspended);
+        let collider = &mut scene[self.body];
+        collider.suspended = suspended;
+        if self.role != Role::Character {
+            // A throttled body keeps its velocity for later, but nobody should extrapolate from it.
+            let shown = if is_awake || suspended { 1.0 } else { 0.0 };
+            let state = BodyState {
+                pose: self.pose,
+                linear_velocity: self.linear_velocity * shown,
+                angular_velocity: self.angular_velocity * shown,
+                move_timestamp: 0,
+                asleep: self.role == Role::Dynamic && matches!(self.activity, Activity::Asleep { .. }),
+                suspended,
+            };
+            let acceleration =
+                if is_awake { (self.linear_velocity - self.first_velocity) / seconds } else { Vec3::ZERO };
+            updates.push(BodyUpdate { body: collider.id, user_data: collider.user_data, state, acceleration });
+        }
+        if collider.pose != self.pose {
+            let aabb = self.aabb(&collider.shape);
+            scene.place(self.body, self.pose, aabb);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! No bumps at seams, whether inside a mesh or between separate bodies.
+//!
+//! A face that a body rests on is a plane that it cannot pass in this tick. Any other piece that lies wholly beneath
+//! that plane is out of its reach, so a contact with that piece's edge is a ghost. A real step rises above the plane.
+
+use glam::Vec3;
+
+use super::mover::Mover;
+use super::narrow::{Link, Side};
+use super::{NONE, Simulation};
+use crate::physics::scene::Scene;
+use crate::physics::solver::Patch;
+
+/// A step lower than this is a seam; for a small body, a step lower than this share of its radius.
+const SEAM_HEIGHT_M: f32 = 0.003;
+const SEAM_SHARE: f32 = 0.02;
+/// A body with more patches than this is wedged, and is not sliding over anything.
+const MOST_PATCHES: usize = 48;
+
+enum Verdict {
+    Real,
+    Ghost,
+    /// It does bear weight, but along the normal of the floor.
+    Askew,
+}
+
+impl Simulation {
+    /// Silences the ghosts among one body's links to things that do not yield. `next` chains them from `first`.
+    pub(super) fn smooth_seams(&mut self, scene: &Scene, first: u32) {
+        let (mut chain, mut len, mut link) = ([0; MOST_PATCHES], 0, first);
+        while link != NONE {
+            let Some(slot) = chain.get_mut(len) else { return };
+            (*slot, len, link) = (link as usize, len + 1, self.islands.next_grounded[link as usize]);
+        }
+        for &suspect in &chain[..len] {
+            for &floor in chain[..len].iter().filter(|&&floor| floor != suspect) {
+                let (link, floor) = (self.findings.links[suspect], self.findings.links[floor]);
+                let patch_of = |link: &Link| &self.pairs.active()[link.pair as usize].patches[link.patch as usize];
+                let (patch, support) = (patch_of(&link), patch_of(&floor));
+                if floor.points == 0 || !support.on_face {
+                    continue;
+                }
+                let normal = support.normal();
+                match judge(patch, support, &self.movers[link.bodies[0]], || {
+                    Side::new(link.bodies[1], scene, &self.movers)
+                }) {
+                    Verdict::Real => continue,
+                    Verdict::Ghost => self.findings.links[suspect].points = 0,
+                    Verdict::Askew => {
+                        self.pairs.active_mut()[link.pair as usize].patches[link.patch as usize].set_normal(normal)
+                    }
+                }
+                self.pairs.active_mut()[link.pair as usize].good_until = f64::NEG_INFINITY;
+                break;
+            }
+        }
+    }
+}
+
+#[inline]
+fn judge<'a>(patch: &Patch, support: &Patch, mover: &Mover, other: impl FnOnce() -> Side<'a>) -> Verdict {
+    let (normal, up) = (patch.normal(), -support.normal());
+    let likeness = -normal.dot(up);
+    if normal.distance_squared(-up) < 1.0e-9 || (patch.on_face && likeness > 0.5) || likeness < -0.5 {
+        return Verdict::Real;
+    }
+    // Hosts that keep poses in floats cannot lay their tiles more evenly than a float's step.
+    let rounding = 2.0 * f32::EPSILON * (mover.center.as_vec3() * up).abs().element_sum();
+    let tolerance = SEAM_HEIGHT_M.min(SEAM_SHARE * mover.size.radius) + rounding;
+    let level = support.points().map(|point| up.dot(point.arm) - point.separation).fold(f32::NEG_INFINITY, f32::max);
+    let lowest = level + support.least_separation().min(0.0) - tolerance;
+    let is_at_floor_level = patch.points().all(|point| {
+        let on_other: Vec3 = point.arm + patch.lead + normal * (point.separation - normal.dot(patch.lead));
+        (lowest..=level + tolerance).contains(&up.dot(on_other))
+    });
+    if !is_at_floor_level {
+        return Verdict::Real;
+    }
+    let other = other();
+    let piece = other.collider.shape.piece(patch.pieces[1], other.pose, mover.center);
+    if up.dot(piece.support(up)) > level + tolerance {
+        Verdict::Real
+    } else if likeness > 0.9 && !patch.is_round {
+        Verdict::Askew
+    } else {
+        Verdict::Ghost
+    }
+}

@@ -1,0 +1,159 @@
+//! Which parts touch, kept apart from the solver's patches so that sleep and reshaping end no touch.
+
+use glam::Vec3;
+
+use super::gather::TOUCH_SHARE;
+use super::mover::Movers;
+use super::narrow::{Encounter, contact_margin};
+use super::pairs::Pair;
+use super::patching::Contact;
+use super::{CHUNK, Simulation};
+use crate::physics::pool::Crew;
+use crate::physics::scene::Scene;
+use crate::physics::{BodyPart, TouchEvent};
+
+/// A touch that has begun lasts until the gap is this share of the margin, so that a jostled one does not flicker.
+const RELEASE_SHARE: f32 = 0.75;
+
+/// Two parts that are close.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Touch {
+    user_data: [u64; 2],
+    children: [u32; 2],
+    arm: Vec3,
+    normal: Vec3,
+    /// The gap, less that of its patch.
+    extra_gap: f32,
+    patch: Option<u16>,
+    sensors: [bool; 2],
+    is_close: bool,
+    pub has_begun: bool,
+}
+
+impl Touch {
+    pub fn parts(&self, bodies: [u32; 2], scene: &Scene) -> [BodyPart; 2] {
+        [0, 1].map(|side| BodyPart {
+            body: scene[bodies[side]].id,
+            user_data: self.user_data[side],
+            child: self.children[side],
+            sensor: self.sensors[side],
+        })
+    }
+
+    fn end(&self, bodies: [u32; 2], scene: &Scene) -> TouchEvent {
+        let [a, b] = self.parts(bodies, scene);
+        TouchEvent { a, b, ..TouchEvent::default() }
+    }
+}
+
+/// Matches a pair's touches to its new contacts. A character's are its controller's business.
+#[inline]
+pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Contact]) {
+    let [a, b] = encounter.sides.each_ref().map(|side| side.collider);
+    if b.role == crate::physics::scene::Role::Character {
+        return;
+    }
+    let touches = &mut pair.touches;
+    touches.iter_mut().for_each(|touch| touch.is_close = false);
+    let mut cursor = 0;
+    for contact in contacts {
+        let (parts, deepest) = ([a.part(contact.children[0]), b.part(contact.children[1])], contact.deepest());
+        let is_crossing = deepest.separation < contact.normal.dot(encounter.motion).max(0.0);
+        if contact.patch.is_none() && !is_crossing {
+            continue;
+        }
+        let mut touch = Touch {
+            user_data: parts.map(|part| part.user_data),
+            children: contact.children,
+            arm: deepest.arm,
+            normal: contact.normal,
+            extra_gap: contact.patch.map_or(0.0, |(_, extra_gap)| extra_gap),
+            patch: contact.patch.map(|(patch, _)| patch),
+            sensors: parts.map(|part| part.sensor),
+            is_close: true,
+            has_begun: false,
+        };
+        // Contacts come in much the same order every time, so the search starts where the last one ended.
+        let Some(place) =
+            (cursor..touches.len()).chain(0..cursor).find(|&place| touches[place].user_data == touch.user_data)
+        else {
+            if touches.is_empty() {
+                touches.reserve_exact(1);
+            }
+            cursor = touches.len();
+            touches.push(touch);
+            continue;
+        };
+        let gap = |touch: &Touch| {
+            touch.patch.map_or(0.0, |patch| pair.patches[patch as usize].least_separation() + touch.extra_gap)
+        };
+        if !touches[place].is_close || gap(&touch) < gap(&touches[place]) {
+            touch.has_begun = touches[place].has_begun;
+            touches[place] = touch;
+        }
+        cursor = place;
+    }
+    pair.has_news = !touches.is_empty();
+}
+
+/// Reports beginnings at once and ends only when `may_end`, so that a step tells of each touch at most once.
+fn review(pair: &mut Pair, scene: &Scene, movers: &Movers, may_end: bool, events: &mut Vec<TouchEvent>) {
+    let Pair { bodies, patches, touches, has_news, .. } = pair;
+    let mover = &movers[bodies[0]];
+    let margin = contact_margin(mover.size.radius);
+    *has_news = false;
+    touches.retain_mut(|touch| {
+        let patch = touch.patch.filter(|_| touch.is_close).map(|patch| &patches[patch as usize]);
+        let reach = margin * if touch.has_begun { RELEASE_SHARE } else { TOUCH_SHARE };
+        let is_touching = patch.map_or(touch.is_close, |patch| {
+            touch.extra_gap + if patch.was_pressed() { 0.0 } else { patch.least_separation() } < reach
+        });
+        if is_touching && !touch.has_begun {
+            let point = mover.center + touch.arm.as_dvec3();
+            let approach_speed = patch.map_or(0.0, |patch| patch.approach_speed());
+            events.push(TouchEvent {
+                began: true,
+                point,
+                normal: touch.normal,
+                approach_speed,
+                ..touch.end(*bodies, scene)
+            });
+            touch.has_begun = true;
+        } else if !is_touching && touch.has_begun && may_end {
+            events.push(touch.end(*bodies, scene));
+            touch.has_begun = false;
+        }
+        let is_kept = touch.is_close || touch.has_begun;
+        *has_news |= is_kept && !is_touching;
+        is_kept
+    });
+}
+
+impl Simulation {
+    pub(super) fn report_touches(&mut self, scene: &Scene, crew: Crew<'_>, is_last_tick: bool) {
+        let movers = &self.movers;
+        let chunks =
+            crew.chunks_with(self.pairs.active_mut(), 2 * CHUNK, &mut self.findings.chunks, |_, pairs, chunk| {
+                for pair in pairs.iter_mut().filter(|pair| pair.has_news) {
+                    review(pair, scene, movers, is_last_tick, &mut chunk.events);
+                }
+            });
+        chunks.iter_mut().for_each(|chunk| self.outbox.touches.append(&mut chunk.events));
+    }
+
+    /// Reports what a pair still owes, before it goes dormant.
+    pub(super) fn settle_touches(&mut self, scene: &Scene, pair: u32) {
+        let pair = &mut self.pairs[pair];
+        if pair.has_news {
+            review(pair, scene, &self.movers, true, &mut self.outbox.touches);
+        }
+    }
+
+    /// Removes a pair, which ends its touches.
+    pub(super) fn remove_pair(&mut self, scene: &Scene, id: u32) {
+        let pair = &self.pairs[id];
+        let begun = pair.touches.iter().filter(|touch| touch.has_begun);
+        self.outbox.touches.extend(begun.map(|touch| touch.end(pair.bodies, scene)));
+        self.pairs.remove(id);
+    }
+}

@@ -1,0 +1,193 @@
+//! A body as the solver sees it: a few rows of eight floats.
+
+use glam::{Quat, Vec3};
+
+use crate::math::simd::{Kernel, LANES, Lanes, Row, SharedRow, VectorPath, WideMat3, WideQuat, WideVec3};
+
+/// The agility of something that turns but cannot be turned. A power of two, so that scaling by it is exact.
+const UNYIELDING_AGILITY: f32 = 1.0 / (1u64 << 40) as f32;
+
+/// A row holds a linear vector, then an angular one in principal axes and divided by the agility.
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
+pub(crate) struct SolverBody {
+    pub(super) velocity: SharedRow,
+    /// The translation and the rotation vector since the tick began.
+    pub(super) travel: SharedRow,
+    /// What the velocity would be if no constraint had acted in this sub-step.
+    free_velocity: Row,
+    acceleration: Row,
+    /// The principal axes in the world, the agility about each, and the inverse mass.
+    mass: Row,
+}
+
+#[inline(always)]
+pub(super) fn join(linear: Vec3, angular: Vec3) -> [f32; LANES] {
+    [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z, 0.0, 0.0]
+}
+
+#[inline(always)]
+pub(super) fn split(row: [f32; LANES]) -> (Vec3, Vec3) {
+    (Vec3::from_slice(&row), Vec3::from_slice(&row[3..]))
+}
+
+impl SolverBody {
+    /// `agility` is the root of the inverse inertia about each of `axes`. All vectors are in world axes.
+    #[inline]
+    pub fn new(inverse_mass: f32, axes: Quat, agility: Vec3, velocity: Vec3, spin: Vec3) -> Self {
+        let spin = Vec3::select(agility.cmpgt(Vec3::ZERO), (axes.conjugate() * spin) / agility, Vec3::ZERO);
+        Self {
+            velocity: SharedRow::new(join(velocity, spin)),
+            travel: SharedRow::default(),
+            free_velocity: Row(join(velocity, spin)),
+            acceleration: Row::default(),
+            mass: Row([axes.x, axes.y, axes.z, axes.w, agility.x, agility.y, agility.z, inverse_mass]),
+        }
+    }
+
+    /// Something that keeps its velocity whatever pushes it.
+    pub fn unyielding(velocity: Vec3, spin: Vec3) -> Self {
+        Self::new(0.0, Quat::IDENTITY, Vec3::splat(UNYIELDING_AGILITY), velocity, spin)
+    }
+
+    #[inline]
+    pub fn accelerated(mut self, acceleration: Vec3, torque: Vec3) -> Self {
+        let angular = if torque == Vec3::ZERO { torque } else { self.to_scaled(torque) };
+        self.acceleration = Row(join(acceleration, angular));
+        self
+    }
+
+    /// The velocity and the spin.
+    #[inline]
+    pub fn velocity(&self) -> (Vec3, Vec3) {
+        self.in_world_axes(&self.velocity)
+    }
+
+    /// How far it has gone, and by what rotation vector it has turned.
+    #[inline]
+    pub fn travel(&self) -> (Vec3, Vec3) {
+        self.in_world_axes(&self.travel)
+    }
+
+    pub(super) fn inverse_mass(&self) -> f32 {
+        self.mass.0[7]
+    }
+
+    /// Takes a torque, or the angular part of a Jacobian, into the solver's units.
+    #[inline]
+    pub(super) fn to_scaled(&self, torque: Vec3) -> Vec3 {
+        (Quat::from_slice(&self.mass.0).conjugate() * torque) * Vec3::from_slice(&self.mass.0[4..])
+    }
+
+    #[inline]
+    fn in_world_axes(&self, row: &SharedRow) -> (Vec3, Vec3) {
+        let (linear, angular) = split(row.get());
+        (linear, Quat::from_slice(&self.mass.0) * (angular * Vec3::from_slice(&self.mass.0[4..])))
+    }
+}
+
+/// Eight bodies' velocities, or travels.
+#[derive(Clone, Copy)]
+pub(super) struct Motion<F> {
+    pub linear: WideVec3<F>,
+    pub angular: WideVec3<F>,
+}
+
+/// Eight references, made without the closures that would keep a kernel from being inlined.
+macro_rules! eight {
+    (|$lane:ident| $value:expr) => {
+        eight!(@ $lane $value; 0 1 2 3 4 5 6 7)
+    };
+    (@ $lane:ident $value:expr; $($index:literal)*) => {
+        [$({ let $lane: usize = $index; $value }),*]
+    };
+}
+pub(super) use eight;
+
+/// The bodies on one side of a bundle.
+#[derive(Clone, Copy)]
+pub(super) struct Side<'a>([&'a SolverBody; LANES]);
+
+impl<'a> Side<'a> {
+    #[inline(always)]
+    pub fn new(bodies: &'a [SolverBody], indices: &[u32; LANES]) -> Self {
+        Self(eight!(|lane| &bodies[indices[lane] as usize]))
+    }
+
+    #[inline(always)]
+    pub fn velocity<F: Lanes>(&self) -> Motion<F> {
+        Motion::from_rows(eight!(|lane| self.0[lane].velocity.load()))
+    }
+
+    #[inline(always)]
+    pub fn travel<F: Lanes>(&self) -> Motion<F> {
+        Motion::from_rows(eight!(|lane| self.0[lane].travel.load()))
+    }
+
+    #[inline(always)]
+    pub fn set_velocity<F: Lanes>(&self, Motion { linear, angular }: Motion<F>) {
+        let rows = F::transpose([linear.x, linear.y, linear.z, angular.x, angular.y, angular.z, F::zero(), F::zero()]);
+        let _ = eight!(|lane| self.0[lane].velocity.store(rows[lane]));
+    }
+
+    /// The inverse mass, and the matrix that takes the solver's spin to world axes.
+    #[inline(always)]
+    pub fn mass<F: Lanes>(&self) -> (F, WideMat3<F>) {
+        let [x, y, z, w, agility_x, agility_y, agility_z, inverse_mass] =
+            F::transpose(eight!(|lane| F::load(&self.0[lane].mass)));
+        let axes = WideQuat { xyz: WideVec3::new(x, y, z), w }.matrix();
+        (inverse_mass, axes.scale_columns(WideVec3::new(agility_x, agility_y, agility_z)))
+    }
+}
+
+impl<F: Lanes> Motion<F> {
+    #[inline(always)]
+    pub fn from_rows(rows: [F; LANES]) -> Self {
+        let [x, y, z, about_x, about_y, about_z, _, _] = F::transpose(rows);
+        Self { linear: WideVec3::new(x, y, z), angular: WideVec3::new(about_x, about_y, about_z) }
+    }
+
+    #[inline(always)]
+    pub fn still() -> Self {
+        Self { linear: WideVec3::splat(Vec3::ZERO), angular: WideVec3::splat(Vec3::ZERO) }
+    }
+}
+
+/// Applies gravity and the other forces, and repeats the impulses of the last sub-step.
+pub(super) fn accelerate(bodies: &mut [SolverBody], seconds: f32, path: VectorPath) {
+    struct Accelerate<'a>(&'a mut [SolverBody], f32);
+
+    impl Kernel for Accelerate<'_> {
+        type Output = ();
+
+        #[inline(always)]
+        fn run<F: Lanes>(self) {
+            for body in self.0 {
+                let velocity: F = body.velocity.load();
+                let constrained = velocity - F::load(&body.free_velocity);
+                let free = velocity + F::load(&body.acceleration) * F::splat(self.1);
+                body.free_velocity = free.row();
+                body.velocity.store(free + constrained);
+            }
+        }
+    }
+
+    path.run(Accelerate(bodies, seconds));
+}
+
+pub(super) fn advance(bodies: &mut [SolverBody], seconds: f32, path: VectorPath) {
+    struct Advance<'a>(&'a mut [SolverBody], f32);
+
+    impl Kernel for Advance<'_> {
+        type Output = ();
+
+        #[inline(always)]
+        fn run<F: Lanes>(self) {
+            for body in self.0 {
+                body.travel.store(body.travel.load::<F>() + body.velocity.load::<F>() * F::splat(self.1));
+            }
+        }
+    }
+
+    path.run(Advance(bodies, seconds));
+}

@@ -1,0 +1,101 @@
+//! Sorting constraints into colours, within which no two share a body.
+
+use super::MAX_POINTS;
+
+/// Stands for the second body of a contact with something that is still.
+pub(crate) const NO_BODY: u32 = u32::MAX;
+
+const COLORS: usize = u64::BITS as usize;
+
+/// A constraint between two of a batch's bodies.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Edge {
+    pub a: u32,
+    pub b: u32,
+    pub item: u32,
+    pub detail: u16,
+    /// From 1 to 4. Edges with as many points are put together, since a bundle costs what its longest lane does.
+    pub points: u8,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Coloring {
+    used: Vec<u64>,
+    keyed: Vec<(Edge, u16)>,
+    sorted: Vec<Edge>,
+    waiting: Vec<Edge>,
+}
+
+impl Coloring {
+    /// Gives `visit` the edges of each colour in turn: first those with two bodies, then those with one.
+    pub fn for_each_color(&mut self, edges: &[Edge], bodies: usize, mut visit: impl FnMut(&[Edge])) {
+        for has_two_bodies in [true, false] {
+            self.waiting.extend(edges.iter().filter(|edge| (edge.b != NO_BODY) == has_two_bodies));
+            while !self.waiting.is_empty() {
+                self.color_waiting(bodies, &mut visit);
+            }
+        }
+    }
+
+    /// Colours as many of the waiting edges as 64 colours allow, greedily.
+    fn color_waiting(&mut self, bodies: usize, visit: &mut impl FnMut(&[Edge])) {
+        let Self { used, keyed, sorted, waiting } = self;
+        used.clear();
+        used.resize(bodies, 0);
+        keyed.clear();
+        let (mut ends, mut colors) = ([0u32; COLORS * MAX_POINTS], 0);
+        waiting.retain(|edge| {
+            let (a, b) = (edge.a as usize, if edge.b == NO_BODY { edge.a } else { edge.b } as usize);
+            let color = (used[a] | used[b]).trailing_ones() as usize;
+            if color < COLORS {
+                used[a] |= 1 << color;
+                used[b] |= 1 << color;
+                let key = (color + 1) * MAX_POINTS - edge.points as usize;
+                ends[key] += 1;
+                colors = colors.max(color + 1);
+                keyed.push((*edge, key as u16));
+            }
+            color == COLORS
+        });
+
+        let ends = &mut ends[..colors * MAX_POINTS];
+        let mut total = 0;
+        for end in ends.iter_mut() {
+            total += std::mem::replace(end, total);
+        }
+        sorted.resize(sorted.len().max(keyed.len()), Edge::default());
+        for &(edge, key) in keyed.iter() {
+            sorted[ends[key as usize] as usize] = edge;
+            ends[key as usize] += 1;
+        }
+        let mut start = 0;
+        for color in ends.chunks(MAX_POINTS) {
+            let end = color[MAX_POINTS - 1] as usize;
+            visit(&sorted[start..end]);
+            start = end;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Threads write the bodies of one colour with no lock, so their safety rests on this.
+    #[test]
+    fn no_colour_holds_a_body_twice_and_no_edge_is_lost() {
+        let bodies = 90;
+        let pairs = (0..bodies).flat_map(|a| (0..a).chain([NO_BODY; 70]).map(move |b| (a, b)));
+        let edges: Vec<_> =
+            pairs.zip(0..).map(|((a, b), item)| Edge { a, b, item, detail: 0, points: 1 + (item % 4) as u8 }).collect();
+        let mut items = Vec::new();
+        Coloring::default().for_each_color(&edges, bodies as usize, |color| {
+            let mut seen = std::collections::HashSet::new();
+            assert!(color.iter().all(|edge| seen.insert(edge.a) && (edge.b == NO_BODY || seen.insert(edge.b))));
+            assert!(color.iter().all(|edge| (edge.b == NO_BODY) == (color[0].b == NO_BODY)));
+            items.extend(color.iter().map(|edge| edge.item));
+        });
+        items.sort();
+        assert!(items.into_iter().eq(0..edges.len() as u32));
+    }
+}

@@ -1,0 +1,289 @@
+//! Eight contact patches at once: a normal impulse at each point, and friction at their centre.
+//!
+//! Every routine exists for two bodies and, at about half the cost, for one body on something still.
+
+use super::body::{Motion, Side, SolverBody};
+use super::softness::{MAX_PUSH_OUT_M_PER_S, SubStep};
+use super::{Bundle, Constraints, Edge, MAX_POINTS, NO_BODY, Pass, Patch};
+use crate::math::simd::{LANES, Lanes, Row, WideVec3};
+
+/// A flat landing needs a few rounds for its corners to bounce alike.
+const BOUNCE_ROUNDS: usize = 4;
+
+/// The angular part of a Jacobian, which in the solver's units is also the spin that a unit impulse gives.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Levers {
+    pub a: WideVec3<Row>,
+    pub b: WideVec3<Row>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Point {
+    pub levers: Levers,
+    /// Zero in lanes that have no such point, which then never pushes.
+    pub mass: Row,
+    pub impulse: Row,
+    pub separation: Row,
+    pub first_separation: Row,
+    /// From the centre of friction.
+    pub distance: Row,
+    /// The speed at which it is to part, or zero where it does not bounce.
+    pub rebound: Row,
+    pub peak_impulse: Row,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Friction {
+    pub coefficient: Row,
+    pub tangents: [WideVec3<Row>; 2],
+    pub levers: [Levers; 2],
+    /// The symmetric 2 × 2 mass: both diagonal entries, then the other.
+    pub mass: [Row; 3],
+    pub impulses: [Row; 2],
+    pub twist_levers: Levers,
+    pub twist_mass: Row,
+    pub twist_impulse: Row,
+}
+
+#[derive(Clone, Debug, Default)]
+#[repr(C, align(64))]
+pub(super) struct ContactBundle {
+    pub bodies: [[u32; LANES]; 2],
+    pub point_count: usize,
+    pub bounces: bool,
+    pub patches: [(u32, u16); LANES],
+    pub inverse_masses: [Row; 2],
+    pub normal: WideVec3<Row>,
+    pub friction: Friction,
+    pub approach_speed: Row,
+    pub points: [Point; MAX_POINTS],
+}
+
+/// The velocities or travels of both sides. With one body, `b` is never read and costs nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Both<F, const TWO: bool> {
+    pub a: Motion<F>,
+    pub b: Motion<F>,
+}
+
+impl<F: Lanes, const TWO: bool> Both<F, TWO> {
+    #[inline(always)]
+    pub fn velocities(sides: &[Side<'_>; 2]) -> Self {
+        Self { a: sides[0].velocity(), b: if TWO { sides[1].velocity() } else { Motion::still() } }
+    }
+
+    #[inline(always)]
+    fn travels(sides: &[Side<'_>; 2]) -> Self {
+        Self { a: sides[0].travel(), b: if TWO { sides[1].travel() } else { Motion::still() } }
+    }
+
+    #[inline(always)]
+    fn store(self, sides: &[Side<'_>; 2]) {
+        sides[0].set_velocity(self.a);
+        if TWO {
+            sides[1].set_velocity(self.b);
+        }
+    }
+
+    /// How fast the centres close along a direction that leads from `a` to `b`.
+    #[inline(always)]
+    pub fn closing(&self, direction: WideVec3<F>) -> F {
+        direction.dot(if TWO { self.a.linear - self.b.linear } else { self.a.linear })
+    }
+
+    /// What turning adds to that.
+    #[inline(always)]
+    pub fn closing_by_spin(&self, levers: &Levers) -> F {
+        let a = self.a.angular.dot(levers.a.load());
+        if TWO { a - self.b.angular.dot(levers.b.load()) } else { a }
+    }
+
+    #[inline(always)]
+    fn push_apart(&mut self, inverse_masses: &[Row; 2], impulse: WideVec3<F>) {
+        self.a.linear = self.a.linear - impulse * F::load(&inverse_masses[0]);
+        if TWO {
+            self.b.linear = self.b.linear + impulse * F::load(&inverse_masses[1]);
+        }
+    }
+
+    #[inline(always)]
+    fn turn_apart(&mut self, levers: &Levers, impulse: F) {
+        self.a.angular = self.a.angular - levers.a.load() * impulse;
+        if TWO {
+            self.b.angular = self.b.angular + levers.b.load() * impulse;
+        }
+    }
+}
+
+impl Bundle for ContactBundle {
+    fn assign(&mut self, edges: &[Edge]) {
+        for lane in 0..LANES {
+            let edge = edges.get(lane).unwrap_or(&edges[0]);
+            (self.bodies[0][lane], self.bodies[1][lane], self.patches[lane]) =
+                (edge.a, edge.b, (edge.item, edge.detail));
+        }
+        self.point_count = edges[0].points as usize;
+    }
+}
+
+impl<Item: AsRef<[Patch]>> Constraints<Item> for ContactBundle {
+    #[inline(always)]
+    fn sweep<F: Lanes>(&mut self, pass: Pass, bodies: &[SolverBody], patches: &[Item], step: &SubStep) {
+        if self.bodies[1][0] == NO_BODY {
+            let side = Side::new(bodies, &self.bodies[0]);
+            self.run::<F, false>(pass, &[side, side], patches, step);
+        } else {
+            let sides = [Side::new(bodies, &self.bodies[0]), Side::new(bodies, &self.bodies[1])];
+            self.run::<F, true>(pass, &sides, patches, step);
+        }
+    }
+}
+
+impl ContactBundle {
+    #[inline(always)]
+    fn run<F: Lanes, const TWO: bool>(
+        &mut self,
+        pass: Pass,
+        sides: &[Side<'_>; 2],
+        patches: &[impl AsRef<[Patch]>],
+        step: &SubStep,
+    ) {
+        match pass {
+            Pass::Prepare => self.prepare::<F, TWO>(sides, patches, step),
+            Pass::WarmStart => self.warm_start::<F, TWO>(Both::velocities(sides)).store(sides),
+            Pass::Push => self.solve_normals::<F, TWO, true>(Both::velocities(sides), step).store(sides),
+            Pass::Relax => {
+                self.update_separations::<F, TWO>(Both::travels(sides));
+                let velocities = self.solve_normals::<F, TWO, false>(Both::velocities(sides), step);
+                // Friction is left out of the pushing pass, where it would topple tall stacks.
+                self.solve_friction(velocities).store(sides);
+            }
+            Pass::Finish => {
+                self.save::<F>(patches, step);
+                if self.bounces {
+                    self.bounce::<F, TWO>(Both::velocities(sides)).store(sides);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn warm_start<F: Lanes, const TWO: bool>(&self, mut both: Both<F, TWO>) -> Both<F, TWO> {
+        let mut total = F::zero();
+        for point in &self.points[..self.point_count] {
+            total = total + F::load(&point.impulse);
+            both.turn_apart(&point.levers, F::load(&point.impulse));
+        }
+        let friction = &self.friction;
+        let (first, second) = (F::load(&friction.impulses[0]), F::load(&friction.impulses[1]));
+        both.turn_apart(&friction.levers[0], first);
+        both.turn_apart(&friction.levers[1], second);
+        if self.point_count > 1 {
+            both.turn_apart(&friction.twist_levers, F::load(&friction.twist_impulse));
+        }
+        let sliding = friction.tangents[0].load() * first + friction.tangents[1].load() * second;
+        both.push_apart(&self.inverse_masses, self.normal.load() * total + sliding);
+        both
+    }
+
+    #[inline(always)]
+    fn update_separations<F: Lanes, const TWO: bool>(&mut self, travels: Both<F, TWO>) {
+        let closed = travels.closing(self.normal.load());
+        for point in &mut self.points[..self.point_count] {
+            point.separation =
+                (F::load(&point.first_separation) - (closed + travels.closing_by_spin(&point.levers))).row();
+        }
+    }
+
+    #[inline(always)]
+    fn inverse_mass_sum<F: Lanes, const TWO: bool>(&self) -> F {
+        let a = F::load(&self.inverse_masses[0]);
+        if TWO { a + F::load(&self.inverse_masses[1]) } else { a }
+    }
+
+    #[inline(always)]
+    fn solve_normals<F: Lanes, const TWO: bool, const PUSH: bool>(
+        &mut self,
+        mut both: Both<F, TWO>,
+        step: &SubStep,
+    ) -> Both<F, TWO> {
+        let soft = if TWO { &step.contact } else { &step.ground };
+        let inverse_mass = self.inverse_mass_sum::<F, TWO>();
+        // Along the normal the centres' motion is one number, so their vectors are updated only once.
+        let (mut closing, mut total) = (both.closing(self.normal.load()), F::zero());
+        for point in &mut self.points[..self.point_count] {
+            let (separation, old, mut mass) =
+                (F::load(&point.separation), F::load(&point.impulse), F::load(&point.mass));
+            // A gap may be closed within this sub-step, and no faster.
+            let (mut allowed, mut kept) = (separation.max(F::zero()) * F::splat(step.rate), old);
+            if PUSH {
+                let overlaps = separation.le(F::zero());
+                let push_out = (separation * F::splat(soft.bias_rate)).max(F::splat(-MAX_PUSH_OUT_M_PER_S));
+                allowed = overlaps.select(push_out, allowed);
+                mass = overlaps.select(mass * F::splat(soft.rigidity), mass);
+                kept = old - (overlaps & (old * F::splat(soft.give)));
+            }
+            let new = (kept + mass * ((closing - allowed) + both.closing_by_spin(&point.levers))).max(F::zero());
+            point.impulse = new.row();
+            point.peak_impulse = F::load(&point.peak_impulse).max(new).row();
+            let change = new - old;
+            (closing, total) = (closing - inverse_mass * change, total + change);
+            both.turn_apart(&point.levers, change);
+        }
+        both.push_apart(&self.inverse_masses, self.normal.load() * total);
+        both
+    }
+
+    #[inline(always)]
+    fn solve_friction<F: Lanes, const TWO: bool>(&mut self, mut both: Both<F, TWO>) -> Both<F, TWO> {
+        let (mut load, mut leverage) = (F::zero(), F::zero());
+        for point in &self.points[..self.point_count] {
+            load = load + F::load(&point.impulse);
+            leverage = leverage + F::load(&point.impulse) * F::load(&point.distance);
+        }
+        let friction = &mut self.friction;
+        let coefficient = F::load(&friction.coefficient);
+        if self.point_count > 1 {
+            let (old, limit) = (F::load(&friction.twist_impulse), coefficient * leverage);
+            let wanted = old + F::load(&friction.twist_mass) * both.closing_by_spin(&friction.twist_levers);
+            let new = wanted.max(-limit).min(limit);
+            friction.twist_impulse = new.row();
+            both.turn_apart(&friction.twist_levers, new - old);
+        }
+
+        let tangents = [friction.tangents[0].load::<F>(), friction.tangents[1].load()];
+        let slip_x = both.closing(tangents[0]) + both.closing_by_spin(&friction.levers[0]);
+        let slip_y = both.closing(tangents[1]) + both.closing_by_spin(&friction.levers[1]);
+        let (old_x, old_y) = (F::load(&friction.impulses[0]), F::load(&friction.impulses[1]));
+        let coupling = F::load(&friction.mass[2]);
+        let x = old_x + (F::load(&friction.mass[0]) * slip_x + coupling * slip_y);
+        let y = old_y + (F::load(&friction.mass[1]) * slip_y + coupling * slip_x);
+        // Where nothing slips this is 0 / 0, for which `min` gives 1.
+        let scale = (coefficient * load / (x * x + y * y).sqrt()).min(F::splat(1.0));
+        let (x, y) = (x * scale, y * scale);
+        friction.impulses = [x.row(), y.row()];
+        both.turn_apart(&friction.levers[0], x - old_x);
+        both.turn_apart(&friction.levers[1], y - old_y);
+        both.push_apart(&self.inverse_masses, tangents[0] * (x - old_x) + tangents[1] * (y - old_y));
+        both
+    }
+
+    #[inline(always)]
+    fn bounce<F: Lanes, const TWO: bool>(&mut self, mut both: Both<F, TWO>) -> Both<F, TWO> {
+        let inverse_mass = self.inverse_mass_sum::<F, TWO>();
+        let (mut closing, mut total) = (both.closing(self.normal.load()), F::zero());
+        for _ in 0..if self.point_count > 1 { BOUNCE_ROUNDS } else { 1 } {
+            for point in &mut self.points[..self.point_count] {
+                let (rebound, old) = (F::load(&point.rebound), F::load(&point.impulse));
+                let bounces = F::zero().lt(rebound) & F::zero().lt(F::load(&point.peak_impulse));
+                let wanted = old + F::load(&point.mass) * (closing + rebound + both.closing_by_spin(&point.levers));
+                let change = bounces & (wanted.max(F::zero()) - old);
+                point.impulse = (old + change).row();
+                (closing, total) = (closing - inverse_mass * change, total + change);
+                both.turn_apart(&point.levers, change);
+            }
+        }
+        both.push_apart(&self.inverse_masses, self.normal.load() * total);
+        both
+    }
+}

@@ -1,0 +1,167 @@
+//! From patches to a bundle at the start of a tick, and back at its end.
+
+use super::body::{Side, eight};
+use super::contact::{Both, ContactBundle, Levers};
+use super::softness::SubStep;
+use super::{MAX_POINTS, Patch};
+use crate::math::simd::{LANES, Lanes, WideMat3, WideVec3};
+
+/// Slower impacts do not bounce, so that things come to rest.
+const BOUNCE_THRESHOLD_M_PER_S: f32 = 1.0;
+/// A point with a gap this wide has next to no say in where friction acts.
+const FRICTION_REACH_M: f32 = 0.005;
+
+/// What turns arms into levers.
+struct Leverage<F, const TWO: bool> {
+    agility: [WideMat3<F>; 2],
+    offset: WideVec3<F>,
+}
+
+impl<F: Lanes, const TWO: bool> Leverage<F, TWO> {
+    /// Stores the levers of these torques on the two bodies, and returns what they add to the inverse mass.
+    #[inline(always)]
+    fn of_torques(&self, a: WideVec3<F>, b: WideVec3<F>, levers: &mut Levers) -> F {
+        let a = self.agility[0].transposed_times(a);
+        levers.a = a.rows();
+        if !TWO {
+            return a.dot(a);
+        }
+        let b = self.agility[1].transposed_times(b);
+        levers.b = b.rows();
+        a.dot(a) + b.dot(b)
+    }
+
+    #[inline(always)]
+    fn of_force(&self, arm: WideVec3<F>, direction: WideVec3<F>, levers: &mut Levers) -> F {
+        self.of_torques(arm.cross(direction), (arm - self.offset).cross(direction), levers)
+    }
+}
+
+/// Two unit vectors at right angles to a unit normal, without a branch (Duff and others, 2017).
+#[inline(always)]
+fn tangents<F: Lanes>(normal: WideVec3<F>) -> [WideVec3<F>; 2] {
+    let (WideVec3 { x, y, z }, one) = (normal, F::splat(1.0));
+    let sign = (z & F::splat(-0.0)) | one;
+    let scale = -one / (sign + z);
+    let shear = x * y * scale;
+    [
+        WideVec3::new(one + sign * x * x * scale, sign * shear, -(sign * x)),
+        WideVec3::new(shear, sign + y * y * scale, -y),
+    ]
+}
+
+impl ContactBundle {
+    #[inline(always)]
+    fn patches<'a>(&self, patches: &'a [impl AsRef<[Patch]>]) -> [&'a Patch; LANES] {
+        eight!(|lane| &patches[self.patches[lane].0 as usize].as_ref()[self.patches[lane].1 as usize])
+    }
+
+    #[inline(always)]
+    pub(super) fn prepare<F: Lanes, const TWO: bool>(
+        &mut self,
+        sides: &[Side<'_>; 2],
+        patches: &[impl AsRef<[Patch]>],
+        step: &SubStep,
+    ) {
+        let patches = self.patches(patches);
+        let [x, y, z, offset_x, offset_y, offset_z, friction, restitution] =
+            F::transpose(eight!(|lane| F::load(&patches[lane].surface)));
+        let arms_xy = F::transpose(eight!(|lane| F::load(&patches[lane].arms_xy)));
+        let arms_z = F::transpose(eight!(|lane| F::load(&patches[lane].arms_z)));
+        let state = F::transpose(eight!(|lane| patches[lane].normal_state.load::<F>()));
+        let normal = WideVec3::new(x, y, z);
+
+        let (inverse_mass_a, agility_a) = sides[0].mass::<F>();
+        let (inverse_mass_b, agility_b) = if TWO { sides[1].mass() } else { (F::zero(), agility_a) };
+        let inverse_mass = inverse_mass_a + inverse_mass_b;
+        let leverage =
+            Leverage::<F, TWO> { agility: [agility_a, agility_b], offset: WideVec3::new(offset_x, offset_y, offset_z) };
+        self.inverse_masses = [inverse_mass_a.row(), inverse_mass_b.row()];
+        self.normal = normal.rows();
+        self.friction.coefficient = friction.row();
+
+        let velocities = Both::<F, TWO>::velocities(sides);
+        let closing = velocities.closing(normal);
+        let (mut approach, mut rebounds) = (F::zero(), F::zero());
+        let (mut center, mut weights) = (WideVec3::splat(glam::Vec3::ZERO), F::zero());
+        for (index, point) in self.points[..self.point_count].iter_mut().enumerate() {
+            let exists = F::splat(index as f32).lt(arms_z[MAX_POINTS]);
+            let (arm, separation) =
+                (WideVec3::new(arms_xy[index], arms_xy[MAX_POINTS + index], arms_z[index]), state[index]);
+            point.mass =
+                (exists & (inverse_mass + leverage.of_force(arm, normal, &mut point.levers)).recip_or_zero()).row();
+            point.impulse = (state[MAX_POINTS + index] * F::splat(step.seconds)).row();
+            (point.separation, point.first_separation, point.peak_impulse) =
+                (separation.row(), separation.row(), F::zero().row());
+
+            let speed = exists & (closing + velocities.closing_by_spin(&point.levers));
+            let rebound = F::splat(BOUNCE_THRESHOLD_M_PER_S).lt(speed) & (restitution * speed);
+            point.rebound = rebound.row();
+            (approach, rebounds) = (approach.max(speed), rebounds.max(rebound));
+
+            let nearness = F::splat(1.0) - separation.max(F::zero()) * F::splat(FRICTION_REACH_M.recip());
+            let weight = exists & nearness.max(F::splat(0.01));
+            (center, weights) = (center + arm * weight, weights + weight);
+        }
+        self.approach_speed = approach.row();
+        self.bounces = F::zero().lt(rebounds).bits() != 0;
+
+        let center = center * (F::splat(1.0) / weights);
+        for (index, point) in self.points[..self.point_count].iter_mut().enumerate() {
+            let spoke = WideVec3::new(arms_xy[index], arms_xy[MAX_POINTS + index], arms_z[index]) - center;
+            point.distance = spoke.dot(spoke).sqrt().row();
+        }
+        self.prepare_friction(&leverage, inverse_mass, center, &patches, step);
+    }
+
+    #[inline(always)]
+    fn prepare_friction<F: Lanes, const TWO: bool>(
+        &mut self,
+        leverage: &Leverage<F, TWO>,
+        inverse_mass: F,
+        center: WideVec3<F>,
+        patches: &[&Patch; LANES],
+        step: &SubStep,
+    ) {
+        let (normal, friction) = (self.normal.load::<F>(), &mut self.friction);
+        let [first, second] = tangents(normal);
+        friction.tangents = [first.rows(), second.rows()];
+        let xx = inverse_mass + leverage.of_force(center, first, &mut friction.levers[0]);
+        let yy = inverse_mass + leverage.of_force(center, second, &mut friction.levers[1]);
+        let [along, across] = &friction.levers;
+        let mut xy = along.a.load::<F>().dot(across.a.load());
+        if TWO {
+            xy = xy + along.b.load::<F>().dot(across.b.load());
+        }
+        let scale = (xx * yy - xy * xy).recip_or_zero();
+        friction.mass = [(yy * scale).row(), (xx * scale).row(), (-xy * scale).row()];
+
+        let [x, y, z, twist, ..] = F::transpose(eight!(|lane| patches[lane].friction_state.load::<F>()));
+        let impulse = WideVec3::new(x, y, z) * F::splat(step.seconds);
+        friction.impulses = [impulse.dot(first).row(), impulse.dot(second).row()];
+        friction.twist_impulse = F::zero().row();
+        if self.point_count > 1 {
+            friction.twist_mass = leverage.of_torques(normal, normal, &mut friction.twist_levers).recip_or_zero().row();
+            friction.twist_impulse = (twist * F::splat(step.seconds)).row();
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn save<F: Lanes>(&self, patches: &[impl AsRef<[Patch]>], step: &SubStep) {
+        let (patches, rate) = (self.patches(patches), F::splat(step.rate));
+        let (mut state, mut peak) = ([F::zero(); LANES], F::zero());
+        for (index, point) in self.points[..self.point_count].iter().enumerate() {
+            (state[index], state[MAX_POINTS + index]) = (F::load(&point.separation), F::load(&point.impulse) * rate);
+            peak = peak.max(F::load(&point.peak_impulse));
+        }
+        let rows = F::transpose(state);
+        let _ = eight!(|lane| patches[lane].normal_state.store(rows[lane]));
+
+        let friction = &self.friction;
+        let force = friction.tangents[0].load() * (F::load(&friction.impulses[0]) * rate)
+            + friction.tangents[1].load() * (F::load(&friction.impulses[1]) * rate);
+        let (twist, approach) = (F::load(&friction.twist_impulse) * rate, F::load(&self.approach_speed));
+        let rows = F::transpose([force.x, force.y, force.z, twist, approach, peak, F::zero(), F::zero()]);
+        let _ = eight!(|lane| patches[lane].friction_state.store(rows[lane]));
+    }
+}

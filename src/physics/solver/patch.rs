@@ -1,0 +1,103 @@
+//! Up to four contact points that share a normal, laid out so that eight patches load by transposition.
+
+use glam::Vec3;
+
+use crate::math::simd::{Row, SharedRow};
+
+pub(crate) const MAX_POINTS: usize = 4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct PatchPoint {
+    /// On the first body, from its centre of mass, in world axes.
+    pub arm: Vec3,
+    pub separation: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+#[repr(C, align(64))]
+pub(crate) struct Patch {
+    /// The normal, the offset, friction and restitution.
+    pub(super) surface: Row,
+    /// The arms' x, then their y.
+    pub(super) arms_xy: Row,
+    /// The arms' z, then the number of points.
+    pub(super) arms_z: Row,
+    /// The separations, then the normal forces. Forces and not impulses, so that the sub-step may change.
+    pub(super) normal_state: SharedRow,
+    /// The friction force, the twisting torque, the approach speed, and the greatest impulse of the tick.
+    pub(super) friction_state: SharedRow,
+    /// How far the first body had yet to go, relative to the second, when these points were predicted.
+    pub lead: Vec3,
+    pub pieces: [u32; 2],
+    pub count: u8,
+    /// The normal is that of a face of the second body.
+    pub on_face: bool,
+    /// The first body's piece can roll.
+    pub is_round: bool,
+}
+
+impl Patch {
+    /// `offset` leads from the first centre of mass to the second.
+    #[inline]
+    pub fn new(normal: Vec3, offset: Vec3, friction: f32, restitution: f32, points: &[PatchPoint]) -> Self {
+        let mut patch = Self { count: points.len() as u8, ..Self::default() };
+        patch.surface = Row([normal.x, normal.y, normal.z, offset.x, offset.y, offset.z, friction, restitution]);
+        patch.arms_z.0[MAX_POINTS] = points.len() as f32;
+        for (index, point) in points.iter().enumerate().take(MAX_POINTS) {
+            (patch.arms_xy.0[index], patch.arms_xy.0[MAX_POINTS + index], patch.arms_z.0[index]) = point.arm.into();
+            patch.normal_state.get_mut()[index] = point.separation;
+        }
+        patch
+    }
+
+    /// From the first body toward the second.
+    #[inline]
+    pub fn normal(&self) -> Vec3 {
+        Vec3::from_slice(&self.surface.0)
+    }
+
+    pub fn set_normal(&mut self, normal: Vec3) {
+        normal.write_to_slice(&mut self.surface.0);
+    }
+
+    #[inline]
+    pub fn points(&self) -> impl Iterator<Item = PatchPoint> {
+        let state = self.normal_state.get();
+        (0..MAX_POINTS.min(self.count as usize)).map(move |index| PatchPoint {
+            arm: Vec3::new(self.arms_xy.0[index], self.arms_xy.0[MAX_POINTS + index], self.arms_z.0[index]),
+            separation: state[index],
+        })
+    }
+
+    #[inline]
+    pub fn least_separation(&self) -> f32 {
+        self.points().fold(f32::INFINITY, |least, point| least.min(point.separation))
+    }
+
+    /// How fast the bodies were closing as the last tick began.
+    pub fn approach_speed(&self) -> f32 {
+        self.friction_state.get()[4]
+    }
+
+    /// Whether it bore any load in the last tick.
+    pub fn was_pressed(&self) -> bool {
+        self.friction_state.get()[5] > 0.0
+    }
+
+    /// Takes on the load of an earlier patch. Each point's force goes to the nearest point, so none is lost.
+    #[inline]
+    pub fn inherit(&mut self, earlier: &Self) {
+        let (forces, friction) = (earlier.normal_state.get(), earlier.friction_state.get());
+        for (old, force) in earlier.points().zip(&forces[MAX_POINTS..]).filter(|(_, force)| **force > 0.0) {
+            let (mut nearest, mut least) = (0, f32::INFINITY);
+            for (index, point) in self.points().enumerate() {
+                let distance = point.arm.distance_squared(old.arm);
+                if distance < least {
+                    (nearest, least) = (index, distance);
+                }
+            }
+            self.normal_state.get_mut()[MAX_POINTS + nearest] += force;
+        }
+        self.friction_state.get_mut().iter_mut().zip(&friction[..4]).for_each(|(sum, force)| *sum += force);
+    }
+}

@@ -1,0 +1,49 @@
+//! How stiff constraints are. Each is a damped spring whose frequency is tied to the rate of sub-steps.
+
+/// The radians that each spring's oscillation advances in a sub-step, and its damping ratio.
+const CONTACT_SPRING: (f32, f32) = (1.5, 10.0);
+const GROUND_SPRING: (f32, f32) = (2.0, 8.0);
+const JOINT_SPRING: (f32, f32) = (4.0, 3.0);
+
+/// Overlapping bodies are moved apart no faster than this.
+pub(super) const MAX_PUSH_OUT_M_PER_S: f32 = 2.0;
+/// A joint that is pulled far apart is closed no faster than this, in metres or radians.
+pub(super) const MAX_JOINT_CLOSING_PER_S: f32 = 20.0;
+
+/// A spring, as factors on a rigid constraint's impulse.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Softness {
+    /// The speed that is asked for, for each unit of error.
+    pub bias_rate: f32,
+    /// The share of the rigid impulse that is applied.
+    pub rigidity: f32,
+    /// The share of the impulse so far that is given back.
+    pub give: f32,
+}
+
+impl Softness {
+    pub const RIGID: Self = Self { bias_rate: 0.0, rigidity: 1.0, give: 0.0 };
+
+    fn new((radians, damping_ratio): (f32, f32), seconds: f32) -> Self {
+        let damping = 2.0 * damping_ratio + radians;
+        let give = (1.0 + radians * damping).recip();
+        Self { bias_rate: radians / (damping * seconds), rigidity: 1.0 - give, give }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SubStep {
+    pub seconds: f32,
+    pub rate: f32,
+    pub contact: Softness,
+    pub ground: Softness,
+    pub joint: Softness,
+}
+
+impl SubStep {
+    pub fn new(seconds: f32) -> Self {
+        let [contact, ground, joint] =
+            [CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING].map(|spring| Softness::new(spring, seconds));
+        Self { seconds, rate: seconds.recip(), contact, ground, joint }
+    }
+}

@@ -1,0 +1,211 @@
+//! The world as callers see it.
+//!
+//! It has three parts, locked in this order: the [`Simulation`], which a step holds throughout; the [`Scene`], which
+//! queries read; and the [`Ledger`], which answers getters and queues edits. So only steps wait for steps.
+
+mod bodies;
+mod characters;
+mod inspect;
+mod joints;
+mod ledger;
+mod motion;
+mod queries;
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::time::{Duration, Instant};
+
+use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+pub use self::inspect::{BodyCost, BodyInspection, WakeReason};
+use self::ledger::Ledger;
+pub use self::queries::{QueryFilter, WorldHit};
+use super::edit::Edit;
+use super::scene::Scene;
+use super::sim::Simulation;
+use super::{BodyId, MAX_STEP_SECONDS, Statistics, StepReport, WorldSettings};
+use crate::error::check_range;
+use crate::{Error, Result};
+
+/// A longer queue is applied at once, so that memory stays flat while nobody steps.
+const LONGEST_QUEUE: usize = 4096;
+
+/// Bodies, joints and characters that move together.
+///
+/// Any thread may call any method at any time. A getter returns what was just set. A query never waits for the
+/// solver, and sees every earlier edit unless a step is under way, in which case it sees the world as that step began.
+#[derive(Debug)]
+pub struct World {
+    simulation: Mutex<Simulation>,
+    scene: RwLock<Scene>,
+    ledger: Mutex<Ledger>,
+    /// Whether the scene lags behind the ledger.
+    scene_is_stale: AtomicBool,
+    is_stepping: AtomicBool,
+    has_failed: AtomicBool,
+}
+
+impl World {
+    /// An empty world.
+    pub fn new(settings: WorldSettings) -> Result<Self> {
+        static NEXT_TAG: AtomicU32 = AtomicU32::new(1);
+        settings.validate()?;
+        Ok(Self {
+            simulation: Mutex::new(Simulation::new(settings)),
+            scene: RwLock::default(),
+            ledger: Mutex::new(Ledger::new(NEXT_TAG.fetch_add(1, Ordering::Relaxed), settings)),
+            scene_is_stale: AtomicBool::new(false),
+            is_stepping: AtomicBool::new(false),
+            has_failed: AtomicBool::new(false),
+        })
+    }
+
+    /// The current settings.
+    pub fn settings(&self) -> WorldSettings {
+        self.ledger.lock().settings
+    }
+
+    /// Changes the settings.
+    pub fn set_settings(&self, settings: WorldSettings) -> Result<()> {
+        settings.validate()?;
+        self.edit(|ledger| {
+            ledger.settings = settings;
+            ledger.queue.push(Edit::Settings(Box::new(settings)));
+            Ok(())
+        })
+    }
+
+    /// Names the static, upright height field that things hover over, and from under which characters are rescued.
+    pub fn set_terrain(&self, body: Option<BodyId>) -> Result<()> {
+        self.edit(|ledger| {
+            if let Some(body) = body {
+                let shape = &ledger.body(body)?.def.shape;
+                shape.as_height_field().ok_or_else(|| Error::invalid("the terrain must be a height field"))?;
+            }
+            ledger.queue.push(Edit::Terrain(body));
+            Ok(())
+        })
+    }
+
+    /// Advances by `seconds`, in equal ticks of at most about 1/55 s, and fills `report` with what happened.
+    ///
+    /// A step of no time only applies the queued edits.
+    pub fn step(&self, seconds: f32, report: &mut StepReport) -> Result<()> {
+        check_range("a step's length", seconds, 0.0, MAX_STEP_SECONDS)?;
+        let mut simulation = self.simulation.lock();
+        let _watch = self.watch_for_panic()?;
+        let started = Instant::now();
+        let mut scene = self.apply_edits(&mut simulation);
+        scene.index();
+        self.is_stepping.store(true, Ordering::SeqCst);
+        let edit_time = started.elapsed();
+
+        simulation.step(&RwLockWriteGuard::downgrade(scene), seconds);
+
+        let started = Instant::now();
+        let mut scene = self.scene.write();
+        self.is_stepping.store(false, Ordering::SeqCst);
+        simulation.publish(&mut scene, report);
+        let mut ledger = self.ledger.lock();
+        ledger.absorb(report, simulation.statistics(&scene));
+        ledger.statistics.times.edits = edit_time;
+        ledger.statistics.times.publish += started.elapsed();
+        Ok(())
+    }
+
+    /// The size of the world and the cost of its last step.
+    pub fn statistics(&self) -> Statistics {
+        self.ledger.lock().statistics()
+    }
+
+    /// Runs a change against the ledger, which must either queue its edits or refuse and change nothing.
+    #[inline]
+    fn edit<T>(&self, change: impl FnOnce(&mut Ledger) -> Result<T>) -> Result<T> {
+        let mut ledger = self.usable_ledger()?;
+        let result = change(&mut ledger)?;
+        self.scene_is_stale.store(true, Ordering::Release);
+        if ledger.queue.len() >= LONGEST_QUEUE {
+            drop(ledger);
+            self.catch_up(false);
+        }
+        Ok(result)
+    }
+
+    #[inline]
+    fn usable_ledger(&self) -> Result<MutexGuard<'_, Ledger>> {
+        self.check_health()?;
+        Ok(self.ledger.lock())
+    }
+
+    /// The scene with every earlier edit in it, unless a step is under way.
+    #[inline]
+    fn current_scene(&self) -> Result<RwLockReadGuard<'_, Scene>> {
+        if self.scene_is_stale.load(Ordering::Acquire) {
+            self.catch_up(true);
+        }
+        self.check_health()?;
+        Ok(self.scene.read())
+    }
+
+    #[cold]
+    fn catch_up(&self, must_index: bool) {
+        while !self.is_stepping.load(Ordering::SeqCst) {
+            let Some(mut simulation) = self.simulation.try_lock_for(Duration::from_micros(100)) else { continue };
+            let Ok(_watch) = self.watch_for_panic() else { return };
+            let mut scene = self.apply_edits(&mut simulation);
+            if must_index || scene.unindexed_len() > 2 * scene.len() {
+                scene.index();
+            } else if !scene.is_indexed() {
+                self.scene_is_stale.store(true, Ordering::Release);
+            }
+            return;
+        }
+    }
+
+    /// Waits for any step, and brings the simulation up to date.
+    fn settled(&self) -> Result<(MutexGuard<'_, Simulation>, RwLockReadGuard<'_, Scene>)> {
+        let mut simulation = self.simulation.lock();
+        let _watch = self.watch_for_panic()?;
+        let mut scene = self.apply_edits(&mut simulation);
+        scene.index();
+        Ok((simulation, RwLockWriteGuard::downgrade(scene)))
+    }
+
+    /// Results do not depend on when this is called, or how often.
+    fn apply_edits(&self, simulation: &mut Simulation) -> RwLockWriteGuard<'_, Scene> {
+        let mut scene = self.scene.write();
+        {
+            let mut ledger = self.ledger.lock();
+            ledger.hand_over(&mut simulation.inbox);
+            self.scene_is_stale.store(false, Ordering::Release);
+        }
+        simulation.apply_inbox(&mut scene);
+        scene
+    }
+
+    #[inline]
+    fn check_health(&self) -> Result<()> {
+        if self.has_failed.load(Ordering::Relaxed) { Err(Error::WorldFailed) } else { Ok(()) }
+    }
+
+    fn watch_for_panic(&self) -> Result<PanicWatch<'_>> {
+        self.check_health()?;
+        Ok(PanicWatch(self))
+    }
+
+    /// Makes the next step panic, so that a host can test how it recovers.
+    #[doc(hidden)]
+    pub fn inject_fault(&self) {
+        self.simulation.lock().must_panic = true;
+    }
+}
+
+/// Marks the world as failed if a panic leaves it half changed.
+struct PanicWatch<'a>(&'a World);
+
+impl Drop for PanicWatch<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.has_failed.store(true, Ordering::SeqCst);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Moving and pushing bodies.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::World;
+use super::ledger::field;
+use crate::error::check_vector;
+use crate::math::Pose;
+use crate::physics::drive::DriveCommand;
+use crate::physics::edit::BodyEdit;
+use crate::physics::inertia::Push;
+use crate::physics::{BodyId, BodyKind, MAX_FORCE, MAX_SPEED};
+use crate::{Error, Result};
+
+impl World {
+    /// Teleports a body.
+    pub fn set_pose(&self, body: BodyId, pose: Pose) -> Result<()> {
+        self.place(body, |_| pose, BodyEdit::Teleport)
+    }
+
+    /// Teleports a body, keeping its rotation.
+    pub fn set_position(&self, body: BodyId, position: DVec3) -> Result<()> {
+        self.place(body, |pose| Pose::new(position, pose.rotation), BodyEdit::Teleport)
+    }
+
+    /// Turns a body at once, about its origin.
+    pub fn set_rotation(&self, body: BodyId, rotation: Quat) -> Result<()> {
+        self.place(body, |pose| pose.turned(rotation), BodyEdit::Teleport)
+    }
+
+    /// Moves a static body so that it pushes what is in its way and carries what rests on it.
+    ///
+    /// Getters and queries see the new pose at once, and other bodies see it travel there during the next step. A jump
+    /// of more than 4 m in one step, and any move of another kind of body, is a teleport.
+    pub fn glide_to(&self, body: BodyId, pose: Pose) -> Result<()> {
+        self.place(body, |_| pose, BodyEdit::Glide)
+    }
+
+    /// Sets the velocity of the centre of mass. A static body refuses any but zero.
+    pub fn set_linear_velocity(&self, body: BodyId, velocity: Vec3) -> Result<()> {
+        check_vector("linear velocity", velocity, MAX_SPEED)?;
+        self.edit(|ledger| {
+            let def = &mut ledger.body(body)?.def;
+            check_can_move(def.kind, velocity)?;
+            def.linear_velocity = velocity;
+            ledger.queue_for_body(body, field::LINEAR_VELOCITY, BodyEdit::LinearVelocity(velocity))
+        })
+    }
+
+    /// Sets the spin, in world axes. A static body refuses any but zero.
+    pub fn set_angular_velocity(&self, body: BodyId, velocity: Vec3) -> Result<()> {
+        check_vector("angular velocity", velocity, MAX_SPEED)?;
+        self.edit(|ledger| {
+            let def = &mut ledger.body(body)?.def;
+            check_can_move(def.kind, velocity)?;
+            def.angular_velocity = velocity;
+            ledger.queue_for_body(body, field::ANGULAR_VELOCITY, BodyEdit::AngularVelocity(velocity))
+        })
+    }
+
+    /// Adds a force for the whole of the next step, at a world point or else at the centre of mass.
+    ///
+    /// Like the other pushes, it has no effect on a body that is not dynamic.
+    pub fn add_force(&self, body: BodyId, force: Vec3, point: Option<DVec3>) -> Result<()> {
+        self.push_for_a_step(body, Push { linear: force, angular: Vec3::ZERO, point })
+    }
+
+    /// Adds a torque for the whole of the next step.
+    pub fn add_torque(&self, body: BodyId, torque: Vec3) -> Result<()> {
+        self.push_for_a_step(body, Push { angular: torque, ..Push::default() })
+    }
+
+    /// Changes a body's momentum at once, at a world point or else at the centre of mass.
+    pub fn apply_impulse(&self, body: BodyId, impulse: Vec3, point: Option<DVec3>) -> Result<()> {
+        self.push_at_once(body, Push { linear: impulse, angular: Vec3::ZERO, point })
+    }
+
+    /// Changes a body's angular momentum at once.
+    pub fn apply_angular_impulse(&self, body: BodyId, impulse: Vec3) -> Result<()> {
+        self.push_at_once(body, Push { angular: impulse, ..Push::default() })
+    }
+
+    /// Instructs a body's vehicle or controllers. They act while it is dynamic, and are kept while it is not.
+    pub(crate) fn drive(&self, body: BodyId, command: DriveCommand) -> Result<()> {
+        command.validate()?;
+        self.edit(|ledger| ledger.queue_for_body(body, 0, BodyEdit::Drive(command)))
+    }
+
+    fn place(&self, body: BodyId, pose: impl FnOnce(Pose) -> Pose, edit: fn(Pose) -> BodyEdit) -> Result<()> {
+        self.edit(|ledger| {
+            let record = ledger.body(body)?;
+            let pose = pose(record.def.pose).validated()?;
+            record.set_pose(pose);
+            ledger.queue_for_body(body, field::POSE, edit(pose))
+        })
+    }
+
+    fn push_for_a_step(&self, body: BodyId, push: Push) -> Result<()> {
+        check_push(&push)?;
+        self.edit(|ledger| ledger.queue_for_body(body, 0, BodyEdit::Force(push)))
+    }
+
+    fn push_at_once(&self, body: BodyId, push: Push) -> Result<()> {
+        check_push(&push)?;
+        self.edit(|ledger| {
+            let settings = ledger.settings;
+            let record = ledger.body(body)?;
+            let Some(inertia) = &record.inertia else { return Ok(()) };
+            let def = &mut record.def;
+            let (linear, angular) = inertia.response(&def.pose, &push);
+            (def.linear_velocity, def.angular_velocity) =
+                settings.capped(def.linear_velocity + linear, def.angular_velocity + angular);
+            ledger.queue_for_body(body, field::VELOCITY, BodyEdit::Impulse(push))
+        })
+    }
+}
+
+fn check_push(push: &Push) -> Result<()> {
+    check_vector("a force or impulse", push.linear, MAX_FORCE)?;
+    check_vector("a torque or angular impulse", push.angular, MAX_FORCE)?;
+    push.point.map_or(Ok(()), |point| Pose::new(point, Quat::IDENTITY).validated().map(drop))
+}
+
+fn check_can_move(kind: BodyKind, velocity: Vec3) -> Result<()> {
+    if kind == BodyKind::Static && velocity != Vec3::ZERO {
+        return Err(Error::invalid("a static body cannot have a velocity: make it kinematic or dynamic"));
+    }
+    Ok(())
+}
