@@ -45,14 +45,15 @@ static unsafe class Commands
     internal static string Status(HeftScene scene)
     {
         HeftStatistics now = scene.Statistics;
-        float Ms(int phase) => 1000 * HeftScene.PhaseSeconds(now, phase);
-        string phases = string.Join(", ", HeftScene.Phases.Select((name, phase) => Invariant($"{name} {Ms(phase):F2}")));
+        float[] ms = new float[HeftScene.Phases.Length];
+        for (int phase = 0; phase < ms.Length; phase++) ms[phase] = 1000 * HeftScene.PhaseSeconds(now, phase);
+        string phases = string.Join(", ", HeftScene.Phases.Zip(ms, (name, time) => Invariant($"{name} {time:F2}")));
         return Invariant($"""
               {scene.EngineName}, on {Library.Text((byte*)now.vector_path)}, threads: {scene.Settings.Threads.Value}
               Bodies      {now.bodies}: {now.awake_bodies} awake, {now.sleeping_bodies} asleep, {now.throttled_bodies} slowed, {now.characters} avatars
               Contacts    {now.contacts} in {now.islands} groups, of {now.pairs} close pairs; {now.joints} joints
               Shapes      {scene.Forms.Count} distinct, {scene.Forms.Pending} loading
-              Last frame  {Enumerable.Range(0, HeftScene.Phases.Length).Sum(Ms):F2} ms: {phases}
+              Last frame  {ms.Sum():F2} ms: {phases}
               Work        {now.work / Math.Max(now.ticks, 1)} a tick, budget {scene.Settings.WorkBudget.Value}; time dilation {scene.TimeDilation:F2}
               Memory      {now.memory_bytes / 1e6:F1} MB, without shapes
             """);

@@ -201,7 +201,7 @@ sealed unsafe partial class AvatarActor : HeftActor
 
     void SendFooting()
     {
-        float slope = MathF.Min(Scene.Settings.SlopeLimit.Value, MaxSlopeDegrees) * Utils.DEG_TO_RAD;
+        float slope = MathF.Min(Scene.Settings.SlopeLimit.Value, MaxSlopeDegrees) * OpenMetaverse.Utils.DEG_TO_RAD;
         Check(heft_character_set_footing(Scene.World, character, Scene.Settings.StepHeight.Value, slope));
     }
 

@@ -17,12 +17,12 @@ static unsafe class Shapes
     public static HeftShape FromTriangles(HeftVec3* vertices, nuint vertexCount, uint* indices, nuint triangleCount, Build build)
     {
         HeftShape shape;
-        return Made(build switch
-        {
-            Build.Surface => heft_shape_mesh(vertices, vertexCount, indices, triangleCount, &shape),
-            Build.Pieces => heft_shape_decomposed(vertices, vertexCount, indices, triangleCount, &shape),
-            _ => heft_shape_convex_hull(vertices, vertexCount, &shape),
-        }, &shape);
+        if (build == Build.Hull) return Made(heft_shape_convex_hull(vertices, vertexCount, &shape), &shape);
+        HeftShape mesh = Made(heft_shape_mesh(vertices, vertexCount, indices, triangleCount, &shape), &shape);
+        if (build == Build.Surface) return mesh;
+        int status = heft_shape_decomposed(mesh, &shape);
+        heft_shape_destroy(mesh);
+        return Made(status, &shape);
     }
 
     public static HeftShape FromMeshAsset(byte[] asset, Build build)

@@ -14,6 +14,39 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
     {
         const string __DllName = "heft";
 
+        internal const uint HEFT_BODY_STATIC = 0;
+        internal const uint HEFT_BODY_KINEMATIC = 1;
+        internal const uint HEFT_BODY_DYNAMIC = 2;
+        internal const uint HEFT_MASS_FROM_DENSITY = 0;
+        internal const uint HEFT_MASS_TOTAL = 1;
+        internal const uint HEFT_MASS_EXACT = 2;
+        internal const uint HEFT_AXIS_X = 1;
+        internal const uint HEFT_AXIS_Y = 2;
+        internal const uint HEFT_AXIS_Z = 4;
+        internal const uint HEFT_HOVER_ABOVE_WATER = 1;
+        internal const uint HEFT_HOVER_REPEL_ONLY = 2;
+        internal const uint HEFT_NOTICE_LEFT_BOUNDS = 0;
+        internal const uint HEFT_NOTICE_NOT_FINITE = 1;
+        internal const uint HEFT_NOTICE_THROTTLED = 2;
+        internal const uint HEFT_NOTICE_JOINT_BROKE = 3;
+        internal const uint HEFT_GEOMETRY_UNCHANGED = 0;
+        internal const uint HEFT_GEOMETRY_SHAPE = 1;
+        internal const uint HEFT_GEOMETRY_SPHERE = 2;
+        internal const uint HEFT_GEOMETRY_BOX = 3;
+        internal const uint HEFT_GEOMETRY_CAPSULE = 4;
+        internal const uint HEFT_GEOMETRY_CYLINDER = 5;
+        internal const uint HEFT_WAKE_NOT_AWAKE = 0;
+        internal const uint HEFT_WAKE_MOVING = 1;
+        internal const uint HEFT_WAKE_DRIVEN = 2;
+        internal const uint HEFT_WAKE_NEIGHBOUR = 3;
+        internal const uint HEFT_WAKE_SLEEP_FORBIDDEN = 4;
+        internal const uint HEFT_WAKE_THROTTLED = 5;
+        internal const uint HEFT_JOINT_FIXED = 0;
+        internal const uint HEFT_JOINT_BALL = 1;
+        internal const uint HEFT_JOINT_HINGE = 2;
+        internal const uint HEFT_JOINT_SLIDER = 3;
+        internal const uint HEFT_JOINT_DISTANCE = 4;
+        internal const uint HEFT_JOINT_SIX_AXIS = 5;
         internal const uint HEFT_ABI_MAJOR = 1;
         internal const uint HEFT_ABI_MINOR = 0;
         internal const uint HEFT_LOG_OFF = 0;
@@ -21,6 +54,10 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         internal const uint HEFT_LOG_WARNING = 2;
         internal const uint HEFT_LOG_INFO = 3;
         internal const uint HEFT_LOG_DEBUG = 4;
+        internal const uint HEFT_MESH_ASSET_SURFACE = 0;
+        internal const uint HEFT_MESH_ASSET_SOLID = 1;
+        internal const uint HEFT_MESH_ASSET_CONVEX = 2;
+        internal const nuint HEFT_MAX_WORLD_RAYS = 1048576;
         internal const int HEFT_OK = 0;
         internal const int HEFT_INVALID_ARGUMENT = 1;
         internal const int HEFT_STALE_HANDLE = 2;
@@ -28,9 +65,310 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         internal const int HEFT_WORLD_FAILED = 4;
         internal const int HEFT_IO_ERROR = 5;
         internal const int HEFT_INTERNAL_ERROR = 6;
+        internal const uint HEFT_VEHICLE_PLAIN = 0;
+        internal const uint HEFT_VEHICLE_SLED = 1;
+        internal const uint HEFT_VEHICLE_CAR = 2;
+        internal const uint HEFT_VEHICLE_BOAT = 3;
+        internal const uint HEFT_VEHICLE_AIRPLANE = 4;
+        internal const uint HEFT_VEHICLE_BALLOON = 5;
+        internal const uint HEFT_VEHICLE_MODEL_UBODE = 0;
+        internal const uint HEFT_VEHICLE_MODEL_SECOND_LIFE = 1;
+        internal const uint HEFT_VEHICLE_FLAG_NO_DEFLECTION_UP = 1;
+        internal const uint HEFT_VEHICLE_FLAG_LIMIT_ROLL_ONLY = 2;
+        internal const uint HEFT_VEHICLE_FLAG_HOVER_WATER_ONLY = 4;
+        internal const uint HEFT_VEHICLE_FLAG_HOVER_TERRAIN_ONLY = 8;
+        internal const uint HEFT_VEHICLE_FLAG_HOVER_GLOBAL_HEIGHT = 16;
+        internal const uint HEFT_VEHICLE_FLAG_HOVER_UP_ONLY = 32;
+        internal const uint HEFT_VEHICLE_FLAG_LIMIT_MOTOR_UP = 64;
+        internal const uint HEFT_VEHICLE_FLAG_MOUSELOOK_STEER = 128;
+        internal const uint HEFT_VEHICLE_FLAG_MOUSELOOK_BANK = 256;
+        internal const uint HEFT_VEHICLE_FLAG_CAMERA_DECOUPLED = 512;
+        internal const uint HEFT_VEHICLE_FLAG_NO_X = 1024;
+        internal const uint HEFT_VEHICLE_FLAG_NO_Y = 2048;
+        internal const uint HEFT_VEHICLE_FLAG_NO_Z = 4096;
+        internal const uint HEFT_VEHICLE_FLAG_LOCK_HOVER_HEIGHT = 8192;
+        internal const uint HEFT_VEHICLE_FLAG_NO_DEFLECTION = 16384;
+        internal const uint HEFT_VEHICLE_FLAG_LOCK_ROTATION = 32768;
+        internal const uint HEFT_VEHICLE_LINEAR_FRICTION_TIMESCALE = 16;
+        internal const uint HEFT_VEHICLE_ANGULAR_FRICTION_TIMESCALE = 17;
+        internal const uint HEFT_VEHICLE_LINEAR_MOTOR_DIRECTION = 18;
+        internal const uint HEFT_VEHICLE_ANGULAR_MOTOR_DIRECTION = 19;
+        internal const uint HEFT_VEHICLE_LINEAR_MOTOR_OFFSET = 20;
+        internal const uint HEFT_VEHICLE_HOVER_HEIGHT = 24;
+        internal const uint HEFT_VEHICLE_HOVER_EFFICIENCY = 25;
+        internal const uint HEFT_VEHICLE_HOVER_TIMESCALE = 26;
+        internal const uint HEFT_VEHICLE_BUOYANCY = 27;
+        internal const uint HEFT_VEHICLE_LINEAR_DEFLECTION_EFFICIENCY = 28;
+        internal const uint HEFT_VEHICLE_LINEAR_DEFLECTION_TIMESCALE = 29;
+        internal const uint HEFT_VEHICLE_LINEAR_MOTOR_TIMESCALE = 30;
+        internal const uint HEFT_VEHICLE_LINEAR_MOTOR_DECAY_TIMESCALE = 31;
+        internal const uint HEFT_VEHICLE_ANGULAR_DEFLECTION_EFFICIENCY = 32;
+        internal const uint HEFT_VEHICLE_ANGULAR_DEFLECTION_TIMESCALE = 33;
+        internal const uint HEFT_VEHICLE_ANGULAR_MOTOR_TIMESCALE = 34;
+        internal const uint HEFT_VEHICLE_ANGULAR_MOTOR_DECAY_TIMESCALE = 35;
+        internal const uint HEFT_VEHICLE_VERTICAL_ATTRACTION_EFFICIENCY = 36;
+        internal const uint HEFT_VEHICLE_VERTICAL_ATTRACTION_TIMESCALE = 37;
+        internal const uint HEFT_VEHICLE_BANKING_EFFICIENCY = 38;
+        internal const uint HEFT_VEHICLE_BANKING_MIX = 39;
+        internal const uint HEFT_VEHICLE_BANKING_TIMESCALE = 40;
+        internal const uint HEFT_VEHICLE_REFERENCE_FRAME = 44;
+        internal const uint HEFT_RESTITUTION_MAX = 0;
+        internal const uint HEFT_RESTITUTION_PRODUCT = 1;
 
 
 
+
+        [DllImport(__DllName, EntryPoint = "heft_body_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_create(HeftWorld world, HeftBodyDef* def, HeftBody* body);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_destroy(HeftWorld world, HeftBody body);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_def", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_def(HeftWorld world, HeftBody body, HeftBodyDef* def, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_configure", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_configure(HeftWorld world, HeftBody body, HeftBodyDef* def);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_state", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_state(HeftWorld world, HeftBody body, HeftBodyState* state, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_type", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_type(HeftWorld world, HeftBody body, uint body_type);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_shape", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_shape(HeftWorld world, HeftBody body, HeftShape shape, HeftPart* parts, nuint part_count);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_material", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_material(HeftWorld world, HeftBody body, HeftMaterial material);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_mass", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_mass(HeftWorld world, HeftBody body, HeftMassProperties* mass);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_mass", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_mass(HeftWorld world, HeftBody body, float mass);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_mass_properties", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_mass_properties(HeftWorld world, HeftBody body, HeftMassProperties* mass);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_filter", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_filter(HeftWorld world, HeftBody body, HeftFilter filter);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_sensor", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_sensor(HeftWorld world, HeftBody body, uint sensor);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_gravity_scale", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_gravity_scale(HeftWorld world, HeftBody body, float scale);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_buoyancy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_buoyancy(HeftWorld world, HeftBody body, float buoyancy);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_drag", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_drag(HeftWorld world, HeftBody body, float linear, float angular);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_constant_force", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_constant_force(HeftWorld world, HeftBody body, HeftVec3 force, HeftVec3 torque);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_locked_axes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_locked_axes(HeftWorld world, HeftBody body, uint axes);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_allow_sleep", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_allow_sleep(HeftWorld world, HeftBody body, uint allow);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_asleep", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_asleep(HeftWorld world, HeftBody body, uint asleep);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_suspended", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_suspended(HeftWorld world, HeftBody body, uint suspended);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_user_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_user_data(HeftWorld world, HeftBody body, ulong* user_data);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_user_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_user_data(HeftWorld world, HeftBody body, ulong user_data);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_def_init(HeftBodyDef* def, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_position(HeftWorld world, HeftBody body, HeftPosition* position);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_position(HeftWorld world, HeftBody body, HeftPosition position);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_rotation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_rotation(HeftWorld world, HeftBody body, HeftQuat* rotation);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_rotation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_rotation(HeftWorld world, HeftBody body, HeftQuat rotation);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_pose(HeftWorld world, HeftBody body, HeftPose* pose);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_glide_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_glide_to(HeftWorld world, HeftBody body, HeftPose* pose);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_move_timestamp", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_move_timestamp(HeftWorld world, HeftBody body, ulong* timestamp);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_linear_velocity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_linear_velocity(HeftWorld world, HeftBody body, HeftVec3* velocity);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_linear_velocity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_linear_velocity(HeftWorld world, HeftBody body, HeftVec3 velocity);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_angular_velocity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_angular_velocity(HeftWorld world, HeftBody body, HeftVec3* velocity);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_angular_velocity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_angular_velocity(HeftWorld world, HeftBody body, HeftVec3 velocity);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_add_force", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_add_force(HeftWorld world, HeftBody body, HeftVec3 force, HeftPosition* point);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_add_torque", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_add_torque(HeftWorld world, HeftBody body, HeftVec3 torque);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_apply_impulse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_apply_impulse(HeftWorld world, HeftBody body, HeftVec3 impulse, HeftPosition* point);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_apply_angular_impulse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_apply_angular_impulse(HeftWorld world, HeftBody body, HeftVec3 impulse);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_def_init(HeftCharacterDef* def, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_create(HeftWorld world, HeftCharacterDef* def, HeftCharacter* character);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_get_state", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_get_state(HeftWorld world, HeftCharacter character, HeftCharacterState* state, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_get_body", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_get_body(HeftWorld world, HeftCharacter character, HeftBody* body);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_destroy(HeftWorld world, HeftCharacter character);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_steer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_steer(HeftWorld world, HeftCharacter character, HeftVec3 velocity);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_set_flying", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_set_flying(HeftWorld world, HeftCharacter character, uint flying);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_jump", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_jump(HeftWorld world, HeftCharacter character, float speed);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_push", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_push(HeftWorld world, HeftCharacter character, HeftVec3 change_of_velocity);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_set_velocity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_set_velocity(HeftWorld world, HeftCharacter character, HeftVec3 velocity);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_teleport", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_teleport(HeftWorld world, HeftCharacter character, HeftPosition position);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_resize", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_resize(HeftWorld world, HeftCharacter character, float height, float radius, float mass);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_set_footing", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_set_footing(HeftWorld world, HeftCharacter character, float step_height, float slope_limit);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_set_buoyancy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_set_buoyancy(HeftWorld world, HeftCharacter character, float buoyancy);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_hover", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_hover(HeftWorld world, HeftCharacter character, HeftHover* hover);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_move_to(HeftWorld world, HeftCharacter character, HeftPosition* position, float timescale);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_sphere", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_sphere(float radius, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_box", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_box(HeftVec3 half_extents, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_capsule", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_capsule(float radius, float half_height, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_cylinder", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_cylinder(float radius, float half_height, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_plane", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_plane(float a, float b, float c, float d, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_aligned_box", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_aligned_box(HeftAabb bounds, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_ray", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_ray(HeftVec3 start, HeftVec3 end, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_convex_hull", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_convex_hull(HeftVec3* points, nuint count, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_mesh(HeftVec3* vertices, nuint vertex_count, uint* indices, nuint triangle_count, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_height_field", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_height_field(float* heights, nuint columns, nuint rows, float cell_x, float cell_y, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_compound", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_compound(HeftChild* children, nuint count, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_scaled", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_scaled(HeftShape original, HeftVec3 scale, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_transformed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_transformed(HeftShape original, HeftPose pose, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_mass_properties", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_mass_properties(HeftShape shape, float density, HeftMassProperties* properties);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_decomposed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_decomposed(HeftShape original, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_move_to(HeftWorld world, HeftBody body, HeftPosition* position, float timescale);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_look_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_look_at(HeftWorld world, HeftBody body, HeftQuat* rotation, float timescale);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_hover", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_hover(HeftWorld world, HeftBody body, HeftHover* hover);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_get_statistics", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_get_statistics(HeftWorld world, HeftStatistics* statistics, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_get_costliest_bodies", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_get_costliest_bodies(HeftWorld world, HeftBodyCost* costs, nuint capacity, nuint stride, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_get_state_hash", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_get_state_hash(HeftWorld world, ulong* hash);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_inspect", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_inspect(HeftWorld world, HeftBody body, HeftBodyInspection* inspection, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_touching", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_touching(HeftWorld world, HeftBody body, HeftBodyPart* parts, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_joint_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_joint_def_init(HeftJointDef* def, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_joint_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_joint_create(HeftWorld world, HeftJointDef* def, HeftJoint* joint);
+
+        [DllImport(__DllName, EntryPoint = "heft_joint_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_joint_destroy(HeftWorld world, HeftJoint joint);
+
+        [DllImport(__DllName, EntryPoint = "heft_joint_get_def", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_joint_get_def(HeftWorld world, HeftJoint joint, HeftJointDef* def, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_joint_configure", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_joint_configure(HeftWorld world, HeftJoint joint, HeftJointDef* def);
+
+        [DllImport(__DllName, EntryPoint = "heft_joint_get_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_joint_get_load(HeftWorld world, HeftJoint joint, HeftJointLoad* load);
 
         [DllImport(__DllName, EntryPoint = "heft_abi_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint heft_abi_version();
@@ -41,10 +379,544 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_set_log_callback", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_set_log_callback(delegate* unmanaged[Cdecl]<uint, byte*, void*, void> callback, void* context, uint level);
 
+        [DllImport(__DllName, EntryPoint = "heft_shape_mesh_asset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_mesh_asset(byte* bytes, nuint byte_count, uint usage, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_query_filter_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_query_filter_init(HeftQueryFilter* filter, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_cast_ray", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_cast_ray(HeftWorld world, HeftRay* ray, HeftQueryFilter* filter, HeftWorldHit* hit, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_cast_ray_any", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_cast_ray_any(HeftWorld world, HeftRay* ray, HeftQueryFilter* filter, HeftWorldHit* hit, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_cast_ray_all", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_cast_ray_all(HeftWorld world, HeftRay* ray, HeftQueryFilter* filter, HeftWorldHit* hits, nuint capacity, nuint stride, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_cast_rays", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_cast_rays(HeftWorld world, HeftRay* rays, nuint count, HeftQueryFilter* filter, HeftWorldHit* hits, nuint stride);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_cast_shape", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_cast_shape(HeftWorld world, HeftShape shape, HeftPose* pose, HeftVec3 motion, HeftQueryFilter* filter, HeftWorldHit* hit, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_overlap_shape", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_overlap_shape(HeftWorld world, HeftShape shape, HeftPose* pose, float margin, HeftQueryFilter* filter, HeftWorldHit* hits, nuint capacity, nuint stride, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_find_bodies_in_box", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_find_bodies_in_box(HeftWorld world, HeftAabb* region, HeftQueryFilter* filter, HeftBody* bodies, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_destroy(HeftShape shape);
+
         [DllImport(__DllName, EntryPoint = "heft_last_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern byte* heft_last_error();
 
+        [DllImport(__DllName, EntryPoint = "heft_vehicle_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_vehicle_def_init(HeftVehicleDef* def, nuint size, uint preset, uint model);
 
+        [DllImport(__DllName, EntryPoint = "heft_body_set_vehicle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_vehicle(HeftWorld world, HeftBody body, HeftVehicleDef* def);
+
+        [DllImport(__DllName, EntryPoint = "heft_vehicle_set", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_vehicle_set(HeftWorld world, HeftBody body, uint parameter, float* values, nuint count);
+
+        [DllImport(__DllName, EntryPoint = "heft_vehicle_set_flags", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_vehicle_set_flags(HeftWorld world, HeftBody body, uint flags, uint on);
+
+        [DllImport(__DllName, EntryPoint = "heft_vehicle_set_camera", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_vehicle_set_camera(HeftWorld world, HeftBody body, HeftVec3* direction);
+
+        [DllImport(__DllName, EntryPoint = "heft_vehicle_stop_motors", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_vehicle_stop_motors(HeftWorld world, HeftBody body);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_settings_init(HeftWorldSettings* settings, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_create(HeftWorldSettings* settings, HeftWorld* world);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_destroy(HeftWorld world);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_get_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_get_settings(HeftWorld world, HeftWorldSettings* settings, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_set_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_set_settings(HeftWorld world, HeftWorldSettings* settings);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_set_terrain", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_set_terrain(HeftWorld world, HeftBody body);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_step(HeftWorld world, float seconds, HeftFrame* frame, nuint frame_size);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_inject_fault", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_inject_fault(HeftWorld world);
+
+
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftBody
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftBodyState
+    {
+        public HeftPose pose;
+        public HeftVec3 linear_velocity;
+        public HeftVec3 angular_velocity;
+        public ulong move_timestamp;
+        public uint asleep;
+        public uint suspended;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftMaterial
+    {
+        public float friction;
+        public float restitution;
+        public float density;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftFilter
+    {
+        public uint category;
+        public uint mask;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftPart
+    {
+        public ulong user_data;
+        public HeftMaterial material;
+        public uint sensor;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftBodyDef
+    {
+        public uint size;
+        public uint type;
+        public HeftGeometry geometry;
+        public HeftPart* parts;
+        public nuint part_count;
+        public HeftPose pose;
+        public HeftVec3 linear_velocity;
+        public HeftVec3 angular_velocity;
+        public ulong user_data;
+        public HeftMaterial material;
+        public HeftFilter filter;
+        public uint sensor;
+        public uint mass_source;
+        public HeftMassProperties mass;
+        public float gravity_scale;
+        public float buoyancy;
+        public float linear_drag;
+        public float angular_drag;
+        public HeftVec3 constant_force;
+        public HeftVec3 constant_torque;
+        public uint locked_axes;
+        public uint allow_sleep;
+        public uint asleep;
+        public uint suspended;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftCharacter
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftCharacterDef
+    {
+        public uint size;
+        public float height;
+        public float radius;
+        public float mass;
+        public HeftPosition position;
+        public float step_height;
+        public float slope_limit;
+        public float terminal_speed;
+        public HeftFilter filter;
+        public uint reserved;
+        public ulong user_data;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftCharacterState
+    {
+        public HeftPosition position;
+        public HeftPosition ground_point;
+        public HeftVec3 ground_normal;
+        public HeftVec3 velocity;
+        public uint supported;
+        public uint flying;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftCharacterUpdate
+    {
+        public HeftCharacter character;
+        public ulong user_data;
+        public HeftCharacterState state;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftChild
+    {
+        public HeftShape shape;
+        public HeftPose pose;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftMassProperties
+    {
+        public float mass;
+        public HeftVec3 center;
+        public HeftVec3 inertia_x;
+        public HeftVec3 inertia_y;
+        public HeftVec3 inertia_z;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftHover
+    {
+        public float height;
+        public float timescale;
+        public uint flags;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftArray
+    {
+        public void* records;
+        public nuint count;
+        public nuint stride;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftFrame
+    {
+        public HeftArray bodies;
+        public HeftArray characters;
+        public HeftArray touches;
+        public HeftArray notices;
+        public float time_dilation;
+        public uint ticks;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftBodyUpdate
+    {
+        public HeftBody body;
+        public ulong user_data;
+        public HeftVec3 acceleration;
+        public uint reserved;
+        public HeftBodyState state;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftBodyPart
+    {
+        public HeftBody body;
+        public ulong user_data;
+        public uint child;
+        public uint sensor;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftTouch
+    {
+        public HeftBodyPart a;
+        public HeftBodyPart b;
+        public HeftPosition point;
+        public HeftVec3 normal;
+        public float approach_speed;
+        public uint began;
+        public uint reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftNotice
+    {
+        public uint kind;
+        public uint reserved;
+        public HeftBody body;
+        public HeftJoint joint;
+        public ulong user_data;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftSphereGeometry
+    {
+        public float radius;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftBoxGeometry
+    {
+        public HeftVec3 half_extents;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftRoundGeometry
+    {
+        public float radius;
+        public float half_height;
+    }
+
+    [StructLayout(LayoutKind.Explicit)]
+    internal unsafe partial struct HeftGeometryData
+    {
+        [FieldOffset(0)]
+        public HeftShape shape;
+        [FieldOffset(0)]
+        public HeftSphereGeometry sphere;
+        [FieldOffset(0)]
+        public HeftBoxGeometry box;
+        [FieldOffset(0)]
+        public HeftRoundGeometry capsule;
+        [FieldOffset(0)]
+        public HeftRoundGeometry cylinder;
+        [FieldOffset(0)]
+        public fixed ulong reserved[6];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftGeometry
+    {
+        public uint kind;
+        public uint reserved;
+        public HeftGeometryData data;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftStatistics
+    {
+        public uint bodies;
+        public uint awake_bodies;
+        public uint sleeping_bodies;
+        public uint throttled_bodies;
+        public uint characters;
+        public uint joints;
+        public uint pairs;
+        public uint contacts;
+        public uint islands;
+        public uint ticks;
+        public ulong work;
+        public ulong memory_bytes;
+        public float edit_seconds;
+        public float broad_phase_seconds;
+        public float narrow_phase_seconds;
+        public float solver_seconds;
+        public float character_seconds;
+        public float publish_seconds;
+        public fixed byte vector_path[16];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftBodyCost
+    {
+        public HeftBody body;
+        public ulong user_data;
+        public float work;
+        public uint throttled;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftBodyInspection
+    {
+        public uint wake_reason;
+        public float work;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftJoint
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftJointAxis
+    {
+        public float min;
+        public float max;
+        public float motor_speed;
+        public float motor_force;
+        public float stiffness;
+        public float damping;
+        public float rest;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftJointAxes
+    {
+        public HeftJointAxis x;
+        public HeftJointAxis y;
+        public HeftJointAxis z;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftJointDef
+    {
+        public uint size;
+        public uint type;
+        public HeftBody body_a;
+        public HeftBody body_b;
+        public HeftPose frame_a;
+        public HeftPose frame_b;
+        public ulong user_data;
+        public HeftJointAxis axis;
+        public HeftJointAxes linear;
+        public HeftJointAxes angular;
+        public float break_force;
+        public float break_torque;
+        public uint collide_connected;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftJointLoad
+    {
+        public HeftVec3 force;
+        public HeftVec3 torque;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftQueryFilter
+    {
+        public uint size;
+        public uint mask;
+        public HeftBody ignore;
+        public HeftBody only;
+        public uint sensors;
+        public uint back_faces;
+        public uint hit_from_inside;
+        public uint reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftWorldHit
+    {
+        public HeftBodyPart part;
+        public HeftPosition point;
+        public HeftVec3 normal;
+        public float distance;
+        public uint triangle;
+        public uint found;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftShape
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftVec3
+    {
+        public float x;
+        public float y;
+        public float z;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftPosition
+    {
+        public double x;
+        public double y;
+        public double z;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftQuat
+    {
+        public float x;
+        public float y;
+        public float z;
+        public float w;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftPose
+    {
+        public HeftPosition position;
+        public HeftQuat rotation;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftAabb
+    {
+        public HeftVec3 min;
+        public HeftVec3 max;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftRay
+    {
+        public HeftPosition start;
+        public HeftPosition end;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftVehicleDef
+    {
+        public uint size;
+        public uint model;
+        public uint flags;
+        public HeftQuat reference_frame;
+        public HeftVec3 linear_friction_timescale;
+        public HeftVec3 angular_friction_timescale;
+        public HeftVec3 linear_motor_direction;
+        public HeftVec3 linear_motor_offset;
+        public float linear_motor_timescale;
+        public float linear_motor_decay_timescale;
+        public HeftVec3 angular_motor_direction;
+        public float angular_motor_timescale;
+        public float angular_motor_decay_timescale;
+        public float hover_height;
+        public float hover_efficiency;
+        public float hover_timescale;
+        public float buoyancy;
+        public float linear_deflection_efficiency;
+        public float linear_deflection_timescale;
+        public float angular_deflection_efficiency;
+        public float angular_deflection_timescale;
+        public float vertical_attraction_efficiency;
+        public float vertical_attraction_timescale;
+        public float banking_efficiency;
+        public float banking_mix;
+        public float banking_timescale;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftWorld
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftWorldSettings
+    {
+        public uint size;
+        public HeftVec3 gravity;
+        public double water_level;
+        public float linear_drag;
+        public float angular_drag;
+        public float max_linear_speed;
+        public float max_angular_speed;
+        public HeftAabb bounds;
+        public uint restitution_rule;
+        public uint allow_sleep;
+        public uint work_budget;
+        public uint threads;
+        public uint wide_vectors;
+        public uint reserved;
     }
 
 

@@ -20,6 +20,7 @@ sealed class Motion
 
     public PhysicsInertiaData? Inertia;
     public Targets? Targets;
+    public VehicleState? Vehicle;
 
     /// <summary>Whether it is frozen beyond the region's bounds, and whether the host is handing it on.</summary>
     public bool IsOutside, IsCrossing;

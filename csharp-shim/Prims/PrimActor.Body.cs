@@ -53,6 +53,11 @@ unsafe partial class PrimActor
         Mark(Dirty.Shape);
     }
 
+    internal override void OnSettingsChanged()
+    {
+        if (isDynamic && Motion.Vehicle != null) FlushVehicle(isNewBody: true);
+    }
+
     internal override void Flush()
     {
         if (Root != null) return;

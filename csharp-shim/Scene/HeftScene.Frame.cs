@@ -46,6 +46,7 @@ unsafe partial class HeftScene
     {
         if (!(timeStep > 0)) return 0;
         long start = Stopwatch.GetTimestamp();
+        ReadCameras();
         lock (Gate)
         {
             if (IsDisposed || isStepping || ++frameNumber < resumeFrame) return 0;

@@ -23,7 +23,7 @@ sealed class Settings
     public readonly NumberSetting FlySpeed = new("FlySpeed", 16, 0.1f, 100, "Flying speed, in m/s");
     public readonly NumberSetting JumpSpeed = new("JumpSpeed", 9.4f, 0, 50, "Upward speed at the start of a jump, in m/s");
     public readonly NumberSetting StepHeight = new("StepHeight", 0.5f, 0, 2, "Highest step that an avatar walks up, in m");
-    public readonly NumberSetting SlopeLimit = new("SlopeLimit", 60, 0, 89, "Steepest slope that an avatar stands on, in degrees");
+    public readonly NumberSetting SlopeLimit = new("SlopeLimit", 60, 0, 85, "Steepest slope that an avatar stands on, in degrees");
 
     public readonly ChoiceSetting VehicleModel = new("VehicleModel", ["ubODE", "SecondLife"], "Whose responses vehicles have");
     public readonly ChoiceSetting ReportedEngineType = new("ReportedEngineType", [HeftModule.EngineType, "ubODE", "BulletSim", "OpenDynamicsEngine"], "What osGetPhysicsEngineType tells scripts");

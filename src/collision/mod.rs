@@ -1,5 +1,6 @@
 //! Shapes and the questions that can be asked of them, with or without a world.
 
+mod asset;
 mod frustum;
 mod geom;
 mod limits;
@@ -12,6 +13,7 @@ mod space;
 mod tree;
 mod triangle;
 
+pub use asset::MeshAsset;
 pub use frustum::{Frustum, Projection};
 pub use geom::Geom;
 pub use limits::*;

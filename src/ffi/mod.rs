@@ -5,12 +5,26 @@
 
 // `no_mangle` counts as unsafe code. Pointers are followed only in `pointer`.
 #![allow(unsafe_code)]
+// Most constants are here for the header alone.
 #![allow(dead_code)]
 
+mod body;
+mod body_def;
+mod body_motion;
+mod character;
 mod collision;
+mod drive;
+mod frame;
+mod geometry;
 mod handle;
+mod inspect;
+mod joint;
 mod library;
+mod mesh_asset;
 mod pointer;
+mod query;
 mod shape_handle;
 mod status;
 mod value;
+mod vehicle;
+mod world;

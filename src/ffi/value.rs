@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 
+use crate::collision::Ray;
 use crate::math::{Aabb, Pose};
 use crate::{Error, Result};
 
@@ -52,6 +53,14 @@ pub struct HeftAabb {
     pub max: HeftVec3,
 }
 
+/// A finite ray.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct HeftRay {
+    pub start: HeftPosition,
+    pub end: HeftPosition,
+}
+
 pub(super) fn read_bool(name: &str, value: HeftBool) -> Result<bool> {
     if value <= 1 { Ok(value == 1) } else { Err(Error::invalid(format!("{name} must be 0 or 1, but is {value}"))) }
 }
@@ -93,3 +102,4 @@ mirror!(HeftPosition, DVec3, x, y, z);
 mirror!(HeftQuat, Quat, x, y, z, w);
 mirror!(HeftPose, Pose, position, rotation);
 mirror!(HeftAabb, Aabb, min, max);
+mirror!(HeftRay, Ray, start, end);

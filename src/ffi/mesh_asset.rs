@@ -1,0 +1,32 @@
+//! Shapes from uploaded meshes.
+
+use super::pointer::{In, Out};
+use super::shape_handle::HeftShape;
+use super::status::{HeftStatus, guard};
+use super::value::read_enum;
+use crate::collision::MeshAsset;
+
+/// Which of a mesh asset's shapes to build.
+pub type HeftMeshAssetUse = u32;
+/// For a static body: the physics mesh, else the hull list, else the bounding hull.
+pub const HEFT_MESH_ASSET_SURFACE: HeftMeshAssetUse = 0;
+/// For a dynamic body: the hull list, else the physics mesh cut into hulls (slow), else the bounding hull.
+pub const HEFT_MESH_ASSET_SOLID: HeftMeshAssetUse = 1;
+/// The bounding hull.
+pub const HEFT_MESH_ASSET_CONVEX: HeftMeshAssetUse = 2;
+
+/// Builds a shape from a Second Life or OpenSimulator mesh asset, which may come from anyone. The shape fits a
+/// unit cube: scale it to the prim's size.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_shape_mesh_asset(
+    bytes: In<u8>,
+    byte_count: usize,
+    usage: HeftMeshAssetUse,
+    shape: Out<HeftShape>,
+) -> HeftStatus {
+    guard(|| {
+        let build = read_enum("mesh asset use", usage, &[MeshAsset::surface, MeshAsset::solid, MeshAsset::convex])?;
+        let asset = MeshAsset::parse(bytes.slice("bytes", byte_count, usize::MAX)?)?;
+        shape.put("shape", || HeftShape::new(build(&asset)?))
+    })
+}

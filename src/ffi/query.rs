@@ -1,0 +1,238 @@
+//! Rays, casts and overlaps against a whole world.
+//!
+//! A query never waits for the solver. It sees every earlier edit unless a step is under way.
+
+use super::body::HeftBody;
+use super::frame::HeftBodyPart;
+use super::pointer::{Growable, In, Out};
+use super::shape_handle::HeftShape;
+use super::status::{HeftStatus, guard};
+use super::value::{HeftAabb, HeftBool, HeftPose, HeftPosition, HeftRay, HeftVec3, read_bool};
+use super::world::HeftWorld;
+use crate::Result;
+use crate::collision::{Ray, RayOptions};
+use crate::physics::{QueryFilter, WorldHit};
+
+/// The most rays in one batch.
+pub const HEFT_MAX_WORLD_RAYS: usize = 1048576;
+
+/// What a query of a world may find. Queries take null for the defaults.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct HeftQueryFilter {
+    /// Set by `heft_query_filter_init`.
+    pub size: u32,
+    /// Only bodies whose category has one of these bits. The default is all.
+    pub mask: u32,
+    /// A body to pass over, or null.
+    pub ignore: HeftBody,
+    /// A body to look at alone, or null.
+    pub only: HeftBody,
+    /// Whether sensors are found. By default they are not.
+    pub sensors: HeftBool,
+    /// Whether rays hit the backs of triangles.
+    pub back_faces: HeftBool,
+    /// Whether a ray that starts inside a solid hits it there.
+    pub hit_from_inside: HeftBool,
+    /// Zero.
+    pub reserved: u32,
+}
+
+/// What a query of a world found. If it found nothing, all of this is zero.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct HeftWorldHit {
+    pub part: HeftBodyPart,
+    /// The point on its surface.
+    pub point: HeftPosition,
+    /// Out of that surface.
+    pub normal: HeftVec3,
+    /// For a ray or a cast, how far it went. Otherwise the gap, which is negative for an overlap.
+    pub distance: f32,
+    /// The triangle of a mesh or a height field, for a ray.
+    pub triangle: u32,
+    /// Whether anything was found.
+    pub found: HeftBool,
+}
+
+/// Fills `filter` with the defaults. `size` is its sizeof.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_query_filter_init(filter: Out<HeftQueryFilter>, size: usize) -> HeftStatus {
+    guard(|| filter.put_default(size))
+}
+
+/// Finds the nearest hit of a ray. `size` is the sizeof `hit`.
+///
+/// Like every query, it never waits for the solver, and sees every earlier edit unless a step is under way.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_cast_ray(
+    world: HeftWorld,
+    ray: In<HeftRay>,
+    filter: In<HeftQueryFilter>,
+    hit: Out<HeftWorldHit>,
+    size: usize,
+) -> HeftStatus {
+    world.with(|world| {
+        hit.put_sized("hit", size, || Ok(world.cast_ray(&ray.read("ray")?.into(), &read_filter(filter)?)?.into()))
+    })
+}
+
+/// Finds any hit of a ray, which is quicker than finding the nearest. `size` is the sizeof `hit`.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_cast_ray_any(
+    world: HeftWorld,
+    ray: In<HeftRay>,
+    filter: In<HeftQueryFilter>,
+    hit: Out<HeftWorldHit>,
+    size: usize,
+) -> HeftStatus {
+    world.with(|world| {
+        hit.put_sized("hit", size, || Ok(world.cast_ray_any(&ray.read("ray")?.into(), &read_filter(filter)?)?.into()))
+    })
+}
+
+/// Finds where a ray first meets each part, nearest first, and stops at `capacity` hits.
+/// `stride` is the sizeof a hit.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_cast_ray_all(
+    world: HeftWorld,
+    ray: In<HeftRay>,
+    filter: In<HeftQueryFilter>,
+    hits: Out<HeftWorldHit>,
+    capacity: usize,
+    stride: usize,
+    count: Out<usize>,
+) -> HeftStatus {
+    world.with(|world| {
+        count.put("count", || {
+            let (hits, mut found) = (hits.records("hits", capacity, stride)?, Vec::new());
+            world.cast_ray_all(&ray.read("ray")?.into(), &read_filter(filter)?, capacity, &mut found)?;
+            Ok(hits.fill(found.into_iter().map(|hit| Some(hit).into())))
+        })
+    })
+}
+
+/// Finds the nearest hit of each of `count` rays, all against one state of the world. `stride` is the sizeof a hit.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_cast_rays(
+    world: HeftWorld,
+    rays: In<HeftRay>,
+    count: usize,
+    filter: In<HeftQueryFilter>,
+    hits: Out<HeftWorldHit>,
+    stride: usize,
+) -> HeftStatus {
+    world.with(|world| {
+        let rays: Vec<Ray> = rays.slice("rays", count, HEFT_MAX_WORLD_RAYS)?.iter().map(|&ray| ray.into()).collect();
+        let (hits, mut found) = (hits.records("hits", count, stride)?, Vec::new());
+        world.cast_rays(&rays, &read_filter(filter)?, &mut found)?;
+        hits.fill(found.into_iter().map(Into::into));
+        Ok(())
+    })
+}
+
+/// Finds the first thing that a shape meets as it moves without turning. `size` is the sizeof `hit`.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_cast_shape(
+    world: HeftWorld,
+    shape: HeftShape,
+    pose: In<HeftPose>,
+    motion: HeftVec3,
+    filter: In<HeftQueryFilter>,
+    hit: Out<HeftWorldHit>,
+    size: usize,
+) -> HeftStatus {
+    world.with(|world| {
+        let (shape, pose, filter) = (shape.get()?, pose.read("pose")?.into(), read_filter(filter)?);
+        hit.put_sized("hit", size, || Ok(world.cast_shape(&shape, &pose, motion.into(), &filter)?.into()))
+    })
+}
+
+/// Finds the closest point of each part within `margin` of a shape, nearest first; with no margin, of those that
+/// overlap it. `stride` is the sizeof a hit. `count` receives the full number, which may exceed `capacity`.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_overlap_shape(
+    world: HeftWorld,
+    shape: HeftShape,
+    pose: In<HeftPose>,
+    margin: f32,
+    filter: In<HeftQueryFilter>,
+    hits: Out<HeftWorldHit>,
+    capacity: usize,
+    stride: usize,
+    count: Out<usize>,
+) -> HeftStatus {
+    world.with(|world| {
+        count.put("count", || {
+            let (hits, mut found) = (hits.records("hits", capacity, stride)?, Vec::new());
+            world.overlap_shape(
+                &shape.get()?,
+                &pose.read("pose")?.into(),
+                margin,
+                &read_filter(filter)?,
+                &mut found,
+            )?;
+            Ok(hits.fill(found.into_iter().map(|hit| Some(hit).into())))
+        })
+    })
+}
+
+/// Finds the bodies whose boxes meet a box. `count` receives the full number, which may exceed `capacity`.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_find_bodies_in_box(
+    world: HeftWorld,
+    region: In<HeftAabb>,
+    filter: In<HeftQueryFilter>,
+    bodies: Out<HeftBody>,
+    capacity: usize,
+    count: Out<usize>,
+) -> HeftStatus {
+    world.with(|world| {
+        count.put("count", || {
+            let (bodies, mut found) = (bodies.records("bodies", capacity, size_of::<HeftBody>())?, Vec::new());
+            world.bodies_in_box(&region.read("region")?.into(), &read_filter(filter)?, &mut found)?;
+            Ok(bodies.fill(found.into_iter().map(Into::into)))
+        })
+    })
+}
+
+impl Growable for HeftQueryFilter {}
+
+impl Default for HeftQueryFilter {
+    fn default() -> Self {
+        let QueryFilter { mask, sensors, ray, .. } = QueryFilter::default();
+        Self {
+            size: 0,
+            mask,
+            ignore: HeftBody::default(),
+            only: HeftBody::default(),
+            sensors: sensors.into(),
+            back_faces: ray.back_faces.into(),
+            hit_from_inside: ray.hit_from_inside.into(),
+            reserved: 0,
+        }
+    }
+}
+
+#[inline]
+fn read_filter(filter: In<HeftQueryFilter>) -> Result<QueryFilter> {
+    let filter = filter.read_def_or_default("filter")?;
+    Ok(QueryFilter {
+        mask: filter.mask,
+        sensors: read_bool("sensors", filter.sensors)?,
+        ignore: filter.ignore.optional(),
+        only: filter.only.optional(),
+        ray: RayOptions {
+            back_faces: read_bool("back_faces", filter.back_faces)?,
+            hit_from_inside: read_bool("hit_from_inside", filter.hit_from_inside)?,
+        },
+    })
+}
+
+impl From<Option<WorldHit>> for HeftWorldHit {
+    #[inline]
+    fn from(hit: Option<WorldHit>) -> Self {
+        let Some(WorldHit { part, triangle, point, normal, distance }) = hit else { return Self::default() };
+        Self { part: part.into(), point: point.into(), normal: normal.into(), distance, triangle, found: 1 }
+    }
+}
