@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use regex_lite::Regex;
 
-use crate::tool::{root, target};
+use crate::tool::{root, scratch};
 
 const HEADER: &str = "include/heft.h";
 const DECLARATIONS: &str = "csharp-shim/Native/Api.g.cs";
@@ -35,8 +35,7 @@ fn is_current(path: &str, text: &str) -> bool {
 }
 
 fn generate() -> Result<[(&'static str, String); 2]> {
-    let scratch = target().join("bindings");
-    fs::create_dir_all(&scratch)?;
+    let scratch = scratch("bindings")?;
     let source = scratch.join("ffi.rs");
     fs::write(&source, with_raw_pointers(&flatten(&root().join("src/ffi/mod.rs"))?)?)?;
     Ok([(HEADER, header(&source)?), (DECLARATIONS, declarations(&source, &scratch.join("Api.g.cs"))?)])
@@ -65,16 +64,20 @@ fn with_raw_pointers(source: &str) -> Result<String> {
     Ok(Regex::new(r": In<([^<>]+)>")?.replace_all(&outputs, ": *const $1").into_owned())
 }
 
+fn config() -> Result<cbindgen::Config> {
+    cbindgen::Config::from_file(root().join("cbindgen.toml")).map_err(|error| anyhow!(error))
+}
+
 fn header(source: &Path) -> Result<String> {
-    let config = cbindgen::Config::from_file(root().join("cbindgen.toml")).map_err(|error| anyhow!(error))?;
     let mut text = Vec::new();
-    cbindgen::Builder::new().with_config(config).with_src(source).generate()?.write(&mut text);
+    cbindgen::Builder::new().with_config(config()?).with_src(source).generate()?.write(&mut text);
     Ok(String::from_utf8(text)?)
 }
 
 fn declarations(source: &Path, output: &Path) -> Result<String> {
     csbindgen::Builder::default()
         .input_extern_file(source)
+        .always_included_types(config()?.export.include)
         .csharp_dll_name("heft")
         .csharp_namespace("OpenSim.Region.PhysicsModule.Heft.Native")
         .csharp_class_name("Api")
@@ -82,7 +85,7 @@ fn declarations(source: &Path, output: &Path) -> Result<String> {
         .generate_csharp_file(output)
         .map_err(|error| anyhow!("{error}"))?;
     // The header is the reference, so the comments are not repeated.
-    let text = fs::read_to_string(output)?;
+    let text = fs::read_to_string(output)?.replace(" r#", " ");
     let lines = text.lines().filter(|line| !line.trim_start().starts_with("///"));
     Ok(lines.flat_map(|line| [line.trim_end(), "\n"]).collect::<String>().trim_end().to_owned() + "\n")
 }

@@ -1,24 +1,50 @@
 //! The project's chores: `cargo xtask help` lists them.
 
 mod bindings;
+mod c_tests;
+mod dotnet;
+mod install;
+mod layout;
+mod server;
+mod test;
 mod tool;
+
+use std::path::Path;
+use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
 const USAGE: &str = "\
 usage: cargo xtask COMMAND
 
-  bindings [--check]       generate the C header and the C# declarations, or fail if they are stale";
+  test [PART]...                run all tests, or some of: bindings rust c csharp shim server
+  install BIN [--profile NAME]  build Heft and copy it into OpenSim's bin folder
+  uninstall BIN                 remove exactly those files
+  bindings [--check]            generate the C header and the C# declarations, or fail if they are stale";
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    match *arguments.iter().map(String::as_str).collect::<Vec<_>>() {
+    match run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &[&str]) -> Result<()> {
+    match *arguments {
+        ["test", ref parts @ ..] => test::run(parts),
+        ["install", bin] => install::install(Path::new(bin), "release"),
+        ["install", bin, "--profile", profile] => install::install(Path::new(bin), profile),
+        ["uninstall", bin] => install::uninstall(Path::new(bin)),
         ["bindings"] => bindings::write(),
         ["bindings", "--check"] => bindings::check(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
         }
-        _ => bail!("{USAGE}"),
+        _ => bail!("cannot do `{}`\n\n{USAGE}", arguments.join(" ")),
     }
 }

@@ -1,0 +1,65 @@
+//! C and C++ programs, built against the header and the shared library as a user would build them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::layout;
+use crate::tool::{Run, command, root, scratch};
+
+const EXAMPLE: &str = "examples/c/falling_box.c";
+
+/// The compiler for a source file, with every warning an error.
+pub fn compiler(source: &Path) -> Command {
+    let is_c = source.extension().is_some_and(|extension| extension == "c");
+    let (variable, default, standard) = if is_c { ("CC", "cc", "-std=c11") } else { ("CXX", "c++", "-std=c++17") };
+    let mut compiler = command(std::env::var_os(variable).unwrap_or(default.into()));
+    compiler.args([standard, "-g", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-Iinclude"]).arg(source);
+    compiler
+}
+
+/// Builds and runs every program in `tests/c`, and the README's example.
+pub fn run(library: &Path) -> Result<()> {
+    layout::check_frozen()?;
+    let folder = scratch("c")?;
+    let has_valgrind = command("valgrind").arg("--version").works();
+    let mut sources: Vec<PathBuf> =
+        fs::read_dir(root().join("tests/c"))?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    sources.retain(|source| source.extension().is_some_and(|extension| extension == "c" || extension == "cpp"));
+    sources.sort();
+    for source in &sources {
+        let program = build(source, library, &folder)?;
+        command(&program).run()?;
+        if has_valgrind {
+            let options = ["--quiet", "--error-exitcode=1", "--leak-check=full", "--fair-sched=try"];
+            let leaks = ["--show-leak-kinds=definite", "--errors-for-leak-kinds=definite"];
+            command("valgrind").args(options).args(leaks).arg(&program).read()?;
+        }
+        println!(
+            "{} passed{}",
+            source.file_name().unwrap_or_default().display(),
+            if has_valgrind { ", under valgrind too" } else { "" }
+        );
+    }
+    check_example(library, &folder)
+}
+
+fn build(source: &Path, library: &Path, folder: &Path) -> Result<PathBuf> {
+    let program = folder.join(source.file_stem().unwrap_or_default());
+    let search_path = format!("-Wl,-rpath,{}", library.with_file_name("").display());
+    compiler(source).arg(library).args([&search_path, "-lm", "-pthread", "-o"]).arg(&program).run()?;
+    Ok(program)
+}
+
+fn check_example(library: &Path, folder: &Path) -> Result<()> {
+    let readme = fs::read_to_string(root().join("README.md"))?;
+    let (_, rest) = readme.split_once("```c\n").context("the README has no C example")?;
+    let shown = rest.split("```").next().unwrap_or_default();
+    ensure!(shown == fs::read_to_string(root().join(EXAMPLE))?, "the README's C example differs from {EXAMPLE}");
+    let output = command(build(Path::new(EXAMPLE), library, folder)?).read()?;
+    ensure!(output.trim() == "The box rests at z = 0.50", "the README's C example printed: {output}");
+    println!("the README's example passed");
+    Ok(())
+}
