@@ -51,7 +51,8 @@ fn leaves(shape: &Shape) -> Vec<(SharedShape, Isometry)> {
             return vec![(SharedShape::cylinder(half_height.into(), radius.into()), upright)];
         }
         Geometry::Aabb(bounds) => {
-            let (half, centered) = (bounds.half_extents().as_dvec3(), Isometry::from_parts(theirs(bounds.center()), Rotation::IDENTITY));
+            let (half, centered) =
+                (bounds.half_extents().as_dvec3(), Isometry::from_parts(theirs(bounds.center()), Rotation::IDENTITY));
             return vec![(SharedShape::cuboid(half.x, half.y, half.z), centered)];
         }
         Geometry::Mesh(ref mesh) => {
@@ -60,10 +61,15 @@ fn leaves(shape: &Shape) -> Vec<(SharedShape, Isometry)> {
         }
         Geometry::HeightField(ref field) => {
             let at = |(x, y): (usize, usize)| {
-                Vec3::new(x as f32 * field.cell_size().x, y as f32 * field.cell_size().y, field.heights()[y * field.columns() + x])
+                Vec3::new(
+                    x as f32 * field.cell_size().x,
+                    y as f32 * field.cell_size().y,
+                    field.heights()[y * field.columns() + x],
+                )
             };
             let cells = (0..field.rows() - 1).flat_map(|y| (0..field.columns() - 1).map(move |x| (x, y)));
-            let halves = cells.flat_map(|(x, y)| [[(x, y), (x + 1, y), (x + 1, y + 1)], [(x, y), (x + 1, y + 1), (x, y + 1)]]);
+            let halves =
+                cells.flat_map(|(x, y)| [[(x, y), (x + 1, y), (x + 1, y + 1)], [(x, y), (x + 1, y + 1), (x, y + 1)]]);
             return halves.map(|corners| triangle(corners.map(at))).collect();
         }
         _ => return Vec::new(),

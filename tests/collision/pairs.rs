@@ -117,9 +117,11 @@ fn sweeps_stop_where_the_shapes_first_touch() {
 fn planes_meet_every_shape_at_its_lowest_point() {
     for_each_case(1.0, |random| {
         let (shape, normal, offset) = (random.convex(), random.direction(), random.between(-2.0, 2.0));
-        let (placed, plane) = (shape.at(random.pose(DVec3::ZERO, 1.0)), Shape::plane(normal * 3.0, offset * 3.0).unwrap());
+        let (placed, plane) =
+            (shape.at(random.pose(DVec3::ZERO, 1.0)), Shape::plane(normal * 3.0, offset * 3.0).unwrap());
         let floor = plane.at(Pose::IDENTITY);
-        let [low, high] = [-1.0, 1.0].map(|side| side * twin(&placed).reach(normal.as_dvec3() * side) - f64::from(offset));
+        let [low, high] =
+            [-1.0, 1.0].map(|side| side * twin(&placed).reach(normal.as_dvec3() * side) - f64::from(offset));
         for (a, b, toward) in [(&placed, &floor, -normal), (&floor, &placed, normal)] {
             let closest = a.closest(b, f32::INFINITY).unwrap();
             let deepest = a.contacts(b, 0.0).iter().map(|contact| contact.distance).fold(0.0, f32::min);
@@ -136,7 +138,10 @@ fn planes_meet_every_shape_at_its_lowest_point() {
 /// A test along each axis alone takes the box, grown by the radius, to have square edges and corners.
 #[test]
 fn a_sphere_is_exact_at_the_edges_and_corners_of_a_turned_box() {
-    let (half, pose) = (Vec3::new(1.0, 2.0, 0.5), Pose::at(30.0, 40.0, 20.0).turned(Quat::from_scaled_axis(Vec3::new(0.3, -0.8, 0.5))));
+    let (half, pose) = (
+        Vec3::new(1.0, 2.0, 0.5),
+        Pose::at(30.0, 40.0, 20.0).turned(Quat::from_scaled_axis(Vec3::new(0.3, -0.8, 0.5))),
+    );
     let (ball, block) = (Shape::sphere(0.5).unwrap(), Shape::cuboid(half).unwrap());
     for past in [Vec3::new(0.4, 0.4, 0.4), Vec3::new(0.4, 0.4, 0.0), Vec3::new(0.3, 0.3, 0.0), Vec3::splat(0.28)] {
         let ball = ball.at(Pose { position: pose.point(half + past), ..Pose::IDENTITY });

@@ -55,7 +55,8 @@ impl Random {
 
     /// Often square with the axes, or nearly, since that is where ties lie.
     pub fn rotation(&mut self) -> Quat {
-        let square = Quat::from_axis_angle(Vec3::AXES[self.below(3)], self.below(4) as f32 * std::f32::consts::FRAC_PI_2);
+        let square =
+            Quat::from_axis_angle(Vec3::AXES[self.below(3)], self.below(4) as f32 * std::f32::consts::FRAC_PI_2);
         match self.below(6) {
             0 => square,
             1 => Quat::from_scaled_axis(self.vector(0.03)) * square,

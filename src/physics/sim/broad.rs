@@ -21,7 +21,7 @@ const MOST_FAT_M: f32 = 0.1;
 const TICKS_AHEAD: f32 = 4.0;
 const RADII_AHEAD: f32 = 3.0;
 /// A body whose centre lies in the boxes of this many others is in a crush, which the work budget may refuse.
-const CRUSH: usize = 48;
+pub(super) const CRUSH: usize = 48;
 
 #[derive(Debug, Default)]
 pub(super) struct BroadPhase {

@@ -1,6 +1,7 @@
 //! Keeping a tick within its work budget, by letting the costliest islands run only in turn.
 
 use super::Simulation;
+use super::broad::CRUSH;
 use super::islands::Fate;
 use super::mover::Activity;
 use crate::physics::Notice;
@@ -76,7 +77,9 @@ impl Simulation {
     pub(super) fn hold_jammed(&mut self, scene: &Scene) {
         let now = self.clock.ticks;
         while let Some(body) = self.broad.jammed.pop() {
-            self.movers[body].forget_fat_box();
+            let mover = &mut self.movers[body];
+            mover.forget_fat_box();
+            mover.work = mover.work.max((CRUSH * WORK_PER_PAIR) as f32);
             if self.movers.is_awake(body) {
                 self.hold(scene, body, now + JAM_TICKS + u64::from(body) % JAM_TICKS);
                 self.outbox.stopped.push(body);

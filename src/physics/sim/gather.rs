@@ -9,7 +9,7 @@ use super::narrow::{Encounter, Side};
 use super::pairs::Pair;
 use super::patching::{Contact, Patcher};
 use super::touches;
-use crate::collision::{AxisCache, Manifold, Piece, collide};
+use crate::collision::{AxisCache, Convex, Manifold, Piece, collide};
 use crate::math::Frame;
 use crate::physics::solver::{MAX_POINTS, PatchPoint};
 
@@ -43,6 +43,11 @@ impl Side<'_> {
     fn as_piece(&self, encounter: &Encounter<'_>) -> Option<Piece<'_>> {
         let convex = self.collider.shape.as_convex()?;
         Some(Piece::new(convex, self.frame(encounter)))
+    }
+
+    /// Whether it is convex, so that its centre of mass is inside it, and no ball.
+    fn can_cartwheel(&self) -> bool {
+        self.collider.shape.as_convex().is_some_and(|convex| !matches!(convex, Convex::Sphere { .. }))
     }
 
     #[inline]
@@ -138,6 +143,13 @@ impl Gatherer {
         for point in manifold.points().iter().filter(|point| point.separation + ahead <= limit) {
             points[count] = PatchPoint { arm: point.position - lead, separation: point.separation + ahead };
             count += 1;
+        }
+        let a_side = &encounter.sides[0];
+        let core = a_side.mover.map_or(0.0, |mover| 0.5 * mover.size.inner_radius);
+        if closing > 2.0 * core && (1..MAX_POINTS).contains(&count) && manifold.on_face_of_b && a_side.can_cartwheel() {
+            // Stopped only at a corner, it would cartwheel through the face within the tick.
+            let separation = points[0].separation + normal.dot(points[0].arm) - core;
+            (points[count], count) = (PatchPoint { arm: normal * core, separation }, count + 1);
         }
         if count > 0 {
             self.patcher.contacts.push(Contact {

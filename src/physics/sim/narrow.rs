@@ -18,7 +18,7 @@ const MARGIN_SHARE: f32 = 0.25;
 const REUSE_SHARE: f32 = 0.05;
 
 /// The ratios of an upper body's mass to a lower one's from which more sub-steps are taken, and how many.
-const HEAVY_LOADS: [(f32, u8); 2] = [(40.0, 16), (12.0, 8)];
+const HEAVY_LOADS: [(f32, u8); 3] = [(80.0, 32), (30.0, 16), (12.0, 8)];
 
 #[inline]
 pub(super) fn contact_margin(radius: f32) -> f32 {

@@ -14,6 +14,8 @@ const MERGE_ERROR_M: f32 = 0.0004;
 const INHERIT_COSINE: f32 = 0.9;
 /// In choosing which points to keep, each millimetre of extra gap costs a point this share of its worth.
 const GAP_PENALTY_PER_M: f32 = 300.0;
+/// And each metre from their middle counts as this much depth.
+const OUTER_BONUS: f32 = 0.002;
 const MOST_PATCHES: usize = 256;
 
 /// Where two pieces touch.
@@ -176,7 +178,10 @@ impl Patcher {
 
 /// Brings to the front the deepest point and up to three more that span the most area, and returns how many that is.
 fn keep_widest(points: &mut [PatchPoint], normal: Vec3) -> usize {
-    let deepest = (0..points.len()).min_by(|&a, &b| points[a].separation.total_cmp(&points[b].separation));
+    // Of points that are about equally deep, an outer one makes the best start.
+    let middle = points.iter().map(|point| point.arm).sum::<Vec3>() / points.len() as f32;
+    let rank = |index: &usize| points[*index].separation - OUTER_BONUS * points[*index].arm.distance(middle);
+    let deepest = (0..points.len()).min_by(|a, b| rank(a).total_cmp(&rank(b)));
     points.swap(0, deepest.unwrap_or(0));
     let first = points[0];
     let promote = |points: &mut [PatchPoint], place: usize, least: f32, gain: &dyn Fn(Vec3) -> f32| {

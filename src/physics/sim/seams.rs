@@ -32,8 +32,17 @@ impl Simulation {
             let Some(slot) = chain.get_mut(len) else { return };
             (*slot, len, link) = (link as usize, len + 1, self.islands.next_grounded[link as usize]);
         }
-        for &suspect in &chain[..len] {
-            for &floor in chain[..len].iter().filter(|&&floor| floor != suspect) {
+        let (chain, pairs, links) = (&mut chain[..len], self.pairs.active(), &self.findings.links);
+        let patch_at = |link: usize| &pairs[links[link].pair as usize].patches[links[link].patch as usize];
+        // Beside a seam, a tile's flank and the next tile's top each lie behind the other. The floor is the one that
+        // has been bearing weight, or failing that the one that faces the body's fall.
+        let fall = self.movers[links[chain[0]].bodies[0]].acceleration;
+        let rank = |&link: &usize| {
+            (patch_at(link).on_face, patch_at(link).is_loaded(), patch_at(link).normal().dot(fall), link)
+        };
+        chain.sort_unstable_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
+        for (place, &suspect) in chain.iter().enumerate() {
+            for &floor in &chain[..place] {
                 let (link, floor) = (self.findings.links[suspect], self.findings.links[floor]);
                 let patch_of = |link: &Link| &self.pairs.active()[link.pair as usize].patches[link.patch as usize];
                 let (patch, support) = (patch_of(&link), patch_of(&floor));

@@ -7,9 +7,13 @@ use glam::{Quat, Vec3};
 
 use super::Pass;
 use super::body::{SolverBody, join, split};
-use super::softness::{MAX_JOINT_CLOSING_PER_S, Softness, SubStep};
+use super::softness::{JOINT_CORRECTION_SHARE, MAX_JOINT_CLOSING_PER_S, SubStep};
+use crate::math::simd::SharedRow;
 use crate::math::{rotation_from_vector, rotation_to_vector};
 use crate::physics::{JointAxis, JointLoad};
+
+/// Below this inverse mass, neither body can move along an axis.
+const IMMOVABLE: f32 = 1.0e-22;
 
 /// For each of the six axes, the force of its spring, its motor, its lock or lower limit, and its upper limit.
 pub(crate) type AxisForces = [[f32; 4]; 6];
@@ -139,7 +143,7 @@ impl AxisJoints {
         for joint in &self.joints {
             let rows = &mut self.rows[joint.rows.clone()];
             let bodies = joint.setup.bodies.map(|body| &bodies[body as usize]);
-            let mut ends = Ends::load(bodies);
+            let mut ends = Ends::load(bodies, |body| &body.velocity);
             match pass {
                 Pass::Prepare => {
                     let place = Placement::of(joint, bodies);
@@ -158,11 +162,18 @@ impl AxisJoints {
                         row.aim(&place, bodies);
                         ends.push(&row.jacobian, row.impulse);
                     }
-                    rows.iter_mut().for_each(|row| row.solve(&mut ends, step, false));
+                    let start = Ends::load(bodies, |body| &body.travel);
+                    let mut travels = start;
+                    rows.iter().for_each(|row| row.correct(&start, &mut travels, step));
+                    travels.store(bodies, |body| &body.travel);
+                    for row in rows {
+                        row.position += travels.along(&row.jacobian) - start.along(&row.jacobian);
+                        row.solve(&mut ends, step, false);
+                    }
                 }
                 Pass::Finish => {}
             }
-            ends.store(bodies);
+            ends.store(bodies, |body| &body.velocity);
         }
     }
 }
@@ -215,19 +226,27 @@ impl AxisRow {
         self.inverse_mass = by_translation + levers[0].length_squared() + levers[1].length_squared();
     }
 
+    /// Moves the bodies back toward a lock, or a limit that they have passed.
+    fn correct(&self, start: &Ends, travels: &mut Ends, step: &SubStep) {
+        let position = self.position + (travels.along(&self.jacobian) - start.along(&self.jacobian));
+        let error = match self.goal {
+            Goal::Lock(at) => at - position,
+            Goal::Above(min) if position < min => min - position,
+            Goal::Below(max) if position > max => max - position,
+            _ => return,
+        };
+        let limit = MAX_JOINT_CLOSING_PER_S * step.seconds;
+        if self.inverse_mass > IMMOVABLE {
+            travels.push(&self.jacobian, (JOINT_CORRECTION_SHARE * error).clamp(-limit, limit) / self.inverse_mass);
+        }
+    }
+
     fn solve(&mut self, ends: &mut Ends, step: &SubStep, push: bool) {
-        // Neither body can move along this axis.
-        if self.inverse_mass < 1.0e-22 {
+        if self.inverse_mass <= IMMOVABLE {
             return;
         }
-        let (speed, old, h) = (ends.speed(&self.jacobian), self.impulse, step.seconds);
-        let soft = if push { &step.joint } else { &Softness::RIGID };
+        let (speed, old, h) = (ends.along(&self.jacobian), self.impulse, step.seconds);
         let reach = |wanted_speed: f32| old + (wanted_speed - speed) / self.inverse_mass;
-        let hold = |at: f32| {
-            let closing =
-                (soft.bias_rate * (at - self.position)).clamp(-MAX_JOINT_CLOSING_PER_S, MAX_JOINT_CLOSING_PER_S);
-            soft.rigidity * reach(closing)
-        };
         let new = match self.goal {
             Goal::Spring { stiffness, damping, rest } if push => {
                 let resistance = h * (damping + h * stiffness);
@@ -237,47 +256,43 @@ impl AxisRow {
             }
             Goal::Spring { .. } => return,
             Goal::Motor { speed, force } => reach(speed).clamp(-force * h, force * h),
-            Goal::Lock(at) => hold(at),
-            Goal::Above(min) if self.position > min => reach((min - self.position) * step.rate).max(0.0),
-            Goal::Above(min) => hold(min).max(0.0),
-            Goal::Below(max) if self.position < max => reach((max - self.position) * step.rate).min(0.0),
-            Goal::Below(max) => hold(max).min(0.0),
+            Goal::Lock(_) => reach(0.0),
+            Goal::Above(min) => reach((min - self.position).min(0.0) * step.rate).max(0.0),
+            Goal::Below(max) => reach((max - self.position).max(0.0) * step.rate).min(0.0),
         };
         self.impulse = new;
         ends.push(&self.jacobian, new - old);
     }
 }
 
-/// The velocities of a joint's two bodies.
+/// The velocities of a joint's two bodies, or their travels.
+#[derive(Clone, Copy)]
 struct Ends {
-    velocities: [(Vec3, Vec3); 2],
+    motions: [(Vec3, Vec3); 2],
     inverse_masses: [f32; 2],
 }
 
 impl Ends {
-    fn load(bodies: [&SolverBody; 2]) -> Self {
+    fn load(bodies: [&SolverBody; 2], row: fn(&SolverBody) -> &SharedRow) -> Self {
         Self {
-            velocities: bodies.map(|body| split(body.velocity.get())),
+            motions: bodies.map(|body| split(row(body).get())),
             inverse_masses: bodies.map(SolverBody::inverse_mass),
         }
     }
 
-    fn store(&self, bodies: [&SolverBody; 2]) {
-        bodies
-            .into_iter()
-            .zip(self.velocities)
-            .for_each(|(body, (linear, angular))| body.velocity.set(join(linear, angular)));
+    fn store(&self, bodies: [&SolverBody; 2], row: fn(&SolverBody) -> &SharedRow) {
+        bodies.into_iter().zip(self.motions).for_each(|(body, (linear, angular))| row(body).set(join(linear, angular)));
     }
 
-    fn speed(&self, jacobian: &Jacobian) -> f32 {
-        let [a, b] = self.velocities;
+    fn along(&self, jacobian: &Jacobian) -> f32 {
+        let [a, b] = self.motions;
         jacobian.linear.dot(b.0 - a.0) + jacobian.levers[1].dot(b.1) - jacobian.levers[0].dot(a.1)
     }
 
     fn push(&mut self, jacobian: &Jacobian, impulse: f32) {
         for (end, impulse) in [(0, -impulse), (1, impulse)] {
-            self.velocities[end].0 += jacobian.linear * (self.inverse_masses[end] * impulse);
-            self.velocities[end].1 += jacobian.levers[end] * impulse;
+            self.motions[end].0 += jacobian.linear * (self.inverse_masses[end] * impulse);
+            self.motions[end].1 += jacobian.levers[end] * impulse;
         }
     }
 }

@@ -125,9 +125,15 @@ impl<'a> Side<'a> {
     }
 
     #[inline(always)]
-    pub fn set_velocity<F: Lanes>(&self, Motion { linear, angular }: Motion<F>) {
-        let rows = F::transpose([linear.x, linear.y, linear.z, angular.x, angular.y, angular.z, F::zero(), F::zero()]);
+    pub fn set_velocity<F: Lanes>(&self, velocity: Motion<F>) {
+        let rows = velocity.rows();
         let _ = eight!(|lane| self.0[lane].velocity.store(rows[lane]));
+    }
+
+    #[inline(always)]
+    pub fn set_travel<F: Lanes>(&self, travel: Motion<F>) {
+        let rows = travel.rows();
+        let _ = eight!(|lane| self.0[lane].travel.store(rows[lane]));
     }
 
     /// The inverse mass, and the matrix that takes the solver's spin to world axes.
@@ -145,6 +151,12 @@ impl<F: Lanes> Motion<F> {
     pub fn from_rows(rows: [F; LANES]) -> Self {
         let [x, y, z, about_x, about_y, about_z, _, _] = F::transpose(rows);
         Self { linear: WideVec3::new(x, y, z), angular: WideVec3::new(about_x, about_y, about_z) }
+    }
+
+    #[inline(always)]
+    fn rows(self) -> [F; LANES] {
+        let Self { linear, angular } = self;
+        F::transpose([linear.x, linear.y, linear.z, angular.x, angular.y, angular.z, F::zero(), F::zero()])
     }
 
     #[inline(always)]

@@ -84,6 +84,11 @@ impl Patch {
         self.friction_state.get()[5] > 0.0
     }
 
+    /// Whether it starts this tick under load.
+    pub fn is_loaded(&self) -> bool {
+        self.normal_state.get()[MAX_POINTS..].iter().any(|&force| force > 0.0)
+    }
+
     /// Takes on the load of an earlier patch. Each point's force goes to the nearest point, so none is lost.
     #[inline]
     pub fn inherit(&mut self, earlier: &Self) {

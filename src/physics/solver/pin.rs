@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::body::{Motion, Side, SolverBody, eight, join, split};
-use super::softness::{MAX_JOINT_CLOSING_PER_S, Softness, SubStep};
+use super::softness::{JOINT_CORRECTION_SHARE, MAX_JOINT_CLOSING_PER_S, SubStep};
 use super::{Bundle, Constraints, Edge, Pass};
 use crate::math::simd::{LANES, Lanes, Row, SharedRow, WideMat3, WideVec3};
 
@@ -41,7 +41,6 @@ pub(super) struct PinBundle {
     ends: [End; 2],
     mass: WideMat3<Row>,
     impulse: WideVec3<Row>,
-    gap: WideVec3<Row>,
     first_gap: WideVec3<Row>,
 }
 
@@ -108,13 +107,14 @@ impl Constraints<Pin> for PinBundle {
             Pass::Prepare => return self.prepare::<F>(&sides, pins, step),
             Pass::Finish => return self.save::<F>(pins, step),
             Pass::WarmStart => impulse,
-            Pass::Push => self.solve(&a, &b, &step.joint),
+            Pass::Push => self.solve(&a, &b),
             Pass::Relax => {
-                let moved_a = self.ends[0].follow(sides[0].travel(), &mut a, impulse * minus);
-                let moved_b = self.ends[1].follow(sides[1].travel(), &mut b, impulse);
-                self.gap = (self.first_gap.load() + (moved_b - moved_a)).rows();
+                let travels = [sides[0].travel(), sides[1].travel()];
+                let moved_a = self.ends[0].follow(travels[0], &mut a, impulse * minus);
+                let moved_b = self.ends[1].follow(travels[1], &mut b, impulse);
                 self.weigh::<F>();
-                self.solve(&a, &b, &Softness::RIGID)
+                self.close(self.first_gap.load() + (moved_b - moved_a), &sides, travels, step);
+                self.solve(&a, &b)
             }
         };
         sides[0].set_velocity(self.ends[0].pushed(a, change * minus));
@@ -130,7 +130,7 @@ impl PinBundle {
         let Motion { linear: gap, angular: force } = Motion::from_rows(eight!(|lane| pins[lane].state.load::<F>()));
         self.ends[0].prepare(&sides[0], arm_a);
         self.ends[1].prepare(&sides[1], arm_b);
-        (self.gap, self.first_gap, self.impulse) = (gap.rows(), gap.rows(), (force * F::splat(step.seconds)).rows());
+        (self.first_gap, self.impulse) = (gap.rows(), (force * F::splat(step.seconds)).rows());
         self.weigh::<F>();
     }
 
@@ -157,15 +157,20 @@ impl PinBundle {
         self.mass = WideMat3([across * scale, z.cross(x) * scale, x.cross(y) * scale]).rows();
     }
 
+    /// Moves the two bodies so as to close most of the gap.
+    #[inline(always)]
+    fn close<F: Lanes>(&self, gap: WideVec3<F>, sides: &[Side<'_>; 2], travels: [Motion<F>; 2], step: &SubStep) {
+        let (limit, minus) = (WideVec3::splat(Vec3::splat(MAX_JOINT_CLOSING_PER_S * step.seconds)), F::splat(-1.0));
+        let shift = self.mass.load::<F>().times((gap * F::splat(JOINT_CORRECTION_SHARE)).min(limit).max(limit * minus));
+        sides[0].set_travel(self.ends[0].pushed(travels[0], shift));
+        sides[1].set_travel(self.ends[1].pushed(travels[1], shift * minus));
+    }
+
     /// Returns the change of the impulse on the second body.
     #[inline(always)]
-    fn solve<F: Lanes>(&mut self, a: &Motion<F>, b: &Motion<F>, soft: &Softness) -> WideVec3<F> {
-        let limit = WideVec3::splat(Vec3::splat(MAX_JOINT_CLOSING_PER_S));
-        let bias = (self.gap.load() * F::splat(soft.bias_rate)).min(limit).max(limit * F::splat(-1.0));
-        let error = self.ends[0].point_velocity(a) - self.ends[1].point_velocity(b) - bias;
-        let old = self.impulse.load::<F>();
-        let change = self.mass.load::<F>().times(error) * F::splat(soft.rigidity) - old * F::splat(soft.give);
-        self.impulse = (old + change).rows();
+    fn solve<F: Lanes>(&mut self, a: &Motion<F>, b: &Motion<F>) -> WideVec3<F> {
+        let change = self.mass.load::<F>().times(self.ends[0].point_velocity(a) - self.ends[1].point_velocity(b));
+        self.impulse = (self.impulse.load() + change).rows();
         change
     }
 }

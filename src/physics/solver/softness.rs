@@ -1,12 +1,16 @@
-//! How stiff constraints are. Each is a damped spring whose frequency is tied to the rate of sub-steps.
+//! How stiff constraints are. A contact is a damped spring whose frequency is tied to the rate of sub-steps.
 
 /// The radians that each spring's oscillation advances in a sub-step, and its damping ratio.
+///
+/// Much above √2 radians, the slow modes of a tall stack would grow. One contact with the ground has no such modes.
 const CONTACT_SPRING: (f32, f32) = (1.5, 10.0);
 const GROUND_SPRING: (f32, f32) = (2.0, 8.0);
-const JOINT_SPRING: (f32, f32) = (4.0, 3.0);
 
 /// Overlapping bodies are moved apart no faster than this.
 pub(super) const MAX_PUSH_OUT_M_PER_S: f32 = 2.0;
+/// Joints are rigid. This share of what one has drifted is taken back in each sub-step, by moving its bodies and not by
+/// pushing them: a spring stiff enough for a loaded chain would feed the chain's slow modes.
+pub(super) const JOINT_CORRECTION_SHARE: f32 = 0.8;
 /// A joint that is pulled far apart is closed no faster than this, in metres or radians.
 pub(super) const MAX_JOINT_CLOSING_PER_S: f32 = 20.0;
 
@@ -22,8 +26,6 @@ pub(super) struct Softness {
 }
 
 impl Softness {
-    pub const RIGID: Self = Self { bias_rate: 0.0, rigidity: 1.0, give: 0.0 };
-
     fn new((radians, damping_ratio): (f32, f32), seconds: f32) -> Self {
         let damping = 2.0 * damping_ratio + radians;
         let give = (1.0 + radians * damping).recip();
@@ -37,13 +39,11 @@ pub(super) struct SubStep {
     pub rate: f32,
     pub contact: Softness,
     pub ground: Softness,
-    pub joint: Softness,
 }
 
 impl SubStep {
     pub fn new(seconds: f32) -> Self {
-        let [contact, ground, joint] =
-            [CONTACT_SPRING, GROUND_SPRING, JOINT_SPRING].map(|spring| Softness::new(spring, seconds));
-        Self { seconds, rate: seconds.recip(), contact, ground, joint }
+        let [contact, ground] = [CONTACT_SPRING, GROUND_SPRING].map(|spring| Softness::new(spring, seconds));
+        Self { seconds, rate: seconds.recip(), contact, ground }
     }
 }

@@ -1,0 +1,12 @@
+//! Worlds, through the public API. Expected values come from mechanics.
+
+mod api;
+mod contacts;
+mod determinism;
+mod joints;
+mod motion;
+mod overload;
+mod seams;
+mod stage;
+mod touches;
+mod tunnelling;

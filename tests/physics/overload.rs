@@ -1,0 +1,62 @@
+//! One object can only hurt itself.
+
+use crate::stage::*;
+
+const BUDGET: u32 = 60_000;
+
+#[test]
+fn bodies_made_inside_each_other_part_gently() {
+    let (mut stage, mut dice) = (Stage::floored(), Dice(2));
+    let heap: Vec<_> = (0..100).map(|_| stage.body(cube(0.5), dice.pose(DVec3::Z, 0.05))).collect();
+    stage.watch(12.0, |stage| assert!(heap.iter().all(|&body| stage.velocity(body).length() < 10.0)));
+    for &body in &heap {
+        assert!(stage.position(body).z > 0.24 && stage.position(body).length() < 20.0, "{}", stage.position(body));
+        assert!(heap.iter().all(|&other| other == body || stage.position(other).distance(stage.position(body)) > 0.48));
+    }
+}
+
+#[test]
+fn a_crush_is_held_to_the_budget_and_slows_nothing_else() {
+    let (mut stage, mut dice) = (Stage::with(|settings| settings.work_budget = BUDGET), Dice(2));
+    stage.floor();
+    let crush: Vec<_> = (0..2000).map(|_| stage.body(cube(0.5), dice.pose(DVec3::Z * 2.0, 0.05))).collect();
+    let roller = stage.body_with(cube(1.0), Pose::at(20.0, -20.0, 0.5), |def| {
+        (def.linear_velocity, def.material.friction) = (Vec3::Y * 3.0, 0.0)
+    });
+    let mut work = Vec::new();
+    stage.watch(6.0, |stage| work.push(stage.world.statistics().work));
+    assert!(work.iter().all(|&work| work < 2 * 5 * u64::from(BUDGET)), "{work:?}");
+    assert!(work.iter().sum::<u64>() < work.len() as u64 * 5 * u64::from(BUDGET), "{work:?}");
+    assert_near(stage.position(roller).y, -2.0, 1.0e-3);
+    assert!(stage.world.statistics().time_dilation < 0.5);
+    assert!(
+        matches!(stage.notices[..], [Notice::Throttled(body), ..] if crush.contains(&body)) && stage.notices.len() < 20
+    );
+    assert!(stage.world.costliest_bodies(5).unwrap().iter().all(|cost| crush.contains(&cost.body)));
+
+    crush[3..].iter().for_each(|&body| stage.world.destroy_body(body).unwrap());
+    stage.run(9.0);
+    assert!(crush[..3].iter().all(|&body| stage.state(body).asleep));
+    assert_eq!((stage.world.statistics().time_dilation, stage.world.statistics().throttled_bodies), (1.0, 0));
+}
+
+#[test]
+fn the_costliest_island_is_slowed_first() {
+    let mut stage = Stage::with(|settings| (settings.work_budget, settings.allow_sleep) = (2000, false));
+    stage.floor();
+    let wall: Vec<_> =
+        (0..400).map(|i| stage.body(cube(1.0), Pose::at(f64::from(i % 40), 0.0, 0.5 + f64::from(i / 40)))).collect();
+    let stone = stage.body(ball(0.5), Pose::at(0.0, 20.0, 100.0));
+    stage.run(2.0);
+    assert_near(stage.velocity(stone).z, -2.0 * G, 1.0e-3);
+    assert!(matches!(stage.notices[..], [Notice::Throttled(body)] if wall.contains(&body)), "{:?}", stage.notices);
+    assert_near(stage.position(wall[399]).z, 9.5, 0.03);
+}
+
+#[test]
+fn a_failed_world_says_so() {
+    let mut stage = Stage::floored();
+    stage.world.inject_fault();
+    assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| stage.step(FRAME))).is_err());
+    assert_eq!(stage.world.step(FRAME, &mut StepReport::default()), Err(heft::Error::WorldFailed));
+}
