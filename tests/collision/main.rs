@@ -2,6 +2,16 @@
 //!
 //! Seeded tests try `HEFT_CASES` cases each, or a few thousand if that is not set.
 
+mod bad_geometry;
+mod composites;
+mod decomposition;
+#[path = "../../fuzz/src/lib.rs"]
+mod fuzz_bodies;
+mod meshes;
 mod oracle;
 mod pairs;
 mod random;
+mod rays;
+mod shapes;
+mod spaces;
+mod surfaces;

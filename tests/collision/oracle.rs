@@ -108,8 +108,14 @@ impl Twin {
 
     /// The mass, the centre and the moment of inertia about an axis through it, at unit density.
     pub fn mass(&self, axis: DVec3) -> (f64, DVec3, f64) {
-        let mass = self.shape.mass_properties(1.0);
+        // Parry finds principal axes to an absolute tolerance, so small things are made heavy.
+        const DENSITY: f64 = 1.0e6;
+        let mass = self.shape.mass_properties(DENSITY);
         let local = self.pose.rotation.inverse() * theirs(axis);
-        (mass.mass(), ours(self.pose * mass.local_com), local.dot(mass.reconstruct_inertia_matrix() * local))
+        (
+            mass.mass() / DENSITY,
+            ours(self.pose * mass.local_com),
+            local.dot(mass.reconstruct_inertia_matrix() * local) / DENSITY,
+        )
     }
 }

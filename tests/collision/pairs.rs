@@ -77,6 +77,7 @@ fn a_cached_axis_follows_a_tumbling_pair() {
             b.pose.rotation = (spin * b.pose.rotation).normalize();
             let (closest, distance) = (a.closest(&b, f32::INFINITY).unwrap(), random.between(-0.004, 0.03));
             b.pose.position += (closest.normal * (distance - closest.distance)).as_dvec3();
+            let distance = a.closest(&b, f32::INFINITY).unwrap().distance;
             let [first, second] = [a, &b].map(|placed| placed.shape.piece(0, &placed.pose, a.pose.position));
             let manifold = collide(&first, &second, MARGIN, &mut cache);
             let error = f64::from(manifold.distance - distance);

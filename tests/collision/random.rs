@@ -92,6 +92,25 @@ impl Random {
         .unwrap()
     }
 
+    /// Rough ground a few metres across, with one corner at the origin.
+    pub fn terrain(&mut self) -> Shape {
+        let (columns, rows, roughness) = (2 + self.below(20), 2 + self.below(20), self.between(0.0, 1.0));
+        let heights: Vec<f32> = (0..columns * rows).map(|_| self.between(-roughness, roughness)).collect();
+        Shape::height_field(columns, rows, self.vector(0.3).truncate() + 0.5, &heights).unwrap()
+    }
+
+    /// An open mesh, scaled, or a compound that may hold others.
+    pub fn composite(&mut self) -> Shape {
+        if self.below(2) == 0 {
+            let vertices: Vec<Vec3> = (0..12).map(|_| self.vector(2.0)).collect();
+            let triangles: Vec<[u32; 3]> = (0..10).map(|first| [first, first + 1, first + 2]).collect();
+            return Shape::mesh(&vertices, &triangles).unwrap().scaled(self.vector(0.5) + 1.0).unwrap();
+        }
+        let count = 1 + self.below(3);
+        let child = |_| (if self.below(4) == 0 { self.composite() } else { self.solid() }, self.pose(DVec3::ZERO, 2.0));
+        Shape::compound(&(0..count).map(child).collect::<Vec<_>>()).unwrap()
+    }
+
     /// Any bounded shape of one piece.
     pub fn convex(&mut self) -> Shape {
         let (a, b, c) = (self.vector(2.0), self.vector(2.0), self.vector(2.0));

@@ -69,11 +69,12 @@ pub(super) fn gap<A: Solid + ?Sized, B: Solid + ?Sized>(
         (direction, upper) = (nearest * length.recip(), length);
     }
     let on_a = (0..simplex.len).map(|index| simplex.on_a[index].as_dvec3() * simplex.weights[index]).sum::<DVec3>();
+    let span = (0..simplex.len).map(|index| simplex.points[index] * simplex.weights[index]).sum::<DVec3>();
     (lower > -f64::from(tolerance)).then(|| Gap {
         normal,
         distance: lower as f32,
         on_a: on_a.as_vec3(),
-        span: (direction * upper).as_vec3(),
+        span: span.as_vec3(),
     })
 }
 

@@ -104,5 +104,5 @@ fn solids(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Manifold 
 fn on_plane(solid: &impl Solid, plane: &Plane, margin: f32) -> Manifold {
     let mut polygon = Polygon::new();
     solid.feature(-plane.normal, &mut polygon);
-    polygon.against(plane, solid.radius(), margin, Scale::of(solid.size(), 0.0).tolerance())
+    polygon.against(plane, solid.radius(), margin, Scale::of(solid.bulk(), 0.0).tolerance())
 }

@@ -24,7 +24,7 @@ const CONTACT_EPA_STEPS: usize = 40;
 /// Lengths that suit the size of a pair.
 #[derive(Clone, Copy)]
 pub(super) struct Scale {
-    /// Half the thinner solid's width, up to half a metre.
+    /// The smaller solid's bulk, up to half a metre.
     pub size: f32,
     /// Beyond this depth, which is a little more than last time's, a way out that is best locally may not be best of all.
     pub deep: f32,
@@ -56,7 +56,7 @@ pub(super) struct Pair<'a, A: ?Sized, B: ?Sized> {
 impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
     #[inline(always)]
     pub fn new(a: &'a A, b: &'a B, margin: f32) -> Self {
-        Self { a, b, margin, scale: Scale::of(a.size(), b.size()) }
+        Self { a, b, margin, scale: Scale::of(a.bulk(), b.bulk()) }
     }
 
     /// The pair, trusting the way out that was found last time for as deep as it then was.
@@ -219,8 +219,8 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
         if polygon.points().is_empty() {
             return None;
         } else if polygon.lowest(&face.plane) > room + tolerance {
-            // A round surface that is nearest to an edge has a normal of its own.
-            if self.a.radius() > 0.0 {
+            // A round surface that is nearest to an edge has a normal of its own, as has a point far off the face.
+            if self.a.radius() > 0.0 || (face.plane.distance(witness) - room).abs() > tolerance {
                 return None;
             }
             polygon.push(witness);
@@ -261,7 +261,9 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
             let across = (shaft.center - end).reject_from_normalized(shaft.axis);
             let separation = across.length().copysign(across.dot(witness.normal)) - shaft.radius - self.a.radius();
             if separation <= self.margin {
-                manifold.push(end + witness.normal * self.a.radius(), separation.max(nearest.separation));
+                let toward =
+                    if across.dot(witness.normal) > 0.0 { across.normalize_or(witness.normal) } else { witness.normal };
+                manifold.push(end + toward * self.a.radius(), separation.max(nearest.separation));
                 has_nearest |= separation <= nearest.separation + self.scale.tolerance();
             }
         }

@@ -9,7 +9,7 @@ use crate::collision::Plane;
 pub(super) const MAX_FEATURE_CORNERS: usize = 16;
 const CAPACITY: usize = 32;
 /// A later point must beat an earlier one by this factor, so that ties fall the same way on every tick.
-const STEADY_BIAS: f32 = 1.02;
+const STEADY_BIAS: f32 = 1.05;
 
 /// A convex polygon, a segment or a point.
 pub(super) struct Polygon {
@@ -105,7 +105,8 @@ impl Polygon {
             return;
         }
         let before = std::mem::replace(self, Self::new());
-        let corners = before.points();
+        // The rim's points go first, because they stay where they are.
+        self.push_shadows(&before, rim, normal);
         for (from, to) in before.edges() {
             let (start, span) = (flat(from), flat(to) - flat(from));
             let middle = -start.dot(span) / span.length_squared().max(f32::MIN_POSITIVE);
@@ -113,17 +114,21 @@ impl Polygon {
             let half = (spare / span.length_squared().max(f32::MIN_POSITIVE)).sqrt();
             if spare >= 0.0 && middle - half <= 1.0 && middle + half >= 0.0 {
                 self.push(from.lerp(to, (middle - half).max(0.0)));
-                if middle + half < 1.0 || corners.len() == 2 {
+                if middle + half < 1.0 || before.len == 2 {
                     self.push(from.lerp(to, (middle + half).min(1.0)));
                 }
             }
         }
-        let [a, b, c, ..] = *corners else { return };
+    }
+
+    /// Adds the points of a polygon's inside that lie straight along `normal` from some others.
+    fn push_shadows(&mut self, polygon: &Self, others: &[Vec3], normal: Vec3) {
+        let [a, b, c, ..] = *polygon.points() else { return };
         let facing = (b - a).cross(c - a);
         let slope = facing.dot(normal);
-        for &point in rim.iter().filter(|_| slope != 0.0) {
+        for &point in others.iter().filter(|_| slope != 0.0) {
             let lifted = point + normal * (facing.dot(a - point) / slope);
-            if before.edges().all(|(from, to)| (to - from).cross(facing).dot(lifted - from) <= 0.0) {
+            if polygon.edges().all(|(from, to)| (to - from).cross(facing).dot(lifted - from) <= 0.0) {
                 self.push(lifted);
             }
         }

@@ -13,6 +13,10 @@ use crate::math::Frame;
 /// A cap that tilts by less than this sine keeps its points where they are on the rim, so that it stands still.
 const LEVEL_CAP_SINE: f32 = 0.003;
 
+/// A cap with a greater radius than this is outlined by sixteen points in place of eight.
+const WIDE_CAP_M: f32 = 0.6;
+const SIXTEENTH_TURN: Vec2 = Vec2::new(0.923_879_5, 0.382_683_43);
+
 /// A flat face.
 #[derive(Clone, Copy)]
 pub(super) struct Face {
@@ -50,6 +54,15 @@ pub(super) trait Solid {
 
     /// Half the thinnest width, skin included.
     fn size(&self) -> f32;
+
+    /// The length by which tolerances are set: its size, or for a plate or a rod a tenth of half its length.
+    #[inline(always)]
+    fn bulk(&self) -> f32 {
+        self.size().max(0.1 * self.half_length())
+    }
+
+    /// About half the longest width.
+    fn half_length(&self) -> f32;
 
     /// A unit direction in which a point lies beyond the surface, or nearest to it from within.
     fn axis_toward(&self, point: Vec3) -> Vec3;
@@ -125,6 +138,11 @@ impl Solid for Rod {
         self.0.radius
     }
 
+    #[inline(always)]
+    fn half_length(&self) -> f32 {
+        self.0.half_height
+    }
+
     #[inline]
     fn axis_toward(&self, point: Vec3) -> Vec3 {
         let [start, end] = self.0.ends();
@@ -195,6 +213,11 @@ impl Solid for Block<'_> {
     #[inline(always)]
     fn size(&self) -> f32 {
         self.half_extents.min_element()
+    }
+
+    #[inline(always)]
+    fn half_length(&self) -> f32 {
+        self.half_extents.max_element()
     }
 
     #[inline]
@@ -273,6 +296,11 @@ impl Solid for Drum<'_> {
         self.radius.min(self.half_height)
     }
 
+    #[inline(always)]
+    fn half_length(&self) -> f32 {
+        self.radius.max(self.half_height)
+    }
+
     #[inline]
     fn axis_toward(&self, point: Vec3) -> Vec3 {
         self.frame.rotation * surface_of_cylinder(self.radius, self.half_height, self.frame.local_point(point)).normal
@@ -291,7 +319,13 @@ impl Solid for Drum<'_> {
         let sine = local.xy().length();
         let spoke = if sine > LEVEL_CAP_SINE { local.xy() / sine } else { Vec2::X };
         if sine < FRAC_1_SQRT_2 {
-            polygon.set(self.rim(spoke, self.half_height.copysign(local.z)));
+            let height = self.half_height.copysign(local.z);
+            let corners = self.rim(spoke, height);
+            if self.radius <= WIDE_CAP_M {
+                return polygon.set(corners);
+            }
+            let between = self.rim(spoke.rotate(SIXTEENTH_TURN), height);
+            polygon.set::<16>(std::array::from_fn(|index| [&corners, &between][index % 2][index / 2]));
         } else {
             let middle = self.frame.point((spoke * self.radius).extend(0.0));
             let half = self.frame.rotation.z_axis * self.half_height;
@@ -335,6 +369,11 @@ impl Solid for Polyhedron<'_> {
     #[inline(always)]
     fn size(&self) -> f32 {
         self.hull.inner_radius()
+    }
+
+    #[inline(always)]
+    fn half_length(&self) -> f32 {
+        self.hull.bounds().half_extents().max_element()
     }
 
     #[inline]
@@ -391,6 +430,11 @@ impl Solid for Triangle {
 
     #[inline(always)]
     fn size(&self) -> f32 {
+        0.0
+    }
+
+    #[inline(always)]
+    fn half_length(&self) -> f32 {
         0.0
     }
 

@@ -20,8 +20,10 @@ const SHALLOW_SHARE: f32 = 0.03;
 /// Which way a triangle pushes a body.
 enum Side {
     Front,
-    /// The centre is behind the triangle but is pushed to the front, unless the overlap is deeper than this.
-    Sunk(f32),
+    /// The centre is a little behind the plane, but not behind the triangle itself.
+    Sunk,
+    /// The centre is in the solid behind the triangle.
+    Buried,
     Declined,
 }
 
@@ -35,9 +37,11 @@ fn face_toward(triangle: &mut Triangle, center: Vec3, size: f32, up: Vec3) -> Si
             *triangle = triangle.flipped();
             Side::Front
         }
-        Backing::Ground if triangle.covers(center, up) => Side::Sunk(f32::INFINITY),
-        Backing::Ground if depth < GROUND_SKIN_M => Side::Sunk(2.0 * size + GROUND_SKIN_M),
-        Backing::Solid(thickness) if depth < thickness.min(0.4 * size) => Side::Sunk(2.0 * size + depth),
+        Backing::Ground if triangle.covers(center, up) => Side::Buried,
+        Backing::Ground if depth < GROUND_SKIN_M => Side::Sunk,
+        Backing::Solid(thickness) if depth < thickness.min(0.4 * size) && triangle.covers(center, triangle.normal) => {
+            Side::Buried
+        }
         _ => Side::Declined,
     }
 }
@@ -54,13 +58,9 @@ pub(super) fn sphere_on_triangle(center: Vec3, radius: f32, triangle: &Triangle,
     };
     let declined = || Manifold::apart(-(b.frame.rotation * triangle.normal), separation);
     match side {
-        Side::Declined => return declined(),
-        Side::Sunk(f32::INFINITY) => return touch(triangle.normal, separation).on_face(true),
-        _ if separation > margin || triangle.covers(local, triangle.normal) => {
-            return touch(triangle.normal, separation).on_face(true);
-        }
-        Side::Sunk(_) => return declined(),
-        Side::Front => {}
+        Side::Declined | Side::Sunk => return declined(),
+        Side::Front if separation <= margin && !triangle.covers(local, triangle.normal) => {}
+        _ => return touch(triangle.normal, separation).on_face(true),
     }
     let nearest = triangle.nearest_on_edges(local);
     let (outward, distance) = (local - nearest).normalize_and_length();
@@ -99,13 +99,18 @@ pub(super) fn solid_on_triangle<A: Solid>(
     }
     let on_face = clip_to_face(&pair, &plane).unwrap_or(declined);
     let (is_touching, shallow) = (!on_face.points().is_empty(), SHALLOW_SHARE * pair.scale.size);
-    match side {
-        Side::Sunk(f32::INFINITY) if !is_touching => {
-            let deepest = a.support(-plane.normal) - plane.normal * a.radius();
-            return Manifold::single(-plane.normal, deepest, separation, margin).on_face(true);
-        }
-        Side::Sunk(limit) => return if on_face.distance >= -limit { on_face } else { declined },
-        _ => {}
+    if matches!(side, Side::Buried) {
+        let deepest = a.support(-plane.normal) - plane.normal * a.radius();
+        return if is_touching {
+            on_face
+        } else {
+            Manifold::single(-plane.normal, deepest, separation, margin).on_face(true)
+        };
+    } else if matches!(side, Side::Sunk) && is_touching && a.size() < GROUND_SKIN_M && separation > -2.0 * GROUND_SKIN_M
+    {
+        // A thin plate that has sunk flat into the ground needs all of the ground under it.
+        let is_flat = a.face(-plane.normal).is_some_and(|face| face.plane.normal.dot(plane.normal) < -ALIGNED_COSINE);
+        return if is_flat { on_face } else { declined };
     }
     let is_proven = is_touching && !was_off_face && on_face.distance <= separation + pair.scale.tolerance();
     let is_smooth = !(0..3).any(|edge| triangle.is_sharp(edge));

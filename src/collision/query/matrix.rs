@@ -80,17 +80,24 @@ impl Placed<'_> {
     /// The points where two shapes are no more than `margin` apart: up to four for each pair of convex pieces. Edges
     /// within a surface give none of their own. Shapes that overlap always have at least one.
     pub fn contacts(&self, other: &Placed, margin: f32) -> Vec<Contact> {
-        let (pair, mut contacts) = (Couple::new(self, other), Vec::new());
+        let mut contacts = Vec::new();
+        self.visit_contacts(other, margin, |contact| contacts.push(contact));
+        contacts
+    }
+
+    /// Calls `visit` with each of the [`contacts`](Self::contacts), and allocates nothing.
+    pub fn visit_contacts(&self, other: &Placed, margin: f32, mut visit: impl FnMut(Contact)) {
+        let (pair, mut is_overlap_shown) = (Couple::new(self, other), self.is_convex() && other.is_convex());
         pair.visit_touching(margin, &mut |a, b| {
             let manifold = collide_afresh(a, b, margin);
             for point in manifold.points() {
-                contacts.push(pair.contact(a, b, &Closest::new(point.position, manifold.normal, point.separation)));
+                is_overlap_shown |= point.separation <= 0.0;
+                visit(pair.contact(a, b, &Closest::new(point.position, manifold.normal, point.separation)));
             }
         });
-        if contacts.iter().all(|contact| contact.distance > 0.0) && !(self.is_convex() && other.is_convex()) {
-            contacts.extend(self.closest(other, 0.0));
+        if !is_overlap_shown {
+            self.closest(other, 0.0).into_iter().for_each(visit);
         }
-        contacts
     }
 
     /// Where this shape first touches `target` as it shifts by `motion` without turning. If they overlap already, that

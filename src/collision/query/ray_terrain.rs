@@ -26,8 +26,8 @@ impl HeightField {
         let per_metre = motion.abs().max(DVec3::splat(1.0e-100)).copysign(motion).recip();
         let mut walk =
             Walk { field: self, start, motion, per_metre, max_fraction, visit: &mut |id, hit| visit(id, hit) };
-        let (from, to) =
-            (self.cell_at(start.truncate().as_vec2()), self.cell_at((start + motion).truncate().as_vec2()));
+        let ends = [start.min(start + motion) - PADDING_M, start.max(start + motion) + PADDING_M];
+        let [from, to] = ends.map(|end| self.cell_at(end.truncate().as_vec2()));
         // A short or steep ray can start far down the pyramid.
         let spread = (from.0 ^ to.0 | from.1 ^ to.1) / Self::block_width(0);
         let level = ((usize::BITS - spread.leading_zeros()) as usize).min(self.top_level());
