@@ -51,37 +51,59 @@ enum Landing {
     At(f32, Gap),
 }
 
+/// The highest floor in a column, and the highest surface there that is too steep to be one.
+pub(super) struct Column {
+    floor: Option<Floor>,
+    /// The z of the character's centre on that surface.
+    slide: f32,
+}
+
+impl Column {
+    /// The floor, unless something steep keeps the feet off it.
+    pub fn uncovered(&self) -> Option<Floor> {
+        self.floor.filter(|floor| self.slide <= floor.height + CONTACT_M)
+    }
+}
+
 impl<S: Surroundings> Sweep<'_, S> {
     pub fn find_floor(&self, search: &Search) -> Option<Floor> {
-        let floor = self.highest_floor(search)?;
-        let is_rolling_off =
-            floor.normal.z < FIRM_EDGE.min(self.figure.walkable) && floor.height < search.center.z - 10.0 * CONTACT_M;
-        if is_rolling_off {
-            self.highest_floor(&Search { center: search.center.with_z(f32::MIN), edges: 1.0, ..*search })?;
+        let mut column = self.highest_floor(search, false);
+        if column.uncovered().is_none() && column.floor?.point.z > search.level + CONTACT_M {
+            // The seams of a steep slope look like steps to feet that have sunk into it.
+            column = self.highest_floor(search, true);
+        }
+        let (floor, z) = (column.floor?, search.center.z);
+        // A floor at the foot of a steep slope is reached by sliding down it.
+        if column.slide <= z + CONTACT_M && column.slide > floor.height + 0.5 * self.figure.radius {
+            return None;
+        }
+        if floor.normal.z < FIRM_EDGE.min(self.figure.walkable) && floor.height < z - 10.0 * CONTACT_M {
+            self.highest_floor(&Search { edges: 1.0, ..*search }, false).floor?;
         }
         Some(floor)
     }
 
-    fn highest_floor(&self, search: &Search) -> Option<Floor> {
+    /// A `wary` search feels for a tread at every rise, however gentle the contact is.
+    pub fn highest_floor(&self, search: &Search, wary: bool) -> Column {
         let figure = self.figure;
         let range = search.range + STEP_SLACK_M;
         let feet = Capsule::sphere(search.center.with_z(search.level + range + figure.radius), figure.radius);
         let mut lowest = search.level - range;
-        let mut column = feet.bounds();
-        column.min.z = lowest;
-        let (mut best, mut slide) = (None, f32::MIN);
-        for (index, solid) in self.supports(column) {
+        let mut bounds = feet.bounds();
+        bounds.min.z = lowest;
+        let mut column = Column { floor: None, slide: f32::MIN };
+        for (index, solid) in self.supports(bounds) {
             let Landing::At(z, gap) = self.lower(feet, lowest, solid) else { continue };
             let height = z + figure.half_segment;
-            if self.bears(solid, &gap, height, search) {
+            let is_doubtful = wary && gap.point.z > search.level + CONTACT_M;
+            if self.bears(solid, &gap, height, search) && (!is_doubtful || self.has_tread(&gap, search.level + range)) {
                 lowest = z;
-                best = Some(Floor { solid: index, height, point: gap.point, normal: gap.normal });
+                column.floor = Some(Floor { solid: index, height, point: gap.point, normal: gap.normal });
             } else if gap.normal.z < figure.walkable {
-                slide = slide.max(height);
+                column.slide = column.slide.max(height);
             }
         }
-        // A floor at the foot of a steep slope is reached by sliding down it.
-        best.filter(|floor| slide > search.center.z + CONTACT_M || slide < floor.height + 0.5 * figure.radius)
+        column
     }
 
     fn supports(&self, column: Aabb) -> impl Iterator<Item = (usize, &Solid)> {

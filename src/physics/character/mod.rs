@@ -25,8 +25,7 @@ use super::drive::Land;
 use crate::collision::Shape;
 use crate::math::{Aabb, Pose};
 
-/// A blow that would lift a standing character more slowly than this is the floor's, and is ignored.
-const LEAST_LIFT_M_PER_S: f32 = 2.0;
+const LEAST_SHOVE_M_PER_S: f32 = 0.01;
 
 /// The world as one character sees it. Its filter has been applied, and its own body is left out.
 pub(crate) trait Surroundings: Land {
@@ -87,6 +86,8 @@ struct Footing {
     body: u32,
     /// From the character's centre to the contact.
     offset: Vec3,
+    /// Out of the floor.
+    normal: Vec3,
 }
 
 /// One character.
@@ -101,8 +102,8 @@ pub(crate) struct Controller {
     footing: Option<Footing>,
     /// For how much longer it counts as supported, if it finds no ground.
     support_left: f32,
-    /// What stairs and moving floors add to the reported velocity, smoothed.
-    steady_ride: Vec3,
+    /// What stairs and moving floors add to the reported velocity, smoothed once and twice.
+    steady_ride: [Vec3; 2],
     /// Where it is being carried to, out of something that it was trapped in.
     exit: Option<DVec3>,
     may_be_trapped: bool,
@@ -124,7 +125,7 @@ impl Controller {
             state: CharacterState { position: def.position, ..CharacterState::default() },
             footing: None,
             support_left: 0.0,
-            steady_ride: Vec3::ZERO,
+            steady_ride: [Vec3::ZERO; 2],
             exit: None,
             may_be_trapped: true,
             resting: false,
@@ -148,7 +149,7 @@ impl Controller {
             CharacterCommand::SetVelocity(drift) => self.gait = Gait { drift, ..Gait::default() },
             CharacterCommand::Teleport(_) => {
                 (self.footing, self.exit, self.support_left) = (None, None, 0.0);
-                (self.gait.carry, self.steady_ride) = (Vec3::ZERO, Vec3::ZERO);
+                (self.gait.carry, self.steady_ride) = Default::default();
                 self.wake();
             }
             CharacterCommand::Resize { height, radius, mass } => {
@@ -199,15 +200,18 @@ impl Controller {
 
     /// The velocity with which it meets dynamic bodies.
     pub fn push_velocity(&self) -> Vec3 {
-        self.gait.velocity()
+        let slope = self.footing.filter(|footing| footing.normal.z >= self.figure.walkable);
+        let climb = slope.map_or(0.0, |slope| -(self.gait.stride + self.gait.drift).dot(slope.normal) / slope.normal.z);
+        self.gait.velocity() + Vec3::Z * climb
     }
 
     /// Takes what dynamic bodies did to [`Self::push_velocity`].
     pub fn shove(&mut self, mut change: Vec3) {
-        if self.footing.is_some() && change.z < LEAST_LIFT_M_PER_S {
-            change.z = 0.0;
+        if let Some(footing) = self.footing {
+            // The floor's own part is already in the way that it carries the character.
+            change = change.reject_from_normalized(footing.normal).with_z(0.0);
         }
-        if change != Vec3::ZERO && change.is_finite() {
+        if change.length_squared() > LEAST_SHOVE_M_PER_S * LEAST_SHOVE_M_PER_S && change.is_finite() {
             self.gait.shove(change);
             self.resting = false;
         }

@@ -86,7 +86,10 @@ impl Neighbourhood {
         self.fixed.clear();
         self.hollow.clear();
         self.gliding.clear();
-        around.visit_fixed(&region.offset(self.origin), |body| {
+        // Terrain is solid all the way down, beyond its box.
+        let (mut query, middle) = (region.offset(self.origin), self.world(region.center()));
+        query.max.z = query.max.z.max(around.ground_height(middle.x, middle.y) as f32 + 1.0);
+        around.visit_fixed(&query, |body| {
             let Some(obstacle) = around.obstacle(body) else { return };
             if obstacle.shape.as_convex().is_none() && obstacle.shape.as_height_field().is_none() {
                 self.hollow.push(body);

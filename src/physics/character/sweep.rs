@@ -22,6 +22,10 @@ const EVICTION_RADII: f32 = 0.6;
 const MAX_STRIDES: u32 = 256;
 /// How far one character may walk into another.
 const SOFTNESS_M: f32 = 0.05;
+/// Characters that overlap by more than this do not block each other, or a heap of them could never part.
+const MERGED_M: f32 = 0.2;
+/// Surfaces whose normals have at least this dot product lie on the same side of a character.
+const SAME_SIDE: f32 = 0.2;
 /// How far a falling character reaches for the floor once it touches something.
 const LANDING_M: f32 = 0.03;
 
@@ -54,8 +58,7 @@ pub(super) enum Move {
 #[derive(Clone, Copy)]
 enum Overlaps {
     Leave,
-    /// Go no deeper, and into static things no deeper than this distance.
-    Endure(f32),
+    Endure,
 }
 
 /// The solid that a character is furthest into.
@@ -110,7 +113,7 @@ impl<S: Surroundings> Sweep<'_, S> {
             let stairs = Search { center, level, range, edges: 0.0 };
             let flat = Search { edges: 1.0, ..stairs };
             (center, floor) = self
-                .with_overlaps(center, |sweep, overlaps| {
+                .with_overlaps(|sweep, overlaps| {
                     sweep.step(&stairs, stride, overlaps, walls).or_else(|| sweep.step(&flat, stride, overlaps, walls))
                 })
                 .unwrap_or_else(|| (center, self.stay(&stairs)));
@@ -125,12 +128,10 @@ impl<S: Surroundings> Sweep<'_, S> {
     }
 
     /// Tries a stride that gets out of what the character overlaps, and failing that one that goes no deeper.
-    fn with_overlaps<T>(&mut self, from: Vec3, mut attempt: impl FnMut(&Self, Overlaps) -> Option<T>) -> Option<T> {
+    fn with_overlaps<T>(&mut self, mut attempt: impl FnMut(&Self, Overlaps) -> Option<T>) -> Option<T> {
         let outcome = attempt(self, Overlaps::Leave).or_else(|| {
-            let fixed = self.contacts(from, 0.0, None).filter(|(solid, _)| solid.role == Role::Fixed);
-            let deepest = fixed.fold(0.0, |deepest, (_, gap)| gap.distance.min(deepest));
             self.squeezed = true;
-            attempt(self, Overlaps::Endure(deepest))
+            attempt(self, Overlaps::Endure)
         });
         self.eviction_time = 0.0;
         outcome
@@ -177,7 +178,7 @@ impl<S: Surroundings> Sweep<'_, S> {
     pub fn fly(&mut self, mut center: Vec3, motion: Vec3, kind: Move, walls: &mut Planes) -> Vec3 {
         let (count, stride) = self.strides(motion);
         for _ in 0..count {
-            match self.with_overlaps(center, |sweep, overlaps| sweep.glide(center, stride, kind, overlaps, walls)) {
+            match self.with_overlaps(|sweep, overlaps| sweep.glide(center, stride, kind, overlaps, walls)) {
                 Some(next) => center = next,
                 None => {
                     *walls = Planes::default();
@@ -216,7 +217,7 @@ impl<S: Surroundings> Sweep<'_, S> {
     pub fn land(&self, center: Vec3) -> Option<Floor> {
         let (feet, reach) = (center.z - self.figure.half_height(), 0.5 * self.figure.radius);
         let search = Search { center, level: feet + reach, range: reach + LANDING_M, edges: FIRM_EDGE };
-        self.find_floor(&search).filter(|floor| (floor.height - center.z).abs() < LANDING_M)
+        self.highest_floor(&search, false).uncovered().filter(|floor| (floor.height - center.z).abs() < LANDING_M)
     }
 
     /// What the character at `center` is furthest into, beyond what it may be after starting at `from`.
@@ -234,25 +235,36 @@ impl<S: Surroundings> Sweep<'_, S> {
             if -gap.distance <= worst.depth || solid.role == Role::Sensor || (only_fixed && solid.role != Role::Fixed) {
                 continue;
             }
-            let depth = self.least_distance(solid, from, overlaps) - gap.distance;
-            if depth > worst.depth {
-                worst = Intrusion { normal: gap.normal, depth };
+            let intrusion = self.excess(solid, &gap, from, center, overlaps);
+            if intrusion.depth > worst.depth {
+                worst = intrusion;
             }
         }
         (worst.depth > CONTACT_M).then_some(worst)
     }
 
-    /// How near to a solid a stride that starts at `from` may end.
-    fn least_distance(&self, solid: &Solid, from: Vec3, overlaps: Overlaps) -> f32 {
-        let start = self.gap(solid, &self.capsule(from)).distance.min(0.0);
+    /// How much further into a solid the character is at `center` than a stride from `from` may take it.
+    fn excess(&self, solid: &Solid, gap: &Gap, from: Vec3, center: Vec3, overlaps: Overlaps) -> Intrusion {
+        let before = self.gap(solid, &self.capsule(from));
+        let start = before.distance.min(0.0);
         let furthest = (EVICTION_RADII * self.figure.radius).min(-start);
-        match (solid.role, overlaps) {
-            (Role::Character, _) => start.min(-SOFTNESS_M),
-            (Role::Fixed, Overlaps::Endure(deepest)) => deepest,
-            (_, Overlaps::Endure(_)) => start,
+        let least_distance = match (solid.role, overlaps) {
+            (Role::Character, _) if start < -MERGED_M => f32::MIN,
+            // Seen from the start, standing still is always allowed, so no crowd can squeeze anyone out.
+            (Role::Character, _) => {
+                let distance = before.distance + before.normal.dot(center - from);
+                return Intrusion { normal: before.normal, depth: start.min(-SOFTNESS_M) - distance };
+            }
+            // A low ceiling may be made of many pieces, and the next must be no harder to pass than the last.
+            (Role::Fixed, Overlaps::Endure) => self
+                .contacts(from, 0.0, None)
+                .filter(|(other, old)| other.role == Role::Fixed && old.normal.dot(gap.normal) > SAME_SIDE)
+                .fold(start, |deepest, (_, old)| old.distance.min(deepest)),
+            (_, Overlaps::Endure) => start,
             (Role::Moving { share }, _) if self.eviction_time > 0.0 => start + furthest.min(-start * share),
             _ if start > -2.0 * CONTACT_M => 0.0,
             _ => start + furthest.min(RESCUE_M_PER_S * self.eviction_time),
-        }
+        };
+        Intrusion { normal: gap.normal, depth: least_distance - gap.distance }
     }
 }

@@ -23,7 +23,7 @@ const MAX_GATHER_AHEAD_M: f32 = 4.0;
 const PARTING_PER_S: f32 = 8.0;
 const MAX_PARTING_M_PER_S: f32 = 2.0;
 /// How fast the reported velocity follows stairs and moving floors.
-const RIDE_SMOOTHING_PER_S: f32 = 6.0;
+const RIDE_SMOOTHING_PER_S: f32 = 12.0;
 /// Speeds that differ by less are the same to a viewer.
 const STEADY_M_PER_S: f32 = 0.01;
 
@@ -45,7 +45,7 @@ impl Controller {
             self.travel(&mut neighbourhood, around, dt);
         }
         let is_stirred = neighbourhood.near.iter().any(|solid| solid.velocity != Vec3::ZERO);
-        let is_held = self.state.supported || self.intent.flying;
+        let is_held = self.support_left == SUPPORT_GRACE_S || self.intent.flying;
         let is_led = self.intent.hover.is_some() || self.intent.move_to.is_some() || self.exit.is_some();
         self.resting = self.state == before && self.gait.velocity() == Vec3::ZERO && is_held && !is_stirred && !is_led;
         self.neighbourhood = neighbourhood;
@@ -119,9 +119,11 @@ impl Controller {
         self.note_touches(&sweep, neighbourhood, &arrival, incoming);
         self.note_support(&sweep, &arrival, dt);
         self.report_velocity((arrival.center - carried) / dt + held_back, arrival.floor.is_some(), dt);
-        self.footing = arrival
-            .floor
-            .map(|floor| Footing { body: sweep.solids[floor.solid].body, offset: floor.point - arrival.center });
+        self.footing = arrival.floor.map(|floor| Footing {
+            body: sweep.solids[floor.solid].body,
+            offset: floor.point - arrival.center,
+            normal: floor.normal,
+        });
     }
 
     fn look_around(&self, neighbourhood: &mut Neighbourhood, center: Vec3, around: &impl Surroundings, dt: f32) {
@@ -262,10 +264,14 @@ impl Controller {
         if !self.gait.weightless {
             achieved.z = meant.z;
         }
-        self.steady_ride =
-            if grounded { ride - faded(ride - self.steady_ride, RIDE_SMOOTHING_PER_S, dt) } else { ride };
+        for steady in &mut self.steady_ride {
+            if grounded {
+                ride -= faded(ride - *steady, RIDE_SMOOTHING_PER_S, dt);
+            }
+            *steady = ride;
+        }
         let own = if achieved.abs_diff_eq(meant, STEADY_M_PER_S) { meant } else { achieved };
-        let velocity = own + self.steady_ride;
+        let velocity = own + ride;
         self.state.velocity = if velocity.abs_diff_eq(Vec3::ZERO, STEADY_M_PER_S) { Vec3::ZERO } else { velocity };
     }
 }

@@ -1,0 +1,11 @@
+//! Characters, vehicles and controllers, through the public API.
+
+mod air;
+mod controllers;
+mod driving;
+mod ground;
+mod moving_things;
+mod rescue;
+mod site;
+mod vehicle_responses;
+mod wander;
