@@ -18,6 +18,9 @@ const TOE_INSET: f32 = 0.55;
 /// A step that was built to exactly the limit is within it.
 const STEP_SLACK_M: f32 = 0.01;
 
+/// What is lighter than the character and higher than this is kicked aside, not climbed.
+const KICKED_FROM_M: f32 = 0.1;
+
 /// Where a character would stand.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Floor {
@@ -96,7 +99,7 @@ impl<S: Surroundings> Sweep<'_, S> {
             let Landing::At(z, gap) = self.lower(feet, lowest, solid) else { continue };
             let height = z + figure.half_segment;
             let is_doubtful = wary && gap.point.z > search.level + CONTACT_M;
-            if self.bears(solid, &gap, height, search) && (!is_doubtful || self.has_tread(&gap, search.level + range)) {
+            if self.bears(solid, &gap, search) && (!is_doubtful || self.has_tread(&gap, search.level + range)) {
                 lowest = z;
                 column.floor = Some(Floor { solid: index, height, point: gap.point, normal: gap.normal });
             } else if gap.normal.z < figure.walkable {
@@ -113,18 +116,17 @@ impl<S: Surroundings> Sweep<'_, S> {
             .filter(move |(_, solid)| solid.bounds.overlaps(&column) && solid.can_be_stood_on())
     }
 
-    fn bears(&self, solid: &Solid, gap: &Gap, height: f32, search: &Search) -> bool {
+    fn bears(&self, solid: &Solid, gap: &Gap, search: &Search) -> bool {
         if (gap.point.z - search.level).abs() > search.range + STEP_SLACK_M {
             return false;
         }
-        if gap.normal.z >= self.figure.walkable {
-            return true;
-        }
-        // What is lighter than the character is kicked aside, not climbed.
         let is_light = matches!(solid.role, Role::Moving { share } if share < 0.5);
+        if is_light && gap.point.z > search.level + KICKED_FROM_M {
+            return false;
+        }
+        if gap.normal.z >= self.figure.walkable { return true; }
         gap.normal.z >= search.edges
-            && !(is_light && height > search.center.z + CONTACT_M)
-            && !matches!(solid.form, Form::Ground)
+            && !matches!(solid.form, Form::Ground(_))
             && self.has_tread(gap, search.level.min(gap.point.z) + self.figure.step_height + STEP_SLACK_M)
     }
 
@@ -168,7 +170,7 @@ impl<S: Surroundings> Sweep<'_, S> {
             if sphere.center.z <= lowest {
                 break;
             }
-            if gap.distance < CONTACT_M || matches!(solid.form, Form::Ground) {
+            if gap.distance < CONTACT_M || matches!(solid.form, Form::Ground(_)) {
                 return Landing::At(sphere.center.z, gap);
             }
         }

@@ -4,6 +4,7 @@ mod calls;
 mod def;
 mod floor;
 mod gait;
+mod ground;
 mod neighbourhood;
 mod planes;
 mod rescue;
@@ -64,8 +65,7 @@ impl Obstacle<'_> {
         self.is_sensor || self.parts.get(child as usize).is_some_and(|part| part.sensor)
     }
 
-    fn has_sensors(&self) -> bool {
-        self.is_sensor || self.parts.iter().any(|part| part.sensor)
+    fn has_sensor_parts(&self) -> bool { self.parts.iter().any(|part| part.sensor)
     }
 }
 
@@ -98,7 +98,9 @@ pub(crate) struct Controller {
     shape: Shape,
     intent: Intent,
     gait: Gait,
-    state: CharacterState,
+/// The velocity with which it makes room for other characters.
+parting: Vec3,
+state: CharacterState,
     footing: Option<Footing>,
     /// For how much longer it counts as supported, if it finds no ground.
     support_left: f32,
@@ -109,6 +111,9 @@ pub(crate) struct Controller {
     may_be_trapped: bool,
     resting: bool,
     touches: Vec<CharacterTouch>,
+/// The one thing that it touched, if that was only its floor.
+sole_touch: Option<(u32, u32)>,
+touches_changed: bool,
     #[serde(skip)]
     neighbourhood: Neighbourhood,
 }
@@ -121,15 +126,14 @@ impl Controller {
             figure,
             shape: shape_of(&figure),
             intent: Intent::default(),
-            gait: Gait::default(),
-            state: CharacterState { position: def.position, ..CharacterState::default() },
+            gait: Gait::default(), parting: Vec3::ZERO, state: CharacterState { position: def.position, ..CharacterState::default() },
             footing: None,
             support_left: 0.0,
             steady_ride: [Vec3::ZERO; 2],
             exit: None,
             may_be_trapped: true,
             resting: false,
-            touches: Vec::new(),
+            touches: Vec::new(), sole_touch: None, touches_changed: true,
             neighbourhood: Neighbourhood::default(),
         }
     }
@@ -195,6 +199,7 @@ impl Controller {
     pub fn wake(&mut self) {
         self.resting = false;
         self.may_be_trapped = true;
+self.sole_touch = None;
         self.neighbourhood.forget();
     }
 
@@ -202,7 +207,7 @@ impl Controller {
     pub fn push_velocity(&self) -> Vec3 {
         let slope = self.footing.filter(|footing| footing.normal.z >= self.figure.walkable);
         let climb = slope.map_or(0.0, |slope| -(self.gait.stride + self.gait.drift).dot(slope.normal) / slope.normal.z);
-        self.gait.velocity() + Vec3::Z * climb
+        self.gait.velocity() + self.parting + Vec3::Z * climb
     }
 
     /// Takes what dynamic bodies did to [`Self::push_velocity`].
@@ -222,9 +227,14 @@ impl Controller {
         self.footing.map(|footing| (footing.body, self.state.position + footing.offset.as_dvec3()))
     }
 
-    /// One for each child of each body, in order.
+    /// One for each child of each body, in order. The geometry of a touch that goes on may be from its start.
     pub fn touches(&self) -> &[CharacterTouch] {
         &self.touches
+    }
+
+    /// False if the last tick left the touches exactly as they were.
+    pub fn touches_changed(&self) -> bool {
+        self.touches_changed
     }
 
     /// It must be woken when anything static changes here.

@@ -3,6 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::def::Figure;
+use super::ground::Ground;
 use super::solid::{Capsule, Form, Role, Solid};
 use super::{Obstacle, Surroundings};
 use crate::collision::{Convex, Piece};
@@ -11,19 +12,32 @@ use crate::math::{Aabb, Pose, rotation_from_vector};
 /// Origins lie on a grid, so that rounding depends on where a character is, and not on when it last gathered.
 const ORIGIN_GRID_M: f64 = 32.0;
 
+/// Static solids are asked of the world this far around and for this long ahead, and sifted for less of both.
+const GATHER_M: f32 = 0.4;
+const GATHER_S: f32 = 1.0;
+const SIFT_M: f32 = 0.05;
+const SIFT_S: f32 = 0.2;
+/// No faster character looks further ahead.
+const MAX_FORESEEN_M_PER_S: f32 = 8.0;
+/// How far the ground's box reaches above it.
+const GROUND_SLACK_M: f32 = 0.1;
+
 /// Everything here is measured from `origin`, and listed in order of body and piece.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Neighbourhood {
     pub origin: DVec3,
-    /// What `fixed`, `hollow` and `gliding` were gathered for.
-    region: Option<Aabb>,
-    fixed: Vec<Solid>,
-    /// Static bodies that may hold a character without touching it.
-    hollow: Vec<u32>,
-    gliding: Vec<u32>,
-    bodies: Vec<u32>,
-    /// The solids within reach in this tick. Moving ones are where they will be at its end.
+    /// The static solids within `sifted`, then the moving ones within reach, as they will be at the end of the tick.
     pub near: Vec<Solid>,
+    fixed_near: usize,
+    sifted: Option<Aabb>,
+    /// What the lists below were gathered for.
+    gathered: Option<Aabb>,
+    fixed: Vec<Solid>,
+    /// The boxes of `fixed`, side by side.
+    boxes: Vec<Aabb>,
+    /// Static bodies that may hold a character without touching it: solid ones, then sensors.
+    hollow: [Vec<u32>; 2],
+    gliding: Vec<u32>,
 }
 
 /// For whom, and for how long a tick, solids are gathered.
@@ -35,11 +49,11 @@ pub(super) struct Seeker<'a> {
 
 impl Neighbourhood {
     pub fn forget(&mut self) {
-        self.region = None;
+        (self.sifted, self.gathered) = (None, None);
     }
 
     pub fn watched_region(&self) -> Aabb {
-        self.region.map_or(Aabb::EMPTY, |region| region.offset(self.origin))
+        self.gathered.map_or(Aabb::EMPTY, |region| region.offset(self.origin))
     }
 
     pub fn world(&self, local: Vec3) -> DVec3 {
@@ -57,42 +71,51 @@ impl Neighbourhood {
         (position - origin).as_vec3()
     }
 
-    /// Lists the static solids that meet `reach`. If it has to ask the world, it does so for all of `region`.
-    pub fn find_fixed(&mut self, reach: &Aabb, region: &Aabb, seeker: &Seeker, around: &impl Surroundings) {
-        if !self.region.is_some_and(|region| region.contains(reach)) {
-            self.gather(region, seeker, around);
+    /// Lists at least the solids that meet `reach`. The seeker's `velocity` says where it will look next.
+    pub fn look(&mut self, reach: &Aabb, velocity: Vec3, seeker: &Seeker, around: &impl Surroundings) {
+        if !self.sifted.is_some_and(|region| region.contains(reach)) {
+            self.sift(reach, velocity.clamp_length_max(MAX_FORESEEN_M_PER_S), seeker, around);
         }
-        self.near.clear();
-        self.near.extend(self.fixed.iter().filter(|solid| solid.bounds.overlaps(reach)));
-    }
-
-    /// Adds the bodies and characters that move, or may.
-    pub fn find_moving(&mut self, reach: &Aabb, seeker: &Seeker, around: &impl Surroundings) {
-        self.bodies.clone_from(&self.gliding);
-        around.visit_moving(&reach.offset(self.origin), |body| self.bodies.push(body));
-        if self.bodies.is_empty() {
-            return;
-        }
-        for &body in &self.bodies {
+        self.near.truncate(self.fixed_near);
+        let mut add = |body| {
             if let Some(obstacle) = around.obstacle(body) {
                 Source::new(body, obstacle, self.origin, seeker).add_solids(reach, seeker.figure, &mut self.near);
             }
+        };
+        self.gliding.iter().copied().for_each(&mut add);
+        around.visit_moving(&reach.offset(self.origin), add);
+        self.near[self.fixed_near..].sort_unstable_by_key(order);
+    }
+
+    /// The near solids that move, or may.
+    pub fn moving(&self) -> &[Solid] {
+        &self.near[self.fixed_near..]
+    }
+
+    fn sift(&mut self, reach: &Aabb, velocity: Vec3, seeker: &Seeker, around: &impl Surroundings) {
+        let region = reach.grown(SIFT_M).swept(velocity * SIFT_S);
+        if !self.gathered.is_some_and(|gathered| gathered.contains(&region)) {
+            self.gather(&reach.grown(GATHER_M).swept(velocity * GATHER_S), seeker, around);
         }
-        self.near.sort_unstable_by_key(order);
+        let candidates = self.boxes.iter().zip(&self.fixed);
+        self.near.clear();
+        self.near.extend(candidates.filter(|(bounds, _)| bounds.overlaps(&region)).map(|(_, solid)| solid.clone()));
+        (self.sifted, self.fixed_near) = (Some(region), self.near.len());
     }
 
     fn gather(&mut self, region: &Aabb, seeker: &Seeker, around: &impl Surroundings) {
-        self.region = Some(*region);
+        self.gathered = Some(*region);
         self.fixed.clear();
-        self.hollow.clear();
+        self.hollow.iter_mut().for_each(Vec::clear);
         self.gliding.clear();
         // Terrain is solid all the way down, beyond its box.
         let (mut query, middle) = (region.offset(self.origin), self.world(region.center()));
         query.max.z = query.max.z.max(around.ground_height(middle.x, middle.y) as f32 + 1.0);
         around.visit_fixed(&query, |body| {
             let Some(obstacle) = around.obstacle(body) else { return };
-            if obstacle.shape.as_convex().is_none() && obstacle.shape.as_height_field().is_none() {
-                self.hollow.push(body);
+            let is_composite = obstacle.shape.as_convex().is_none() && obstacle.shape.as_height_field().is_none();
+            if is_composite && (obstacle.is_sensor || !(obstacle.is_moving() || obstacle.has_sensor_parts())) {
+                self.hollow[usize::from(obstacle.is_sensor)].push(body);
             }
             if obstacle.is_moving() {
                 self.gliding.push(body);
@@ -101,19 +124,15 @@ impl Neighbourhood {
             }
         });
         self.fixed.sort_unstable_by_key(order);
-        self.hollow.sort_unstable();
+        self.hollow.iter_mut().for_each(|bodies| bodies.sort_unstable());
+        self.boxes.clear();
+        self.boxes.extend(self.fixed.iter().map(|solid| solid.bounds));
     }
 
     /// The static sensors, or else the static solid bodies, that hold `point` inside a closed surface.
     pub fn enclosing(&self, point: Vec3, sensors: bool, around: &impl Surroundings) -> impl Iterator<Item = u32> {
-        let point = self.world(point);
-        self.hollow.iter().copied().filter(move |&body| {
-            around.obstacle(body).is_some_and(|obstacle| {
-                let counts =
-                    if sensors { obstacle.is_sensor } else { !obstacle.has_sensors() && !obstacle.is_moving() };
-                counts && obstacle.shape.contains_point(&obstacle.pose, point)
-            })
-        })
+        let holds = move |obstacle: Obstacle| obstacle.shape.contains_point(&obstacle.pose, self.world(point));
+        self.hollow[usize::from(sensors)].iter().copied().filter(move |&body| around.obstacle(body).is_some_and(holds))
     }
 }
 
@@ -153,20 +172,23 @@ impl<'a> Source<'a> {
             let capsule = Capsule { center, half_segment: (size.z - size.x).max(0.0), radius: size.x };
             return solids.push(self.solid(Form::Character(capsule), capsule.bounds(), 0, 0));
         }
-        // Only the steep triangles of level terrain are needed, as walls.
-        let is_ground =
-            shape.as_height_field().is_some() && self.role == Role::Fixed && self.pose.rotation == Quat::IDENTITY;
-        if is_ground {
-            let mut bounds = shape.local_aabb().offset(self.pose.position - self.origin);
-            bounds.min.z = f32::MIN;
-            solids.push(self.solid(Form::Ground, bounds, 0, u32::MAX));
+        // Of level terrain, only the triangles that are too steep to walk on are needed, as walls.
+        let field = shape.as_height_field().filter(|_| self.role == Role::Fixed && self.pose.rotation == Quat::IDENTITY);
+        if let Some(field) = field {
+            let ground = Ground::new(field, (self.pose.position - self.origin).as_vec3());
+            let relief = ground.relief(field, region, figure.max_grade);
+            let bounds = Aabb::new(Vec3::MIN, Vec3::MAX.with_z(relief.highest + GROUND_SLACK_M));
+            solids.push(self.solid(Form::Ground(ground), bounds, 0, u32::MAX));
+            if !relief.has_cliffs {
+                return;
+            }
         }
         shape.visit_pieces(&self.pose, self.origin, region, |piece| {
             let form = self.form(&piece);
             if let Form::Triangle([a, b, c]) = form {
                 let area = (b - a).cross(c - a);
                 let is_walkable = area.z * area.z >= figure.walkable * figure.walkable * area.length_squared();
-                if area == Vec3::ZERO || (is_ground && is_walkable) {
+                if area == Vec3::ZERO || (field.is_some() && is_walkable) {
                     return;
                 }
             }

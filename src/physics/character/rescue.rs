@@ -66,10 +66,9 @@ impl Neighbourhood {
         let (half_segment, radius) = (seeker.figure.half_segment, seeker.figure.radius);
         let capsule = Capsule { center: self.center_on(position), half_segment, radius };
         let bounds = capsule.bounds();
-        self.find_fixed(&bounds, &bounds, seeker, around);
-        self.find_moving(&bounds, seeker, around);
+        self.look(&bounds, Vec3::ZERO, seeker, around);
         let mut spot = Spot::default();
-        for solid in self.near.iter().filter(|solid| solid.role == Role::Fixed) {
+        for solid in self.near.iter().filter(|solid| solid.role == Role::Fixed && solid.bounds.overlaps(&bounds)) {
             let gap = solid.gap(&capsule, self.origin, around);
             let is_underfoot = gap.normal.z >= seeker.figure.walkable;
             spot.is_blocked |= -gap.distance > if is_underfoot { FREE_FEET_RADII * radius } else { FREE_M };

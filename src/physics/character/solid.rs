@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::Surroundings;
+use super::ground::Ground;
 use crate::collision::{Convex, Piece, closest_points};
 use crate::math::{Aabb, Frame, Pose};
 
@@ -57,7 +58,7 @@ impl Gap {
 }
 
 /// The geometry of a solid. The commonest kinds are copied out, and have closed forms.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Form {
     Cuboid {
         frame: Frame,
@@ -66,8 +67,7 @@ pub(super) enum Form {
     Triangle([Vec3; 3]),
     /// Any other piece, which is fetched from its body when it is needed.
     Piece(Pose),
-    /// The walkable part of a height field, which bears the lowest point of a character.
-    Ground,
+    Ground(Ground),
     /// Another character, which only ever pushes sideways.
     Character(Capsule),
 }
@@ -84,7 +84,7 @@ pub(super) enum Role {
     Sensor,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Solid {
     pub bounds: Aabb,
     pub role: Role,
@@ -108,7 +108,10 @@ impl Solid {
             }
             Form::Triangle(corners) => segment_gap(capsule, |point| triangle_gap(corners, point)),
             Form::Character(other) => Some(self.character_gap(capsule, other)),
-            Form::Ground => return self.ground_gap(capsule, origin, around),
+            Form::Ground(ground) => {
+ let feet = capsule.center - Vec3::Z * (capsule.half_segment + capsule.radius);
+ return ground.gap(feet, || around.obstacle(self.body)?.shape.as_height_field()).unwrap_or(Gap::FAR);
+}
             Form::Piece(_) => None,
         };
         match from_core {
@@ -125,7 +128,7 @@ impl Solid {
                 Some(obstacle) => obstacle.shape.piece(self.piece, &pose, origin),
                 None => return Gap::FAR,
             },
-            Form::Ground | Form::Character(_) => return Gap::FAR,
+            Form::Ground(_) | Form::Character(_) => return Gap::FAR,
         };
         let Capsule { center, half_segment, radius } = *capsule;
         let convex = if half_segment > 0.0 {
@@ -135,20 +138,6 @@ impl Solid {
         };
         let closest = closest_points(&piece, &Piece::new(convex, Frame { translation: center, ..Frame::IDENTITY }));
         Gap { distance: closest.distance, normal: closest.normal, point: closest.point_a }
-    }
-
-    fn ground_gap(&self, capsule: &Capsule, origin: DVec3, around: &impl Surroundings) -> Gap {
-        let Some(obstacle) = around.obstacle(self.body) else { return Gap::FAR };
-        let Some(field) = obstacle.shape.as_height_field() else { return Gap::FAR };
-        let offset = origin - obstacle.pose.position;
-        let local = (offset + capsule.center.as_dvec3()).as_vec3();
-        let extent = obstacle.shape.local_aabb();
-        if local.truncate().clamp(extent.min.truncate(), extent.max.truncate()) != local.truncate() {
-            return Gap::FAR;
-        }
-        let (height, normal) = field.surface_at(local.x, local.y);
-        let point = capsule.center.with_z((f64::from(height) - offset.z) as f32);
-        Gap { distance: (capsule.center.z - capsule.half_segment - capsule.radius - point.z) * normal.z, normal, point }
     }
 
     fn character_gap(&self, capsule: &Capsule, other: &Capsule) -> Gap {

@@ -91,7 +91,7 @@ impl<S: Surroundings> Sweep<'_, S> {
 
     fn strides(&self, motion: Vec3) -> (u32, Vec3) {
         let needed = motion.length() / (STRIDE_RADII * self.figure.radius);
-        if needed <= 1.0 || self.solids.is_empty() {
+        if needed <= 1.0 {
             return (1, motion);
         }
         let count = needed as u32 + 1;

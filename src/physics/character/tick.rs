@@ -15,10 +15,6 @@ use crate::math::{Aabb, MAX_COORDINATE_M, rotation_from_vector};
 const TOUCH_M: f32 = 0.01;
 const BORDER_MARGIN_M: f64 = 0.01;
 const SUPPORT_GRACE_S: f32 = 0.1;
-/// Static solids are gathered this far around, and for this long ahead.
-const GATHER_MARGIN_M: f32 = 0.4;
-const GATHER_AHEAD_S: f32 = 0.6;
-const MAX_GATHER_AHEAD_M: f32 = 4.0;
 /// Characters that overlap part at this speed for each metre of it, up to a limit.
 const PARTING_PER_S: f32 = 8.0;
 const MAX_PARTING_M_PER_S: f32 = 2.0;
@@ -44,10 +40,10 @@ impl Controller {
             self.steer(around, dt);
             self.travel(&mut neighbourhood, around, dt);
         }
-        let is_stirred = neighbourhood.near.iter().any(|solid| solid.velocity != Vec3::ZERO);
+        let is_stirred = neighbourhood.moving().iter().any(|solid| solid.velocity != Vec3::ZERO);
         let is_held = self.support_left == SUPPORT_GRACE_S || self.intent.flying;
         let is_led = self.intent.hover.is_some() || self.intent.move_to.is_some() || self.exit.is_some();
-        self.resting = self.state == before && self.gait.velocity() == Vec3::ZERO && is_held && !is_stirred && !is_led;
+        self.resting = self.state == before && self.push_velocity() == Vec3::ZERO && is_held && !is_stirred && !is_led;
         self.neighbourhood = neighbourhood;
     }
 
@@ -67,9 +63,10 @@ impl Controller {
         let velocity = (exit - position).as_vec3().normalize_or_zero() * RESCUE_M_PER_S;
         self.state.position = position.move_towards(exit, f64::from(RESCUE_M_PER_S * dt));
         self.state.velocity = velocity;
-        (self.gait, self.footing) = Default::default();
+        (self.gait, self.parting, self.footing) = Default::default();
         self.touches.clear();
-        true
+(self.sole_touch, self.touches_changed) = (None, true);
+true
     }
 
     fn steer(&mut self, around: &impl Surroundings, dt: f32) {
@@ -105,7 +102,8 @@ impl Controller {
         // The host crosses borders by the velocity, so what a border holds back is still reported.
         let wanted = position + (incoming * dt).as_dvec3();
         let held_back = (wanted - confined(wanted, around)).as_vec3().with_z(0.0) / dt;
-        let stride = self.gait.stride + parting(&sweep, carried) - held_back;
+        self.parting = parting(&sweep, neighbourhood.moving(), carried);
+let stride = self.gait.stride + self.parting - held_back;
         sweep.eviction_time = dt;
         let arrival = match self.footing {
             Some(footing) => self.walk(&mut sweep, carried, carried.z + footing.offset.z, stride, dt),
@@ -132,10 +130,7 @@ impl Controller {
         let climb = figure.step_height + figure.radius + stride * figure.max_grade;
         let slack = Vec3::new(stride + figure.radius, stride + figure.radius, stride.max(climb));
         let reach = Aabb::around(center, figure.half_extents() + slack).swept(self.gait.carry * dt);
-        let ahead = (self.gait.velocity() * GATHER_AHEAD_S).clamp_length_max(MAX_GATHER_AHEAD_M);
-        let seeker = Seeker { figure, mass: self.def.mass, dt };
-        neighbourhood.find_fixed(&reach, &reach.grown(GATHER_MARGIN_M).swept(ahead), &seeker, around);
-        neighbourhood.find_moving(&reach, &seeker, around);
+        neighbourhood.look(&reach, self.gait.velocity(), &Seeker { figure, mass: self.def.mass, dt }, around);
     }
 
     /// Goes along with the floor.
@@ -204,21 +199,24 @@ impl Controller {
             normal: -gap.normal,
             approach_speed: (solid.velocity - velocity).dot(gap.normal).max(0.0),
         };
+        let floor = arrival.floor.map(|floor| floor.solid);
+        let mut others = sweep.contacts(arrival.center, TOUCH_M, floor).peekable();
+        let mut sensors = near.enclosing(arrival.center, true, sweep.around).peekable();
+        let alone = floor.filter(|_| others.peek().is_none() && sensors.peek().is_none());
+        let sole_touch = alone.map(|floor| (sweep.solids[floor].body, sweep.solids[floor].child));
+        self.touches_changed = sole_touch.is_none() || sole_touch != self.sole_touch;
+        self.sole_touch = sole_touch;
+        if !self.touches_changed {
+            return;
+        }
         self.touches.clear();
-        if let Some(Floor { solid, point, normal, .. }) = arrival.floor {
-            self.touches.push(touch(&sweep.solids[solid], Gap { distance: 0.0, normal, point }));
-        }
-        let mut add = |touch: CharacterTouch| {
-            if let Err(place) =
-                self.touches.binary_search_by_key(&(touch.body, touch.child), |old| (old.body, old.child))
-            {
-                self.touches.insert(place, touch);
+        let underfoot = arrival.floor.map(|Floor { solid, point, normal, .. }| (&sweep.solids[solid], Gap { distance: 0.0, normal, point }));
+        for (solid, gap) in underfoot.into_iter().chain(others) {
+            if let Err(place) = self.touches.binary_search_by_key(&(solid.body, solid.child), |old| (old.body, old.child)) {
+                self.touches.insert(place, touch(solid, gap));
             }
-        };
-        for (solid, gap) in sweep.contacts(arrival.center, TOUCH_M, arrival.floor.map(|floor| floor.solid)) {
-            add(touch(solid, gap));
         }
-        for body in near.enclosing(arrival.center, true, sweep.around) {
+        for body in sensors {
             if !self.touches.iter().any(|touch| touch.body == body) {
                 let (point, place) = (self.state.position, self.touches.partition_point(|touch| touch.body < body));
                 self.touches
@@ -277,9 +275,9 @@ impl Controller {
 }
 
 /// The velocity with which a character makes room for those that it overlaps.
-fn parting(sweep: &Sweep<impl Surroundings>, center: Vec3) -> Vec3 {
+fn parting(sweep: &Sweep<impl Surroundings>, moving: &[Solid], center: Vec3) -> Vec3 {
     let capsule = sweep.capsule(center);
-    let others = sweep.solids.iter().filter(|solid| solid.role == Role::Character);
+    let others = moving.iter().filter(|solid| solid.role == Role::Character);
     let overlaps = others.map(|other| sweep.gap(other, &capsule)).filter(|gap| gap.distance < -0.5 * TOUCH_M);
     overlaps.map(|gap| gap.normal * (-gap.distance * PARTING_PER_S)).sum::<Vec3>().clamp_length_max(MAX_PARTING_M_PER_S)
 }
