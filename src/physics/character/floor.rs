@@ -124,7 +124,9 @@ impl<S: Surroundings> Sweep<'_, S> {
         if is_light && gap.point.z > search.level + KICKED_FROM_M {
             return false;
         }
-        if gap.normal.z >= self.figure.walkable { return true; }
+        if gap.normal.z >= self.figure.walkable {
+            return true;
+        }
         gap.normal.z >= search.edges
             && !matches!(solid.form, Form::Ground(_))
             && self.has_tread(gap, search.level.min(gap.point.z) + self.figure.step_height + STEP_SLACK_M)

@@ -65,7 +65,8 @@ impl Obstacle<'_> {
         self.is_sensor || self.parts.get(child as usize).is_some_and(|part| part.sensor)
     }
 
-    fn has_sensor_parts(&self) -> bool { self.parts.iter().any(|part| part.sensor)
+    fn has_sensor_parts(&self) -> bool {
+        self.parts.iter().any(|part| part.sensor)
     }
 }
 
@@ -98,9 +99,9 @@ pub(crate) struct Controller {
     shape: Shape,
     intent: Intent,
     gait: Gait,
-/// The velocity with which it makes room for other characters.
-parting: Vec3,
-state: CharacterState,
+    /// The velocity with which it makes room for other characters.
+    parting: Vec3,
+    state: CharacterState,
     footing: Option<Footing>,
     /// For how much longer it counts as supported, if it finds no ground.
     support_left: f32,
@@ -111,9 +112,9 @@ state: CharacterState,
     may_be_trapped: bool,
     resting: bool,
     touches: Vec<CharacterTouch>,
-/// The one thing that it touched, if that was only its floor.
-sole_touch: Option<(u32, u32)>,
-touches_changed: bool,
+    /// The one thing that it touched, if that was only its floor.
+    sole_touch: Option<(u32, u32)>,
+    touches_changed: bool,
     #[serde(skip)]
     neighbourhood: Neighbourhood,
 }
@@ -126,14 +127,18 @@ impl Controller {
             figure,
             shape: shape_of(&figure),
             intent: Intent::default(),
-            gait: Gait::default(), parting: Vec3::ZERO, state: CharacterState { position: def.position, ..CharacterState::default() },
+            gait: Gait::default(),
+            parting: Vec3::ZERO,
+            state: CharacterState { position: def.position, ..CharacterState::default() },
             footing: None,
             support_left: 0.0,
             steady_ride: [Vec3::ZERO; 2],
             exit: None,
             may_be_trapped: true,
             resting: false,
-            touches: Vec::new(), sole_touch: None, touches_changed: true,
+            touches: Vec::new(),
+            sole_touch: None,
+            touches_changed: true,
             neighbourhood: Neighbourhood::default(),
         }
     }
@@ -199,7 +204,7 @@ impl Controller {
     pub fn wake(&mut self) {
         self.resting = false;
         self.may_be_trapped = true;
-self.sole_touch = None;
+        self.sole_touch = None;
         self.neighbourhood.forget();
     }
 

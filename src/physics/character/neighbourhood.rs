@@ -173,7 +173,8 @@ impl<'a> Source<'a> {
             return solids.push(self.solid(Form::Character(capsule), capsule.bounds(), 0, 0));
         }
         // Of level terrain, only the triangles that are too steep to walk on are needed, as walls.
-        let field = shape.as_height_field().filter(|_| self.role == Role::Fixed && self.pose.rotation == Quat::IDENTITY);
+        let field =
+            shape.as_height_field().filter(|_| self.role == Role::Fixed && self.pose.rotation == Quat::IDENTITY);
         if let Some(field) = field {
             let ground = Ground::new(field, (self.pose.position - self.origin).as_vec3());
             let relief = ground.relief(field, region, figure.max_grade);

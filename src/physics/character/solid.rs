@@ -109,9 +109,9 @@ impl Solid {
             Form::Triangle(corners) => segment_gap(capsule, |point| triangle_gap(corners, point)),
             Form::Character(other) => Some(self.character_gap(capsule, other)),
             Form::Ground(ground) => {
- let feet = capsule.center - Vec3::Z * (capsule.half_segment + capsule.radius);
- return ground.gap(feet, || around.obstacle(self.body)?.shape.as_height_field()).unwrap_or(Gap::FAR);
-}
+                let feet = capsule.center - Vec3::Z * (capsule.half_segment + capsule.radius);
+                return ground.gap(feet, || around.obstacle(self.body)?.shape.as_height_field()).unwrap_or(Gap::FAR);
+            }
             Form::Piece(_) => None,
         };
         match from_core {

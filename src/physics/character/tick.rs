@@ -65,8 +65,8 @@ impl Controller {
         self.state.velocity = velocity;
         (self.gait, self.parting, self.footing) = Default::default();
         self.touches.clear();
-(self.sole_touch, self.touches_changed) = (None, true);
-true
+        (self.sole_touch, self.touches_changed) = (None, true);
+        true
     }
 
     fn steer(&mut self, around: &impl Surroundings, dt: f32) {
@@ -103,7 +103,7 @@ true
         let wanted = position + (incoming * dt).as_dvec3();
         let held_back = (wanted - confined(wanted, around)).as_vec3().with_z(0.0) / dt;
         self.parting = parting(&sweep, neighbourhood.moving(), carried);
-let stride = self.gait.stride + self.parting - held_back;
+        let stride = self.gait.stride + self.parting - held_back;
         sweep.eviction_time = dt;
         let arrival = match self.footing {
             Some(footing) => self.walk(&mut sweep, carried, carried.z + footing.offset.z, stride, dt),
@@ -210,9 +210,13 @@ let stride = self.gait.stride + self.parting - held_back;
             return;
         }
         self.touches.clear();
-        let underfoot = arrival.floor.map(|Floor { solid, point, normal, .. }| (&sweep.solids[solid], Gap { distance: 0.0, normal, point }));
+        let underfoot = arrival
+            .floor
+            .map(|Floor { solid, point, normal, .. }| (&sweep.solids[solid], Gap { distance: 0.0, normal, point }));
         for (solid, gap) in underfoot.into_iter().chain(others) {
-            if let Err(place) = self.touches.binary_search_by_key(&(solid.body, solid.child), |old| (old.body, old.child)) {
+            if let Err(place) =
+                self.touches.binary_search_by_key(&(solid.body, solid.child), |old| (old.body, old.child))
+            {
                 self.touches.insert(place, touch(solid, gap));
             }
         }
