@@ -9,8 +9,8 @@ use anyhow::{Result, bail, ensure};
 
 use crate::dotnet::Dotnet;
 use crate::install::{build_shim, copy_into, replace};
-use crate::test::Outcome;
-use crate::tool::{Run, build_library, command, root, scratch};
+use crate::test::{Outcome, library};
+use crate::tool::{Run, command, root, scratch};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 const MODULE: &str = "Heft.ServerTests.dll";
@@ -51,21 +51,25 @@ pub fn run(dotnet: &Dotnet, bin: &Path) -> Result<Outcome> {
     }
     copy_server(bin, &folder)?;
     copy_tree(&root().join("tests/csharp/server/settings"), &folder)?;
-    copy_into(&folder, &build_library("dev")?, &build_shim(dotnet, bin)?)?;
+    copy_into(&folder, &library()?, &build_shim(dotnet, bin)?)?;
     let built = dotnet.build("tests/csharp/server/Heft.ServerTests.csproj", Some(bin))?;
     replace(&built.join(MODULE), &folder.join(MODULE))?;
 
-    let console = folder.join("console.log");
-    serve(dotnet, &folder, &File::create(&console)?)?;
-    let results = fs::read_to_string(folder.join("results.txt")).unwrap_or_default();
-    print!("{results}");
-    ensure!(results.ends_with(" 0 failed\n"), "the server tests failed: see {}", console.display());
+    // The first run leaves an archive and a survey for the second to match.
+    for engine in ["ubODE", "Heft"] {
+        let (console, results) = (folder.join("console.log"), folder.join("results.txt"));
+        fs::write(&results, "")?;
+        serve(dotnet, &folder, engine, &File::create(&console)?)?;
+        let results = fs::read_to_string(results)?;
+        print!("on {engine}: {results}");
+        ensure!(results.ends_with(" 0 failed\n"), "the server tests failed: see {}", console.display());
+    }
     Ok(Outcome::Passed)
 }
 
-fn serve(dotnet: &Dotnet, folder: &Path, console: &File) -> Result<()> {
+fn serve(dotnet: &Dotnet, folder: &Path, engine: &str, console: &File) -> Result<()> {
     let mut server = isolated(folder);
-    server.arg(dotnet.program()).args(["OpenSim.dll", "-console=basic"]);
+    server.arg(dotnet.program()).args(["OpenSim.dll", "-console=basic", &format!("-physics={engine}")]);
     let mut server = server.stdin(Stdio::piped()).stdout(console.try_clone()?).stderr(console.try_clone()?).spawn()?;
     let started = Instant::now();
     while server.try_wait()?.is_none() {

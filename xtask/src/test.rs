@@ -20,7 +20,7 @@ type Part = (&'static str, fn() -> Result<Outcome>);
 const PARTS: [Part; 6] = [
     ("bindings", || bindings::check().map(|()| Outcome::Passed)),
     ("rust", || cargo().args(["test", "--workspace"]).run().map(|()| Outcome::Passed)),
-    ("c", || c_tests::run(&build_library("dev")?).map(|()| Outcome::Passed)),
+    ("c", || c_tests::run(&library()?).map(|()| Outcome::Passed)),
     ("csharp", native_layer),
     ("shim", || with_opensim(shim)),
     ("server", || with_opensim(server::run)),
@@ -43,6 +43,11 @@ pub fn run(chosen: &[&str]) -> Result<()> {
     Ok(())
 }
 
+/// The shared library to test, built as `cargo test` builds it unless `HEFT_PROFILE` names another profile.
+pub fn library() -> Result<PathBuf> {
+    build_library(&std::env::var("HEFT_PROFILE").unwrap_or("dev".into()))
+}
+
 fn with_dotnet(test: impl FnOnce(&Dotnet) -> Result<Outcome>) -> Result<Outcome> {
     Dotnet::get().map_or_else(|error| Ok(Outcome::Skipped(error.to_string())), |dotnet| test(&dotnet))
 }
@@ -61,7 +66,7 @@ fn with_opensim(test: fn(&Dotnet, &Path) -> Result<Outcome>) -> Result<Outcome> 
 /// A folder in which the library lies as it would in OpenSim's `bin`.
 fn stage_library() -> Result<PathBuf> {
     let stage = scratch("stage")?;
-    replace(&build_library("dev")?, &stage.join(library_place()))?;
+    replace(&library()?, &stage.join(library_place()))?;
     Ok(stage)
 }
 

@@ -1,0 +1,59 @@
+using OpenSim.Framework;
+using OpenSim.Region.Framework.Scenes;
+using OpenSim.Region.Framework.Scenes.Serialization;
+using static Heft.Tests.Server;
+
+namespace Heft.Tests;
+
+static class Scripted
+{
+    public static void ADroppedBoxLandsSleepsAndHearsOfIt()
+    {
+        SceneObjectGroup table = Rez("Table", Models.Box(), new(30, 200, 40), new(4, 4, 1)), box = Rez("Box", Models.Box(), new(30, 200, 43), Vector3.One);
+        StartScript(box, "Drop");
+        Expect.That(Await(() => box.RootPart.Description.Contains("still")), box.RootPart.Description);
+        Expect.Near(box.AbsolutePosition.Z, 41, 0.02);
+        Expect.Equal(box.Velocity, Vector3.Zero);
+
+        MainConsole.Instance.RunCommand("heft status");
+        MainConsole.Instance.RunCommand("heft inspect Box");
+        string console = new StreamReader(File.Open("console.log", FileMode.Open, FileAccess.Read, FileShare.ReadWrite)).ReadToEnd();
+        Expect.That(console.Contains("Last frame") && console.Contains("owned by Test Owner") && console.Contains("Touches   \"Table\""));
+
+        Scene.DeleteSceneObject(table, silent: false);
+        Await(() => box.RootPart.Description.Contains("end"));
+        Expect.Equal(box.RootPart.Description, "start:Table still end ");
+    }
+
+    public static void AScriptedHingeSwingsAndIsKeptWithItsObject()
+    {
+        SceneObjectGroup pendulum = Rez("Pivot", Models.Box(), new(60, 200, 40), Vector3.One);
+        pendulum.LinkToGroup(Rez("Bob", Models.Ball(), new(62, 200, 40), new(0.5f)));
+        StartScript(pendulum, "Hinge");
+        Expect.That(Await(() => pendulum.UsesPhysics && pendulum.RootPart.Inventory.Count == 0));
+        ExpectSwing(pendulum);
+
+        // As for a restart, a rez or a crossing. The script has deleted itself.
+        Await(() => pendulum.GetLinkNumPart(2).OffsetPosition.Z > -0.6f);
+        string saved = SceneObjectSerializer.ToXml2Format(pendulum);
+        Scene.DeleteSceneObject(pendulum, silent: false);
+        SceneObjectGroup restored = SceneObjectSerializer.FromXml2Format(saved);
+        restored.ResetIDs();
+        Scene.AddNewSceneObject(restored, attachToBackup: false);
+        ExpectSwing(restored);
+    }
+
+    /// <summary>Judged by the child's offset in the host, which is what viewers are sent.</summary>
+    static void ExpectSwing(SceneObjectGroup pendulum)
+    {
+        var path = new List<Vector3>();
+        for (int frame = 0; frame < 44; frame++)
+        {
+            Wait(1);
+            path.Add(pendulum.GetLinkNumPart(2).OffsetPosition);
+        }
+        Expect.Near(path.Max(offset => Math.Abs(offset.Length() - 2) + Math.Abs(offset.Y)), 0, 0.03);
+        Expect.That(path.Exists(offset => offset.X < -1.5f) && path.Exists(offset => offset.X > 1.5f) && path.Exists(offset => offset.Z < -1.9f));
+        Expect.Near(pendulum.AbsolutePosition.Z, 40, 0.02);
+    }
+}

@@ -1,0 +1,81 @@
+using System.Text;
+using Mono.Addins;
+using Nini.Config;
+using OpenMetaverse;
+using OpenSim.Framework;
+using OpenSim.Region.Framework.Interfaces;
+using OpenSim.Region.Framework.Scenes;
+
+[assembly: Addin("Heft.ServerTests", OpenSim.VersionInfo.VersionNumber)]
+[assembly: AddinDependency("OpenSim.Region.Framework", OpenSim.VersionInfo.VersionNumber)]
+
+namespace Heft.Tests;
+
+/// <summary>Once the region is up, runs the tests for its engine, writes <c>results.txt</c> and shuts the server down.</summary>
+[Extension(Path = "/OpenSim/RegionModules", NodeName = "RegionModule", Id = "HeftServerTests")]
+public sealed class Server : INonSharedRegionModule
+{
+    internal static Scene Scene = null!;
+
+    static UUID Owner => Scene.RegionInfo.EstateSettings.EstateOwner;
+
+    public string Name => "Heft server tests";
+
+    public Type? ReplaceableInterface => null;
+
+    public void Initialise(IConfigSource source) { }
+
+    public void AddRegion(Scene scene) => Scene = scene;
+
+    public void RegionLoaded(Scene scene) => new Thread(Run) { IsBackground = true }.Start();
+
+    public void RemoveRegion(Scene scene) { }
+
+    public void Close() { }
+
+    static void Run()
+    {
+        while (!Scene.LoginsEnabled || Scene.Frame < 20) Thread.Sleep(100);
+        using (var results = new StreamWriter("results.txt"))
+            Harness.Run(results, Scene.PhysicsScene.EngineType == "Heft" ? [typeof(OnHeft), typeof(Scripted)] : [typeof(OnUbOde)]);
+        MainConsole.Instance.RunCommand("shutdown");
+    }
+
+    /// <summary>Waits for frames and not for the clock, so that a busy machine changes nothing.</summary>
+    internal static void Wait(int frames)
+    {
+        for (uint until = Scene.Frame + (uint)frames; Scene.Frame < until;) Thread.Sleep(5);
+    }
+
+    internal static bool Await(Func<bool> condition)
+    {
+        for (int frame = 0; frame < 600 && !condition(); frame++) Wait(1);
+        return condition();
+    }
+
+    internal static SceneObjectGroup Rez(string name, PrimitiveBaseShape shape, Vector3 position, Vector3 size, Quaternion? rotation = null)
+    {
+        shape.Scale = size;
+        var thing = new SceneObjectGroup(Owner, position, rotation ?? Quaternion.Identity, shape) { Name = name };
+        Scene.AddNewSceneObject(thing, attachToBackup: false);
+        return thing;
+    }
+
+    internal static UUID Store(AssetType type, byte[] data)
+    {
+        var asset = new AssetBase(UUID.Random(), "test", (sbyte)type, Owner.ToString()) { Data = data };
+        Scene.AssetService.Store(asset);
+        return asset.FullID;
+    }
+
+    internal static void StartScript(SceneObjectGroup thing, string name)
+    {
+        using var source = new StreamReader(typeof(Server).Assembly.GetManifestResourceStream(name)!);
+        var item = new TaskInventoryItem { ItemID = UUID.Random(), Name = name, OwnerID = Owner, Type = (int)AssetType.LSLText, InvType = (int)InventoryType.LSL };
+        item.AssetID = Store(AssetType.LSLText, Encoding.UTF8.GetBytes(source.ReadToEnd()));
+        thing.RootPart.Inventory.AddInventoryItem(item, allowedDrop: false);
+        var errors = thing.RootPart.Inventory.CreateScriptInstanceEr(item.ItemID, 0, false, Scene.DefaultScriptEngine, 0);
+        Expect.Equal(string.Join("; ", errors.ToArray()), "", $"the errors of {name}");
+        thing.ResumeScripts();
+    }
+}

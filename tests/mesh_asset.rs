@@ -1,0 +1,76 @@
+//! Mesh assets come from anyone, so damaged and hostile ones must be refused calmly.
+
+use heft::Error;
+use heft::collision::MeshAsset;
+use miniz_oxide::deflate::compress_to_vec_zlib;
+
+fn counted(marker: u8, count: usize, content: &[u8]) -> Vec<u8> {
+    [&[marker], &(count as u32).to_be_bytes()[..], content].concat()
+}
+
+fn map(entries: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let pairs = entries.iter().flat_map(|(key, value)| [counted(b'k', key.len(), key.as_bytes()), value.clone()]);
+    [counted(b'{', entries.len(), &pairs.collect::<Vec<_>>().concat()), vec![b'}']].concat()
+}
+
+fn words(values: &[u16]) -> Vec<u8> {
+    counted(b'b', 2 * values.len(), &values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>())
+}
+
+fn asset(name: &str, block: &[u8]) -> Vec<u8> {
+    let packed = compress_to_vec_zlib(block, 1);
+    let place = map(&[("offset", counted(b'i', 0, &[])), ("size", counted(b'i', packed.len(), &[]))]);
+    [map(&[(name, place)]), packed].concat()
+}
+
+/// A corner cut from the unit cube, with a sixth of its volume.
+const CORNER: [u16; 12] = [0, 0, 0, 65535, 0, 0, 0, 65535, 0, 0, 0, 65535];
+
+fn blocks() -> [(&'static str, Vec<u8>); 2] {
+    let submesh = map(&[("Position", words(&CORNER)), ("TriangleList", words(&[0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3]))]);
+    // The second hull has two points, and so no volume.
+    let positions = words(&[&CORNER[..], &CORNER[..6]].concat());
+    let hulls =
+        map(&[("BoundingVerts", words(&CORNER)), ("HullList", counted(b'b', 2, &[4, 2])), ("Positions", positions)]);
+    [("physics_mesh", [counted(b'[', 1, &submesh), vec![b']']].concat()), ("physics_convex", hulls)]
+}
+
+fn volumes(bytes: &[u8]) -> heft::Result<[f32; 3]> {
+    let asset = MeshAsset::parse(bytes)?;
+    Ok([asset.surface()?, asset.solid()?, asset.convex()?].map(|shape| shape.mass_properties(1.0).mass))
+}
+
+#[test]
+fn either_block_gives_every_shape() {
+    for (name, block) in blocks() {
+        for banner in [&b""[..], b"<? LLSD/Binary ?>\n"] {
+            let volumes = volumes(&[banner, &asset(name, &block)].concat()).unwrap();
+            assert!(volumes.iter().all(|volume| (volume - 1.0 / 6.0).abs() < 1.0e-3), "{name}: {volumes:?}");
+        }
+    }
+}
+
+#[test]
+fn any_cut_is_refused_and_no_changed_byte_gives_an_impossible_shape() {
+    for (name, block) in blocks() {
+        let whole = asset(name, &block);
+        assert!((0..whole.len()).all(|length| volumes(&whole[..length]).is_err()));
+        for (at, flip) in (0..block.len()).flat_map(|at| [1, 0x80, 0xff].map(|flip| (at, flip))) {
+            let (mut inner, mut outer) = (block.clone(), whole.clone());
+            inner[at] ^= flip;
+            outer[at % whole.len()] ^= flip;
+            for volumes in [asset(name, &inner), outer].iter().filter_map(|bytes| volumes(bytes).ok()) {
+                assert!(volumes.iter().all(|volume| (0.0..=1.0).contains(volume)), "{name} at {at}: {volumes:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn bombs_meet_a_limit() {
+    let deep = counted(b'[', 1, &[]).repeat(100_000);
+    let wide = counted(b'[', u32::MAX as usize, &[b'!'; 1 << 20]);
+    for bytes in [deep, wide, asset("physics_mesh", &vec![0; 40 << 20])] {
+        assert!(matches!(volumes(&bytes), Err(Error::LimitExceeded { .. })));
+    }
+}
