@@ -13,11 +13,11 @@ static class OnUbOde
 {
     public static void AGalleryIsSurveyedAndSaved()
     {
-        Expect.Equal(Scene.PhysicsScene.EngineType, "ubODE");
+        Expect.Equal(Region.PhysicsScene.EngineType, "ubODE");
         Gallery.Build();
         File.WriteAllLines(Gallery.SurveyFile, Gallery.Survey().Select(row => FormattableString.Invariant($"{row.What}\t{row.Value}")));
         bool isSaved = false;
-        Scene.EventManager.OnOarFileSaved += (_, _) => isSaved = true;
+        Region.EventManager.OnOarFileSaved += (_, _) => isSaved = true;
         MainConsole.Instance.RunCommand("save oar gallery.oar");
         Expect.That(Await(() => isSaved));
     }
@@ -68,7 +68,7 @@ static class Gallery
         ];
         foreach (var (index, (name, shape)) in shapes.Select((entry, index) => (index, entry)))
         {
-            var thing = Rez(name, shape, new(20 + index % 8 * 20, 20 + index / 8 * 20, 40), new(2, 3, 4), Quaternion.CreateFromEulers(index, 0.4f, 2 * index));
+            var thing = Rez(name, shape, new(20 + index % 8 * 20, 20 + index / 8 * 20, 40), new(2, 3, 4), Quaternion.CreateFromAxisAngle(1, 2, 3, index));
             thing.RootPart.PhysicsShapeType = (byte)(name.StartsWith("convex") ? PhysShapeType.convex : PhysShapeType.prim);
         }
     }
@@ -89,7 +89,7 @@ static class Gallery
     public static List<(string What, float Value)> Survey()
     {
         Wait(55);
-        SceneObjectGroup[] things = [.. Scene.GetSceneObjectGroups()];
+        SceneObjectGroup[] things = [.. Region.GetSceneObjectGroups()];
         // ubODE answers each ray in its next frame, so they are cast together.
         var rays = (from thing in things from ray in Enumerable.Range(0, RaysPerPrim) select (What: $"{thing.Name} ray {ray}", Distance: Cast(thing, ray))).ToList();
         return [.. things.Select(thing => ($"{thing.Name} mass", thing.GetMass())), .. rays.Select(ray => (ray.What, ray.Distance.Result))];
@@ -101,7 +101,7 @@ static class Gallery
         Vector3 Any() => new(2 * random.NextSingle() - 1, 2 * random.NextSingle() - 1, 2 * random.NextSingle() - 1);
         Vector3 direction = Vector3.Normalize(Any());
         var answer = new TaskCompletionSource<float>();
-        Scene.PhysicsScene.RaycastWorld(thing.AbsolutePosition + Any() - direction * 6, direction, 12, (hit, _, _, distance, _) => answer.SetResult(hit ? distance : -1));
+        Region.PhysicsScene.RaycastWorld(thing.AbsolutePosition + Any() - direction * 6, direction, 12, (hit, _, _, distance, _) => answer.SetResult(hit ? distance : -1));
         return answer.Task;
     }
 }

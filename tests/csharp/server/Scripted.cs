@@ -20,7 +20,7 @@ static class Scripted
         string console = new StreamReader(File.Open("console.log", FileMode.Open, FileAccess.Read, FileShare.ReadWrite)).ReadToEnd();
         Expect.That(console.Contains("Last frame") && console.Contains("owned by Test Owner") && console.Contains("Touches   \"Table\""));
 
-        Scene.DeleteSceneObject(table, silent: false);
+        table.UpdateGroupPosition(new(30, 220, 40));
         Await(() => box.RootPart.Description.Contains("end"));
         Expect.Equal(box.RootPart.Description, "start:Table still end ");
     }
@@ -36,10 +36,10 @@ static class Scripted
         // As for a restart, a rez or a crossing. The script has deleted itself.
         Await(() => pendulum.GetLinkNumPart(2).OffsetPosition.Z > -0.6f);
         string saved = SceneObjectSerializer.ToXml2Format(pendulum);
-        Scene.DeleteSceneObject(pendulum, silent: false);
+        Region.DeleteSceneObject(pendulum, silent: false);
         SceneObjectGroup restored = SceneObjectSerializer.FromXml2Format(saved);
         restored.ResetIDs();
-        Scene.AddNewSceneObject(restored, attachToBackup: false);
+        Region.AddNewSceneObject(restored, attachToBackup: false);
         ExpectSwing(restored);
     }
 

@@ -15,9 +15,9 @@ namespace Heft.Tests;
 [Extension(Path = "/OpenSim/RegionModules", NodeName = "RegionModule", Id = "HeftServerTests")]
 public sealed class Server : INonSharedRegionModule
 {
-    internal static Scene Scene = null!;
+    internal static Scene Region = null!;
 
-    static UUID Owner => Scene.RegionInfo.EstateSettings.EstateOwner;
+    static UUID Owner => Region.RegionInfo.EstateSettings.EstateOwner;
 
     public string Name => "Heft server tests";
 
@@ -25,7 +25,7 @@ public sealed class Server : INonSharedRegionModule
 
     public void Initialise(IConfigSource source) { }
 
-    public void AddRegion(Scene scene) => Scene = scene;
+    public void AddRegion(Scene scene) => Region = scene;
 
     public void RegionLoaded(Scene scene) => new Thread(Run) { IsBackground = true }.Start();
 
@@ -35,16 +35,16 @@ public sealed class Server : INonSharedRegionModule
 
     static void Run()
     {
-        while (!Scene.LoginsEnabled || Scene.Frame < 20) Thread.Sleep(100);
+        while (!Region.LoginsEnabled || Region.Frame < 20) Thread.Sleep(100);
         using (var results = new StreamWriter("results.txt"))
-            Harness.Run(results, Scene.PhysicsScene.EngineType == "Heft" ? [typeof(OnHeft), typeof(Scripted)] : [typeof(OnUbOde)]);
+            Harness.Run(results, Region.PhysicsScene.EngineType == "Heft" ? [typeof(OnHeft), typeof(Scripted)] : [typeof(OnUbOde)]);
         MainConsole.Instance.RunCommand("shutdown");
     }
 
     /// <summary>Waits for frames and not for the clock, so that a busy machine changes nothing.</summary>
     internal static void Wait(int frames)
     {
-        for (uint until = Scene.Frame + (uint)frames; Scene.Frame < until;) Thread.Sleep(5);
+        for (uint until = Region.Frame + (uint)frames; Region.Frame < until;) Thread.Sleep(5);
     }
 
     internal static bool Await(Func<bool> condition)
@@ -57,14 +57,14 @@ public sealed class Server : INonSharedRegionModule
     {
         shape.Scale = size;
         var thing = new SceneObjectGroup(Owner, position, rotation ?? Quaternion.Identity, shape) { Name = name };
-        Scene.AddNewSceneObject(thing, attachToBackup: false);
+        Region.AddNewSceneObject(thing, attachToBackup: false);
         return thing;
     }
 
     internal static UUID Store(AssetType type, byte[] data)
     {
         var asset = new AssetBase(UUID.Random(), "test", (sbyte)type, Owner.ToString()) { Data = data };
-        Scene.AssetService.Store(asset);
+        Region.AssetService.Store(asset);
         return asset.FullID;
     }
 
@@ -74,7 +74,7 @@ public sealed class Server : INonSharedRegionModule
         var item = new TaskInventoryItem { ItemID = UUID.Random(), Name = name, OwnerID = Owner, Type = (int)AssetType.LSLText, InvType = (int)InventoryType.LSL };
         item.AssetID = Store(AssetType.LSLText, Encoding.UTF8.GetBytes(source.ReadToEnd()));
         thing.RootPart.Inventory.AddInventoryItem(item, allowedDrop: false);
-        var errors = thing.RootPart.Inventory.CreateScriptInstanceEr(item.ItemID, 0, false, Scene.DefaultScriptEngine, 0);
+        var errors = thing.RootPart.Inventory.CreateScriptInstanceEr(item.ItemID, 0, false, Region.DefaultScriptEngine, 0);
         Expect.Equal(string.Join("; ", errors.ToArray()), "", $"the errors of {name}");
         thing.ResumeScripts();
     }
