@@ -19,6 +19,45 @@
 // The record at `index` of a HeftArray, as a pointer to const `type`.
 #define HEFT_RECORD(type, array, index) ((const type *)((const char *)(array).records + (index) * (array).stride))
 
+// No radius, half extent or cell may be smaller than this.
+#define HEFT_MIN_SIZE 0.00001
+
+// No part of a shape may be further than this from the shape's origin along any axis.
+#define HEFT_MAX_SIZE 1000000.0
+
+// The most points that a hull can be built from.
+#define HEFT_MAX_HULL_POINTS 4194304
+
+// A hull with more corners than this is simplified until it has this many.
+#define HEFT_MAX_HULL_VERTICES 128
+
+// The most vertices that a mesh can be built from.
+#define HEFT_MAX_MESH_VERTICES 6291456
+
+// The most triangles in a mesh.
+#define HEFT_MAX_MESH_TRIANGLES 2097152
+
+// The most samples along a side of a height field.
+#define HEFT_MAX_HEIGHT_FIELD_SIDE 8193
+
+// The most direct children of a compound.
+#define HEFT_MAX_COMPOUND_CHILDREN 65536
+
+// The most shapes in a compound at all levels together.
+#define HEFT_MAX_COMPOUND_LEAVES 262144
+
+// The most compounds that can lie one inside another.
+#define HEFT_MAX_COMPOUND_DEPTH 16
+
+// The most hulls that a mesh is decomposed into.
+#define HEFT_MAX_DECOMPOSED_HULLS 32
+
+// The most geoms in a space.
+#define HEFT_MAX_GEOMS 4194304
+
+// The most rays in one batch against a shape or a space.
+#define HEFT_MAX_RAYS 1048576
+
 // Changes when a program built against an older header would break.
 #define HEFT_ABI_MAJOR 1
 
@@ -286,11 +325,97 @@ typedef struct HeftHover {
     HeftHoverFlags flags;
 } HeftHover;
 
+// A view volume. In its own frame it looks along -Z, with X to the right and Y up. Zero is no frustum.
+typedef struct HeftFrustum {
+    uint64_t id;
+} HeftFrustum;
+
+// A frustum's numbers.
+typedef struct HeftFrustumInfo {
+    struct HeftPose pose;
+    float near_distance;
+    float far_distance;
+    // The whole angle from left to right, or zero if it is orthographic.
+    float fov_x;
+    // The whole angle from bottom to top, or zero if it is orthographic.
+    float fov_y;
+} HeftFrustumInfo;
+
+// The points whose dot product with `normal`, a unit vector, is `offset`.
+typedef struct HeftPlane {
+    struct HeftVec3 normal;
+    float offset;
+} HeftPlane;
+
+// A shape at a pose.
+typedef struct HeftPlaced {
+    struct HeftShape shape;
+    struct HeftPose pose;
+} HeftPlaced;
+
+// All about a geom but its shape.
+typedef struct HeftGeomDef {
+    // Set by `heft_geom_def_init`.
+    uint32_t size;
+    // The categories that it belongs to. The default is all.
+    uint32_t category_bits;
+    // The categories that it collides with. The default is all.
+    uint32_t collide_bits;
+    // Zero.
+    uint32_t reserved;
+    // Anything that the caller likes.
+    uint64_t user_data;
+    // The body that it follows, or zero: the id of a HeftBody, or any number by which the caller knows one.
+    uint64_t body;
+    // The pose of its body, or its own if it has none.
+    struct HeftPose anchor;
+    // Where it lies in its anchor's frame.
+    struct HeftPose offset;
+} HeftGeomDef;
+
+// A collection of geoms that can be searched. Zero is no space.
+typedef struct HeftSpace {
+    uint64_t id;
+} HeftSpace;
+
+// A geom in a space. Zero is no geom.
+typedef struct HeftGeom {
+    uint64_t id;
+} HeftGeom;
+
 // An axis-aligned box.
 typedef struct HeftAabb {
     struct HeftVec3 min;
     struct HeftVec3 max;
 } HeftAabb;
+
+// What a shape is made of.
+typedef uint32_t HeftShapeKind;
+
+// A shape's numbers. Those that its kind does not have are zero.
+typedef struct HeftShapeInfo {
+    // Where it lies.
+    struct HeftPose pose;
+    HeftShapeKind kind;
+    // How many direct children it has.
+    uint32_t child_count;
+    // Its bounds in its own frame, which for either kind of box are the box.
+    struct HeftAabb bounds;
+    // Of a sphere, a capsule or a cylinder.
+    float radius;
+    // Of a capsule or a cylinder.
+    float half_height;
+    // Of a plane.
+    struct HeftPlane plane;
+    // Of a ray.
+    struct HeftVec3 start;
+    // Of a ray.
+    struct HeftVec3 end;
+    // The samples of a height field along X.
+    uint32_t columns;
+    // The samples of a height field along Y.
+    uint32_t rows;
+} HeftShapeInfo;
 
 // A shape within a compound.
 typedef struct HeftChild {
@@ -298,6 +423,76 @@ typedef struct HeftChild {
     // Where it lies in the compound's frame.
     struct HeftPose pose;
 } HeftChild;
+
+// What counts as a hit. Calls take null for the defaults.
+typedef struct HeftRayOptions {
+    // Set by `heft_ray_options_init`.
+    uint32_t size;
+    // In a space, only geoms whose category has one of these bits. The default is all.
+    uint32_t mask;
+    // Whether to report where the ray leaves a solid, a solid mesh or the ground.
+    HeftBool back_faces;
+    // Whether a ray that starts inside a solid hits it at fraction 0.
+    HeftBool hit_from_inside;
+} HeftRayOptions;
+
+// A part of a shape.
+typedef struct HeftSubShape {
+    // The top-level child of a compound, or else zero.
+    uint32_t child;
+    // The triangle of a mesh or a height field, or else zero.
+    uint32_t triangle;
+} HeftSubShape;
+
+// Where two shapes are nearest, touch or overlap. If there is no such place, all of this is zero.
+typedef struct HeftContact {
+    // The point on the first shape.
+    struct HeftPosition point_a;
+    // The point on the second shape.
+    struct HeftPosition point_b;
+    // A unit vector from the first shape toward the second.
+    struct HeftVec3 normal;
+    // The gap along the normal. Where it is negative, it is the depth of the overlap.
+    float distance;
+    struct HeftSubShape part_a;
+    struct HeftSubShape part_b;
+    // Whether anything was found.
+    HeftBool found;
+    // Zero.
+    uint32_t reserved;
+} HeftContact;
+
+// What a ray or a moving shape met. If it met nothing, all of this is zero.
+typedef struct HeftHit {
+    // The geom, if a space was asked.
+    struct HeftGeom geom;
+    // The point on the surface.
+    struct HeftPosition point;
+    // The unit normal of the surface, on the side that was met.
+    struct HeftVec3 normal;
+    // How much of the way came before the hit, from 0 to 1.
+    float fraction;
+    struct HeftSubShape part;
+    // Whether anything was met.
+    HeftBool found;
+    // Zero.
+    uint32_t reserved;
+} HeftHit;
+
+// A finite ray.
+typedef struct HeftRay {
+    struct HeftPosition start;
+    struct HeftPosition end;
+} HeftRay;
+
+// Which hits a ray reports.
+typedef uint32_t HeftRayMode;
+
+// Two geoms whose bounds overlap.
+typedef struct HeftGeomPair {
+    struct HeftGeom a;
+    struct HeftGeom b;
+} HeftGeomPair;
 
 // The size of a world, and the cost of its last step.
 typedef struct HeftStatistics {
@@ -467,12 +662,6 @@ typedef struct HeftQueryFilter {
     // Zero.
     uint32_t reserved;
 } HeftQueryFilter;
-
-// A finite ray.
-typedef struct HeftRay {
-    struct HeftPosition start;
-    struct HeftPosition end;
-} HeftRay;
 
 // What a query of a world found. If it found nothing, all of this is zero.
 typedef struct HeftWorldHit {
@@ -685,6 +874,48 @@ typedef struct HeftNotice {
 
 // The Z axis.
 #define HEFT_AXIS_Z 4
+
+// A ball.
+#define HEFT_SHAPE_SPHERE 0
+
+// A box.
+#define HEFT_SHAPE_BOX 1
+
+// A capsule along Z.
+#define HEFT_SHAPE_CAPSULE 2
+
+// A cylinder along Z.
+#define HEFT_SHAPE_CYLINDER 3
+
+// All that lies behind a plane.
+#define HEFT_SHAPE_PLANE 4
+
+// A box given by its corners.
+#define HEFT_SHAPE_ALIGNED_BOX 5
+
+// A finite segment.
+#define HEFT_SHAPE_RAY 6
+
+// A convex polyhedron.
+#define HEFT_SHAPE_HULL 7
+
+// A surface of triangles.
+#define HEFT_SHAPE_MESH 8
+
+// Ground given by a grid of heights.
+#define HEFT_SHAPE_HEIGHT_FIELD 9
+
+// Other shapes, each at a pose.
+#define HEFT_SHAPE_COMPOUND 10
+
+// The first.
+#define HEFT_RAY_CLOSEST 0
+
+// Whichever is found first, which is quickest.
+#define HEFT_RAY_ANY 1
+
+// All of them, nearest first.
+#define HEFT_RAY_ALL 2
 
 // Measure from the water where that is higher than the ground.
 #define HEFT_HOVER_ABOVE_WATER 1
@@ -1161,6 +1392,165 @@ HeftStatus heft_character_move_to(struct HeftWorld world,
                                   const struct HeftPosition *position,
                                   float timescale);
 
+// The view from the origin through two whole angles, between two distances along it.
+HeftStatus heft_frustum_perspective(float fov_x,
+                                    float fov_y,
+                                    float near_distance,
+                                    float far_distance,
+                                    struct HeftFrustum *frustum);
+
+// The view through a rectangle, between two distances along it.
+HeftStatus heft_frustum_orthographic(float left,
+                                     float right,
+                                     float bottom,
+                                     float top,
+                                     float near_distance,
+                                     float far_distance,
+                                     struct HeftFrustum *frustum);
+
+// Destroys a frustum.
+HeftStatus heft_frustum_destroy(struct HeftFrustum frustum);
+
+// Moves a frustum. Its planes follow, and nothing is rebuilt.
+HeftStatus heft_frustum_set_pose(struct HeftFrustum frustum, const struct HeftPose *pose);
+
+// Reads a frustum back. `size` is the sizeof `info`.
+HeftStatus heft_frustum_get_info(struct HeftFrustum frustum, struct HeftFrustumInfo *info, size_t size);
+
+// Fills six planes in the world, facing inward: near, far, left, right, bottom and top.
+HeftStatus heft_frustum_get_planes(struct HeftFrustum frustum, struct HeftPlane *planes);
+
+// Fills sixteen floats, column by column, with the matrix from the frustum's own frame to clip space. It follows
+// OpenGL: it multiplies column vectors, and X, Y and depth all run from -1 to 1, with the near plane at -1.
+HeftStatus heft_frustum_get_projection_matrix(struct HeftFrustum frustum, float *matrix);
+
+// The view volume as a hull in the frustum's own frame, with a new handle that the caller must give up.
+HeftStatus heft_frustum_get_shape(struct HeftFrustum frustum, struct HeftShape *shape);
+
+// A compound of the four rays from the near corners to the far ones, in the frustum's own frame, with a new handle
+// that the caller must give up.
+HeftStatus heft_frustum_get_edge_rays(struct HeftFrustum frustum, struct HeftShape *shape);
+
+// Whether any of a shape is inside a frustum.
+HeftStatus heft_frustum_sees(struct HeftFrustum frustum, const struct HeftPlaced *placed, HeftBool *sees);
+
+// Fills `def` with the defaults. `size` is its sizeof.
+HeftStatus heft_geom_def_init(struct HeftGeomDef *def, size_t size);
+
+// Adds a geom to a space. `def` may be null for the defaults.
+HeftStatus heft_geom_create(struct HeftSpace space,
+                            struct HeftShape shape,
+                            const struct HeftGeomDef *def,
+                            struct HeftGeom *geom);
+
+// Takes a geom out of its space.
+HeftStatus heft_geom_destroy(struct HeftSpace space, struct HeftGeom geom);
+
+// Reads a geom back. `size` is the sizeof `def`.
+HeftStatus heft_geom_get_def(struct HeftSpace space, struct HeftGeom geom, struct HeftGeomDef *def, size_t size);
+
+// Changes all about a geom but its shape.
+HeftStatus heft_geom_set_def(struct HeftSpace space, struct HeftGeom geom, const struct HeftGeomDef *def);
+
+// Moves a geom, keeping its offset.
+HeftStatus heft_geom_set_anchor(struct HeftSpace space, struct HeftGeom geom, const struct HeftPose *anchor);
+
+// Changes what a geom is.
+HeftStatus heft_geom_set_shape(struct HeftSpace space, struct HeftGeom geom, struct HeftShape shape);
+
+// A geom's pose in the world and its shape, with a new handle that the caller must give up.
+HeftStatus heft_geom_get_placed(struct HeftSpace space, struct HeftGeom geom, struct HeftPlaced *placed);
+
+// A geom's bounds in the world, kept since it last changed. Those of a height field take in the ground beneath it.
+HeftStatus heft_geom_get_aabb(struct HeftSpace space, struct HeftGeom geom, struct HeftAabb *bounds);
+
+// Describes a shape and then, depth first, every shape inside it. `stride` is the sizeof a record. `count` receives
+// the full number, which may exceed `capacity`.
+HeftStatus heft_shape_visit(const struct HeftPlaced *placed,
+                            struct HeftShapeInfo *infos,
+                            size_t capacity,
+                            size_t stride,
+                            size_t *count);
+
+// A direct child of a compound, with a new handle that the caller must give up.
+HeftStatus heft_shape_get_child(struct HeftShape shape, size_t index, struct HeftChild *child);
+
+// The corners of a hull or the welded vertices of a mesh. `count` receives the full number.
+HeftStatus heft_shape_get_vertices(struct HeftShape shape, struct HeftVec3 *vertices, size_t capacity, size_t *count);
+
+// The faces of a hull, each as its number of corners and then their indices, anticlockwise from outside; or the
+// triangles of a mesh, as three indices each. `count` receives the full length.
+HeftStatus heft_shape_get_indices(struct HeftShape shape, uint32_t *indices, size_t capacity, size_t *count);
+
+// The plane of each face of a hull, facing outward. `count` receives the full number.
+HeftStatus heft_shape_get_planes(struct HeftShape shape, struct HeftPlane *planes, size_t capacity, size_t *count);
+
+// The edges of a hull, as two indices each. `count` receives the full length.
+HeftStatus heft_shape_get_edges(struct HeftShape shape, uint32_t *indices, size_t capacity, size_t *count);
+
+// The height of a height field above a point of its own frame. Beyond the edges it is that of the nearest edge.
+HeftStatus heft_shape_get_height(struct HeftShape shape, float x, float y, float *height);
+
+// Fills `options` with the defaults. `size` is its sizeof.
+HeftStatus heft_ray_options_init(struct HeftRayOptions *options, size_t size);
+
+// The bounds of a shape in the world, rounded outward.
+HeftStatus heft_shape_compute_aabb(const struct HeftPlaced *placed, struct HeftAabb *bounds);
+
+// How far a shape lies in front of a plane (positive) or behind it (negative), or zero if it lies on both sides.
+HeftStatus heft_shape_test_plane(const struct HeftPlaced *placed, const struct HeftPlane *plane, float *distance);
+
+// Whether a point lies in a solid, beneath a height field, or inside a closed mesh that faces outward.
+HeftStatus heft_shape_contains_point(const struct HeftPlaced *placed, struct HeftPosition point, HeftBool *contains);
+
+// Whether two shapes share a point.
+HeftStatus heft_shape_overlap(const struct HeftPlaced *a, const struct HeftPlaced *b, HeftBool *overlap);
+
+// The nearest points of two shapes, or their deepest overlap, if they are no more than `max_distance` apart, which may
+// be infinite. `size` is the sizeof `contact`.
+HeftStatus heft_shape_closest(const struct HeftPlaced *a,
+                              const struct HeftPlaced *b,
+                              float max_distance,
+                              struct HeftContact *contact,
+                              size_t size);
+
+// The points where two shapes are no more than `margin` apart: up to four for each pair of convex pieces. `stride` is
+// the sizeof a contact. `count` receives the full number, which may exceed `capacity`.
+HeftStatus heft_shape_contacts(const struct HeftPlaced *a,
+                               const struct HeftPlaced *b,
+                               float margin,
+                               struct HeftContact *contacts,
+                               size_t capacity,
+                               size_t stride,
+                               size_t *count);
+
+// Where a shape first touches a target as it shifts by `motion` without turning. If they overlap already, that is a
+// hit at fraction 0. `size` is the sizeof `hit`.
+HeftStatus heft_shape_sweep(const struct HeftPlaced *moving,
+                            struct HeftVec3 motion,
+                            const struct HeftPlaced *target,
+                            struct HeftHit *hit,
+                            size_t size);
+
+// The hits of a ray on a shape. `stride` is the sizeof a hit. `count` receives the full number, which may exceed
+// `capacity`.
+HeftStatus heft_shape_cast_ray(const struct HeftPlaced *placed,
+                               const struct HeftRay *ray,
+                               HeftRayMode mode,
+                               const struct HeftRayOptions *options,
+                               struct HeftHit *hits,
+                               size_t capacity,
+                               size_t stride,
+                               size_t *count);
+
+// The first hit of each of `count` rays on a shape. `stride` is the sizeof a hit.
+HeftStatus heft_shape_cast_rays(const struct HeftPlaced *placed,
+                                const struct HeftRay *rays,
+                                size_t count,
+                                const struct HeftRayOptions *options,
+                                struct HeftHit *hits,
+                                size_t stride);
+
 // A ball about the origin.
 HeftStatus heft_shape_sphere(float radius, struct HeftShape *shape);
 
@@ -1217,6 +1607,72 @@ HeftStatus heft_shape_mass_properties(struct HeftShape shape, float density, str
 
 // A shape with each mesh replaced by a few hulls, so that it can be a moving body. A convex mesh becomes one hull.
 HeftStatus heft_shape_decomposed(struct HeftShape original, struct HeftShape *shape);
+
+// Makes an empty space.
+HeftStatus heft_space_create(struct HeftSpace *space);
+
+// Destroys a space and its geoms.
+HeftStatus heft_space_destroy(struct HeftSpace space);
+
+// Moves each geom whose body is one of a world's to that body's pose.
+HeftStatus heft_space_follow_world(struct HeftSpace space, struct HeftWorld world);
+
+// Lists the geoms of a space. `count` receives the full number, which may exceed `capacity`.
+HeftStatus heft_space_get_geoms(struct HeftSpace space, struct HeftGeom *geoms, size_t capacity, size_t *count);
+
+// Finds the pairs of geoms whose bounds overlap, if either one's collide bits have a category of the other and they
+// do not follow the same body. Each `a` is of `space` and each `b` of `other`, which may be the same space. `count`
+// receives the full number, which may exceed `capacity`.
+HeftStatus heft_space_find_pairs(struct HeftSpace space,
+                                 struct HeftSpace other,
+                                 struct HeftGeomPair *pairs,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Finds the geoms that overlap a shape and have a category in `mask`. `count` receives the full number, which may
+// exceed `capacity`.
+HeftStatus heft_space_find_overlapping(struct HeftSpace space,
+                                       const struct HeftPlaced *placed,
+                                       uint32_t mask,
+                                       struct HeftGeom *geoms,
+                                       size_t capacity,
+                                       size_t *count);
+
+// Finds the geoms that are at least partly in a frustum and have a category in `mask`. `count` receives the full
+// number, which may exceed `capacity`.
+HeftStatus heft_space_find_in_frustum(struct HeftSpace space,
+                                      struct HeftFrustum frustum,
+                                      uint32_t mask,
+                                      struct HeftGeom *geoms,
+                                      size_t capacity,
+                                      size_t *count);
+
+// The hits of a ray in a space. `stride` is the sizeof a hit. `count` receives the full number, which may exceed
+// `capacity`.
+HeftStatus heft_space_cast_ray(struct HeftSpace space,
+                               const struct HeftRay *ray,
+                               HeftRayMode mode,
+                               const struct HeftRayOptions *options,
+                               struct HeftHit *hits,
+                               size_t capacity,
+                               size_t stride,
+                               size_t *count);
+
+// The first hit of each of `count` rays in a space. `stride` is the sizeof a hit.
+HeftStatus heft_space_cast_rays(struct HeftSpace space,
+                                const struct HeftRay *rays,
+                                size_t count,
+                                const struct HeftRayOptions *options,
+                                struct HeftHit *hits,
+                                size_t stride);
+
+// The first geom with a category in `mask` that a shape touches as it shifts by `motion`. `size` is the sizeof `hit`.
+HeftStatus heft_space_sweep(struct HeftSpace space,
+                            const struct HeftPlaced *moving,
+                            struct HeftVec3 motion,
+                            uint32_t mask,
+                            struct HeftHit *hit,
+                            size_t size);
 
 // Brings a body's origin to `position` and holds it there against gravity, covering 63% of the way in `timescale`
 // seconds, at up to 50 m/s. A null position lets it go. A vehicle ignores this.

@@ -23,6 +23,33 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         internal const uint HEFT_AXIS_X = 1;
         internal const uint HEFT_AXIS_Y = 2;
         internal const uint HEFT_AXIS_Z = 4;
+        internal const uint HEFT_SHAPE_SPHERE = 0;
+        internal const uint HEFT_SHAPE_BOX = 1;
+        internal const uint HEFT_SHAPE_CAPSULE = 2;
+        internal const uint HEFT_SHAPE_CYLINDER = 3;
+        internal const uint HEFT_SHAPE_PLANE = 4;
+        internal const uint HEFT_SHAPE_ALIGNED_BOX = 5;
+        internal const uint HEFT_SHAPE_RAY = 6;
+        internal const uint HEFT_SHAPE_HULL = 7;
+        internal const uint HEFT_SHAPE_MESH = 8;
+        internal const uint HEFT_SHAPE_HEIGHT_FIELD = 9;
+        internal const uint HEFT_SHAPE_COMPOUND = 10;
+        internal const float HEFT_MIN_SIZE = 0.00001f;
+        internal const float HEFT_MAX_SIZE = 1000000f;
+        internal const nuint HEFT_MAX_HULL_POINTS = 4194304;
+        internal const nuint HEFT_MAX_HULL_VERTICES = 128;
+        internal const nuint HEFT_MAX_MESH_VERTICES = 6291456;
+        internal const nuint HEFT_MAX_MESH_TRIANGLES = 2097152;
+        internal const nuint HEFT_MAX_HEIGHT_FIELD_SIDE = 8193;
+        internal const nuint HEFT_MAX_COMPOUND_CHILDREN = 65536;
+        internal const nuint HEFT_MAX_COMPOUND_LEAVES = 262144;
+        internal const nuint HEFT_MAX_COMPOUND_DEPTH = 16;
+        internal const nuint HEFT_MAX_DECOMPOSED_HULLS = 32;
+        internal const nuint HEFT_MAX_GEOMS = 4194304;
+        internal const nuint HEFT_MAX_RAYS = 1048576;
+        internal const uint HEFT_RAY_CLOSEST = 0;
+        internal const uint HEFT_RAY_ANY = 1;
+        internal const uint HEFT_RAY_ALL = 2;
         internal const uint HEFT_HOVER_ABOVE_WATER = 1;
         internal const uint HEFT_HOVER_REPEL_ONLY = 2;
         internal const uint HEFT_NOTICE_LEFT_BOUNDS = 0;
@@ -283,6 +310,114 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_character_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_character_move_to(HeftWorld world, HeftCharacter character, HeftPosition* position, float timescale);
 
+        [DllImport(__DllName, EntryPoint = "heft_frustum_perspective", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_frustum_perspective(float fov_x, float fov_y, float near_distance, float far_distance, HeftFrustum* frustum);
+
+        [DllImport(__DllName, EntryPoint = "heft_frustum_orthographic", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_frustum_orthographic(float left, float right, float bottom, float top, float near_distance, float far_distance, HeftFrustum* frustum);
+
+        [DllImport(__DllName, EntryPoint = "heft_frustum_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_frustum_destroy(HeftFrustum frustum);
+
+        [DllImport(__DllName, EntryPoint = "heft_frustum_set_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_frustum_set_pose(HeftFrustum frustum, HeftPose* pose);
+
+        [DllImport(__DllName, EntryPoint = "heft_frustum_get_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_frustum_get_info(HeftFrustum frustum, HeftFrustumInfo* info, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_frustum_get_planes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_frustum_get_planes(HeftFrustum frustum, HeftPlane* planes);
+
+        [DllImport(__DllName, EntryPoint = "heft_frustum_get_projection_matrix", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_frustum_get_projection_matrix(HeftFrustum frustum, float* matrix);
+
+        [DllImport(__DllName, EntryPoint = "heft_frustum_get_shape", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_frustum_get_shape(HeftFrustum frustum, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_frustum_get_edge_rays", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_frustum_get_edge_rays(HeftFrustum frustum, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_frustum_sees", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_frustum_sees(HeftFrustum frustum, HeftPlaced* placed, uint* sees);
+
+        [DllImport(__DllName, EntryPoint = "heft_geom_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_geom_def_init(HeftGeomDef* def, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_geom_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_geom_create(HeftSpace space, HeftShape shape, HeftGeomDef* def, HeftGeom* geom);
+
+        [DllImport(__DllName, EntryPoint = "heft_geom_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_geom_destroy(HeftSpace space, HeftGeom geom);
+
+        [DllImport(__DllName, EntryPoint = "heft_geom_get_def", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_geom_get_def(HeftSpace space, HeftGeom geom, HeftGeomDef* def, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_geom_set_def", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_geom_set_def(HeftSpace space, HeftGeom geom, HeftGeomDef* def);
+
+        [DllImport(__DllName, EntryPoint = "heft_geom_set_anchor", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_geom_set_anchor(HeftSpace space, HeftGeom geom, HeftPose* anchor);
+
+        [DllImport(__DllName, EntryPoint = "heft_geom_set_shape", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_geom_set_shape(HeftSpace space, HeftGeom geom, HeftShape shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_geom_get_placed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_geom_get_placed(HeftSpace space, HeftGeom geom, HeftPlaced* placed);
+
+        [DllImport(__DllName, EntryPoint = "heft_geom_get_aabb", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_geom_get_aabb(HeftSpace space, HeftGeom geom, HeftAabb* bounds);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_visit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_visit(HeftPlaced* placed, HeftShapeInfo* infos, nuint capacity, nuint stride, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_get_child", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_get_child(HeftShape shape, nuint index, HeftChild* child);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_get_vertices", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_get_vertices(HeftShape shape, HeftVec3* vertices, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_get_indices", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_get_indices(HeftShape shape, uint* indices, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_get_planes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_get_planes(HeftShape shape, HeftPlane* planes, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_get_edges", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_get_edges(HeftShape shape, uint* indices, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_get_height", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_get_height(HeftShape shape, float x, float y, float* height);
+
+        [DllImport(__DllName, EntryPoint = "heft_ray_options_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_ray_options_init(HeftRayOptions* options, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_compute_aabb", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_compute_aabb(HeftPlaced* placed, HeftAabb* bounds);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_test_plane", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_test_plane(HeftPlaced* placed, HeftPlane* plane, float* distance);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_contains_point", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_contains_point(HeftPlaced* placed, HeftPosition point, uint* contains);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_overlap", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_overlap(HeftPlaced* a, HeftPlaced* b, uint* overlap);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_closest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_closest(HeftPlaced* a, HeftPlaced* b, float max_distance, HeftContact* contact, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_contacts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_contacts(HeftPlaced* a, HeftPlaced* b, float margin, HeftContact* contacts, nuint capacity, nuint stride, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_sweep", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_sweep(HeftPlaced* moving, HeftVec3 motion, HeftPlaced* target, HeftHit* hit, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_cast_ray", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_cast_ray(HeftPlaced* placed, HeftRay* ray, uint mode, HeftRayOptions* options, HeftHit* hits, nuint capacity, nuint stride, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_shape_cast_rays", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_cast_rays(HeftPlaced* placed, HeftRay* rays, nuint count, HeftRayOptions* options, HeftHit* hits, nuint stride);
+
         [DllImport(__DllName, EntryPoint = "heft_shape_sphere", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_shape_sphere(float radius, HeftShape* shape);
 
@@ -327,6 +462,36 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
 
         [DllImport(__DllName, EntryPoint = "heft_shape_decomposed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_shape_decomposed(HeftShape original, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_space_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_space_create(HeftSpace* space);
+
+        [DllImport(__DllName, EntryPoint = "heft_space_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_space_destroy(HeftSpace space);
+
+        [DllImport(__DllName, EntryPoint = "heft_space_follow_world", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_space_follow_world(HeftSpace space, HeftWorld world);
+
+        [DllImport(__DllName, EntryPoint = "heft_space_get_geoms", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_space_get_geoms(HeftSpace space, HeftGeom* geoms, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_space_find_pairs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_space_find_pairs(HeftSpace space, HeftSpace other, HeftGeomPair* pairs, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_space_find_overlapping", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_space_find_overlapping(HeftSpace space, HeftPlaced* placed, uint mask, HeftGeom* geoms, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_space_find_in_frustum", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_space_find_in_frustum(HeftSpace space, HeftFrustum frustum, uint mask, HeftGeom* geoms, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_space_cast_ray", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_space_cast_ray(HeftSpace space, HeftRay* ray, uint mode, HeftRayOptions* options, HeftHit* hits, nuint capacity, nuint stride, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_space_cast_rays", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_space_cast_rays(HeftSpace space, HeftRay* rays, nuint count, HeftRayOptions* options, HeftHit* hits, nuint stride);
+
+        [DllImport(__DllName, EntryPoint = "heft_space_sweep", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_space_sweep(HeftSpace space, HeftPlaced* moving, HeftVec3 motion, uint mask, HeftHit* hit, nuint size);
 
         [DllImport(__DllName, EntryPoint = "heft_body_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_move_to(HeftWorld world, HeftBody body, HeftPosition* position, float timescale);
@@ -568,6 +733,112 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftFrustum
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftFrustumInfo
+    {
+        public HeftPose pose;
+        public float near_distance;
+        public float far_distance;
+        public float fov_x;
+        public float fov_y;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftGeom
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftGeomDef
+    {
+        public uint size;
+        public uint category_bits;
+        public uint collide_bits;
+        public uint reserved;
+        public ulong user_data;
+        public ulong body;
+        public HeftPose anchor;
+        public HeftPose offset;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftShapeInfo
+    {
+        public HeftPose pose;
+        public uint kind;
+        public uint child_count;
+        public HeftAabb bounds;
+        public float radius;
+        public float half_height;
+        public HeftPlane plane;
+        public HeftVec3 start;
+        public HeftVec3 end;
+        public uint columns;
+        public uint rows;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftPlaced
+    {
+        public HeftShape shape;
+        public HeftPose pose;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftPlane
+    {
+        public HeftVec3 normal;
+        public float offset;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftSubShape
+    {
+        public uint child;
+        public uint triangle;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftContact
+    {
+        public HeftPosition point_a;
+        public HeftPosition point_b;
+        public HeftVec3 normal;
+        public float distance;
+        public HeftSubShape part_a;
+        public HeftSubShape part_b;
+        public uint found;
+        public uint reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftHit
+    {
+        public HeftGeom geom;
+        public HeftPosition point;
+        public HeftVec3 normal;
+        public float fraction;
+        public HeftSubShape part;
+        public uint found;
+        public uint reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftRayOptions
+    {
+        public uint size;
+        public uint mask;
+        public uint back_faces;
+        public uint hit_from_inside;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct HeftChild
     {
         public HeftShape shape;
@@ -582,6 +853,19 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public HeftVec3 inertia_x;
         public HeftVec3 inertia_y;
         public HeftVec3 inertia_z;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftSpace
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftGeomPair
+    {
+        public HeftGeom a;
+        public HeftGeom b;
     }
 
     [StructLayout(LayoutKind.Sequential)]
