@@ -33,7 +33,7 @@ public sealed class HeftModule : INonSharedRegionModule
         {
             // A region without physics would fail later, and obscurely.
             Log.Error(problem.Message);
-            throw;
+            throw new InvalidOperationException("Heft cannot start. The line before this one says why.");
         }
         settings = Settings.Read(source, Log.Warn);
     }

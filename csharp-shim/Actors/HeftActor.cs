@@ -25,10 +25,8 @@ abstract class HeftActor(HeftScene scene) : PhysicsActor
 
     internal bool IsRemoved => Slot == 0;
 
-    /// <summary>For the library: this actor's slot, and the id by which others know it in collisions.</summary>
-    internal ulong UserData => (ulong)ReportedId << 32 | Slot;
-
-    protected virtual uint ReportedId => LocalID;
+    /// <summary>For the library: this actor's slot, and the id by which others know it in collisions, which is its root's.</summary>
+    internal ulong UserData => (ulong)ParentActor.LocalID << 32 | Slot | (ParentActor == this ? 0 : ActorTable.ChildBit);
 
     /// <summary>The body that stands for it in the library, if there is one.</summary>
     internal abstract HeftBody Body { get; }

@@ -22,9 +22,6 @@ unsafe partial class PrimActor
 
     public override Vector3 rootVelocity => ParentActor.Velocity;
 
-    /// <summary>Those who touch a physical linkset are told of its root.</summary>
-    protected override uint ReportedId => ParentActor.LocalID;
-
     public override void link(PhysicsActor obj)
     {
         if (obj is not PrimActor other || other.Scene != Scene) return;

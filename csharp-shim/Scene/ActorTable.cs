@@ -6,6 +6,9 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 /// </summary>
 sealed class ActorTable
 {
+    /// <summary>Set in user data whose upper half is not the actor's own id, but its root's.</summary>
+    public const uint ChildBit = 1u << 31;
+
     const int IndexBits = 22;
     const uint IndexMask = (1 << IndexBits) - 1;
 
@@ -20,15 +23,18 @@ sealed class ActorTable
         {
             HeftActor?[] all = actors;
             uint index = (uint)userData & IndexMask;
-            return index < all.Length && all[index] is { } actor && actor.Slot == (uint)userData ? actor : null;
+            return index < all.Length && all[index] is { } actor && actor.Slot == ((uint)userData & ~ChildBit) ? actor : null;
         }
     }
+
+    /// <summary>The actor's own id, or zero for the terrain. Most rays are spared the cache miss of finding the actor.</summary>
+    public uint IdOf(ulong userData) => (userData & ChildBit) != 0 && this[userData] is { } child ? child.LocalID : (uint)(userData >> 32);
 
     public IEnumerable<HeftActor> All => actors.OfType<HeftActor>();
 
     public void Add(HeftActor actor)
     {
-        if (free.TryPop(out uint old)) actor.Slot = old + (1 << IndexBits);
+        if (free.TryPop(out uint old)) actor.Slot = NextGeneration(old);
         else if (used <= IndexMask) actor.Slot = used++;
         else throw new InvalidOperationException($"a region holds at most {IndexMask} prims and avatars");
         if (used > actors.Length) Array.Resize(ref actors, 2 * actors.Length);
@@ -43,5 +49,7 @@ sealed class ActorTable
     }
 
     /// <summary>Gives an actor the next generation of its slot, so that events under the old one pass it by.</summary>
-    public void Renumber(HeftActor actor) => actor.Slot += 1 << IndexBits;
+    public void Renumber(HeftActor actor) => actor.Slot = NextGeneration(actor.Slot);
+
+    static uint NextGeneration(uint slot) => (slot + (1 << IndexBits)) & ~ChildBit;
 }

@@ -17,7 +17,7 @@ unsafe partial class HeftScene
         HeftWorldHit hit = default;
         HeftQueryFilter filter = Filter(RayFilterFlags.PrimsNonPhantom | RayFilterFlags.BackFaceCull);
         if (Aim(position, direction, length, out HeftRay ray)) heft_world_cast_ray(World, &ray, &filter, &hit, (nuint)sizeof(HeftWorldHit));
-        if (hit.found != 0 && IdOf(hit) is uint id) retMethod?.Invoke(true, hit.point, id, hit.distance, hit.normal);
+        if (hit.found != 0) retMethod?.Invoke(true, hit.point, Actors.IdOf(hit.part.user_data), hit.distance, hit.normal);
         else retMethod?.Invoke(false, Vector3.Zero, 0, float.MaxValue, Vector3.Zero);
     }
 
@@ -47,7 +47,8 @@ unsafe partial class HeftScene
         var results = new List<ContactResult>((int)found);
         foreach (ref readonly HeftWorldHit hit in new ReadOnlySpan<HeftWorldHit>(hits, (int)found))
         {
-            if (results.Count < count && IdOf(hit) is uint id && (only == null || id == only.LocalID))
+            uint id = Actors.IdOf(hit.part.user_data);
+            if (results.Count < count && (only == null || id == only.LocalID))
                 results.Add(new ContactResult { Pos = hit.point, Normal = hit.normal, Depth = hit.distance, ConsumerID = id });
         }
         return results;
@@ -74,7 +75,4 @@ unsafe partial class HeftScene
         filter.back_faces = (flags & RayFilterFlags.BackFaceCull) == 0 ? 1u : 0;
         return filter;
     }
-
-    /// <summary>Null if the actor was removed a moment ago.</summary>
-    uint? IdOf(in HeftWorldHit hit) => hit.part.user_data == 0 ? Touches.LandId : Actors[hit.part.user_data]?.LocalID;
 }

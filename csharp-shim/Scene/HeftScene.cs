@@ -41,8 +41,15 @@ sealed unsafe partial class HeftScene : PhysicsScene
         PhysicsSceneName = $"{HeftModule.EngineType}/{RegionName}";
         CreateWorld();
         host.EventManager.OnObjectAddedToPhysicalScene += static part => (part.PhysActor as PrimActor)?.Meet(part);
+        host.EventManager.OnSceneObjectPartUpdated += NoticeNewAsset;
         float[] heights = host.Heightmap?.GetFloatsSerialised() ?? new float[(int)SizeX * (int)SizeY];
         Initialise(host.PhysicsRequestAsset, heights, (float)host.RegionInfo.RegionSettings.WaterHeight);
+    }
+
+    /// <summary>When a builder picks another sculpt map or mesh, the host tells viewers but not the actor.</summary>
+    static void NoticeNewAsset(SceneObjectPart part, bool isFullUpdate)
+    {
+        if (isFullUpdate && part.PhysActor is PrimActor prim && (part.Shape.SculptEntry || prim.FormKey.IsFromAsset)) prim.Shape = part.Shape;
     }
 
     void CreateWorld()

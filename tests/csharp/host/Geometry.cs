@@ -127,6 +127,18 @@ static class Linksets
         Expect.Equal(region.Below(1.8f, 0).ConsumerID, child.LocalID);
     }
 
+    public static void ACupMadePhysicalKeepsItsBallAsItMoves()
+    {
+        using var region = new Region();
+        PhysicsActor floor = region.Add(At(0, 0, 1), new(2, 2, 0.2f), physical: true), ball = region.Add(At(0, 0, 1.4f), new(0.4f), true, Models.Ball());
+        region.Add(At(0, 0, 2.1f), new(2), true, Models.Classic(ProfileShape.Circle, Extrusion.Straight, shape => shape.ProfileHollow = 40_000)).link(floor);
+        (floor.PIDTarget, floor.PIDTau, floor.PIDActive) = (At(6, 3, 1), 2, true);
+        floor.LockAngularMotion(14);
+        region.Physics.ProcessPreSimulation();
+        region.Run(6);
+        Expect.That(floor.Position.X > 133 && Vector3.Distance(ball.Position, floor.Position) < 0.75f);
+    }
+
     public static void AnAxisLimitHoldsAndAListWithAMistakeChangesNothing()
     {
         const int LimitLinearZ = 14706, Unlock = 14722;

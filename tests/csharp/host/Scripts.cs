@@ -115,6 +115,16 @@ static class Events
         Expect.That(detected[0][0] == cube.LocalID && detected[^1] is [] && felt.Count == 0);
     }
 
+    public static void AFallingDetectorSensesStaticPrimsButNotTheLand()
+    {
+        using var region = new Region();
+        PhysicsActor shelf = region.Add(At(0, 0, 3), new(3)), detector = region.AddCube(At(0, 0, 6));
+        detector.SetVolumeDetect(1);
+        List<uint[]> detected = Listen(detector);
+        region.Run(2);
+        Expect.That(detected.SelectMany(ids => ids).Distinct().SequenceEqual([shelf.LocalID]) && detector.Position.Z < Ground - 5);
+    }
+
     public static void AtABorderAnObjectWaitsWithItsVelocityAndGoesOnAfterAFailure()
     {
         using var region = new Region();
