@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use heft::Error;
-use heft::collision::Ray;
+use heft::collision::{Frustum, Ray};
 use heft::math::Aabb;
 
 use crate::stage::*;
@@ -110,6 +110,10 @@ fn queries_see_edits_at_once_and_heed_their_filters() {
         [(shelf, -1.0), (globe, 9.0)]
     );
     stage.world.bodies_in_box(&Aabb::new(Vec3::Z, Vec3::splat(20.0)), &filter, &mut bodies).unwrap();
+    assert_eq!(bodies, [shelf, globe]);
+    let mut frustum = Frustum::perspective(0.5, 0.5, 0.1, 15.0).unwrap();
+    frustum.set_pose(Pose::at(0.0, 0.0, 18.0)).unwrap();
+    stage.world.bodies_in_frustum(&frustum, &filter, &mut bodies).unwrap();
     assert_eq!(bodies, [shelf, globe]);
 }
 

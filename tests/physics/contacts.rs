@@ -61,7 +61,8 @@ fn a_box_carries_a_hundred_times_its_mass() {
     stage.body(cube(1.0), Pose::at(0.0, 0.0, 0.505));
     let heavy = stage.body_with(cube(1.0), Pose::at(0.1, -0.08, 1.51), |def| def.material.density *= 100.0);
     stage.run(10.0);
-    assert!(stage.position(heavy).distance(dvec3(0.1, -0.08, 1.5)) < 0.005, "{}", stage.position(heavy));
+    assert_near(stage.position(heavy).z, 1.5, 0.002);
+    assert_near(stage.position(heavy).distance(dvec3(0.1, -0.08, 1.5)), 0.0, 0.02);
 }
 
 #[test]

@@ -51,6 +51,8 @@ pub(super) struct ContactBundle {
     pub bodies: [[u32; LANES]; 2],
     pub point_count: usize,
     pub bounces: bool,
+    /// How many times a pass goes over the points.
+    pub rounds: u8,
     pub patches: [(u32, u16); LANES],
     pub inverse_masses: [Row; 2],
     pub normal: WideVec3<Row>,
@@ -211,24 +213,26 @@ impl ContactBundle {
         let inverse_mass = self.inverse_mass_sum::<F, TWO>();
         // Along the normal the centres' motion is one number, so their vectors are updated only once.
         let (mut closing, mut total) = (both.closing(self.normal.load()), F::zero());
-        for point in &mut self.points[..self.point_count] {
-            let (separation, old, mut mass) =
-                (F::load(&point.separation), F::load(&point.impulse), F::load(&point.mass));
-            // A gap may be closed within this sub-step, and no faster.
-            let (mut allowed, mut kept) = (separation.max(F::zero()) * F::splat(step.rate), old);
-            if PUSH {
-                let overlaps = separation.le(F::zero());
-                let push_out = (separation * F::splat(soft.bias_rate)).max(F::splat(-MAX_PUSH_OUT_M_PER_S));
-                allowed = overlaps.select(push_out, allowed);
-                mass = overlaps.select(mass * F::splat(soft.rigidity), mass);
-                kept = old - (overlaps & (old * F::splat(soft.give)));
+        for _ in 0..self.rounds {
+            for point in &mut self.points[..self.point_count] {
+                let (separation, old, mut mass) =
+                    (F::load(&point.separation), F::load(&point.impulse), F::load(&point.mass));
+                // A gap may be closed within this sub-step, and no faster.
+                let (mut allowed, mut kept) = (separation.max(F::zero()) * F::splat(step.rate), old);
+                if PUSH {
+                    let overlaps = separation.le(F::zero());
+                    let push_out = (separation * F::splat(soft.bias_rate)).max(F::splat(-MAX_PUSH_OUT_M_PER_S));
+                    allowed = overlaps.select(push_out, allowed);
+                    mass = overlaps.select(mass * F::splat(soft.rigidity), mass);
+                    kept = old - (overlaps & (old * F::splat(soft.give)));
+                }
+                let new = (kept + mass * ((closing - allowed) + both.closing_by_spin(&point.levers))).max(F::zero());
+                point.impulse = new.row();
+                point.peak_impulse = F::load(&point.peak_impulse).max(new).row();
+                let change = new - old;
+                (closing, total) = (closing - inverse_mass * change, total + change);
+                both.turn_apart(&point.levers, change);
             }
-            let new = (kept + mass * ((closing - allowed) + both.closing_by_spin(&point.levers))).max(F::zero());
-            point.impulse = new.row();
-            point.peak_impulse = F::load(&point.peak_impulse).max(new).row();
-            let change = new - old;
-            (closing, total) = (closing - inverse_mass * change, total + change);
-            both.turn_apart(&point.levers, change);
         }
         both.push_apart(&self.inverse_masses, self.normal.load() * total);
         both

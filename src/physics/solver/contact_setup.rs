@@ -8,6 +8,9 @@ use crate::math::simd::{LANES, Lanes, WideMat3, WideVec3};
 
 /// Slower impacts do not bounce, so that things come to rest.
 const BOUNCE_THRESHOLD_M_PER_S: f32 = 1.0;
+/// A face that lands faster than this would be kicked aside by whichever corner is solved first, so it is solved again.
+const HARD_LANDING_M_PER_S: f32 = 2.0;
+const HARD_LANDING_ROUNDS: u8 = 3;
 /// A point with a gap this wide has next to no say in where friction acts.
 const FRICTION_REACH_M: f32 = 0.005;
 
@@ -104,6 +107,8 @@ impl ContactBundle {
             (center, weights) = (center + arm * weight, weights + weight);
         }
         self.approach_speed = approach.row();
+        let lands_hard = F::splat(HARD_LANDING_M_PER_S).lt(approach) & F::splat(2.0).lt(arms_z[MAX_POINTS]);
+        self.rounds = if lands_hard.bits() == 0 { 1 } else { HARD_LANDING_ROUNDS };
         self.bounces = F::zero().lt(rebounds).bits() != 0;
 
         let center = center * (F::splat(1.0) / weights);

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::World;
-use crate::collision::{Closest, Piece, Ray, RayHit, RayOptions, Shape, cast_piece, closest_points};
+use crate::collision::{Closest, Frustum, Piece, Ray, RayHit, RayOptions, Shape, cast_piece, closest_points};
 use crate::error::{check_range, check_vector};
 use crate::math::{Aabb, MAX_COORDINATE_M, Pose};
 use crate::physics::scene::{Collider, Scene};
@@ -178,6 +178,22 @@ impl World {
         scene.visit_overlapping(region, filter, |collider| {
             bodies.extend(collider.aabb().overlaps(region).then_some(collider.id))
         });
+        bodies.sort_unstable();
+        Ok(())
+    }
+
+    /// Fills `bodies` with those that are at least partly inside a frustum, in the order of their handles.
+    pub fn bodies_in_frustum(&self, frustum: &Frustum, filter: &QueryFilter, bodies: &mut Vec<BodyId>) -> Result<()> {
+        let scene = self.current_scene()?;
+        bodies.clear();
+        let mut visit = |body: u32| {
+            let collider = &scene[body];
+            let is_wanted = filter.admits(collider) && filter.only.is_none_or(|only| only == collider.id);
+            bodies.extend((is_wanted && frustum.sees(&collider.shape.at(collider.pose))).then_some(collider.id));
+        };
+        [&scene.fixed, &scene.moving]
+            .into_iter()
+            .for_each(|tree| tree.filtered(|aabb| frustum.may_see(aabb), &mut visit));
         bodies.sort_unstable();
         Ok(())
     }
