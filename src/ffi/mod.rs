@@ -23,6 +23,7 @@ mod library;
 mod mesh_asset;
 mod pointer;
 mod query;
+mod record;
 mod shape_handle;
 mod status;
 mod value;

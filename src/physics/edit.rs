@@ -1,4 +1,4 @@
-//! Every change that can be made to a world. Their order in its queue defines the run.
+//! Every change that can be made to a world. Their order in its queue defines the run, and is what a recording stores.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::character::CharacterCommand;
 use super::drive::DriveCommand;
 use super::inertia::Push;
-use super::{BodyDef, BodyId, CharacterDef, CharacterId, JointDef, JointId, WorldSettings};
+use super::{BodyDef, BodyId, CharacterDef, CharacterId, JointDef, JointId, MAX_FORCE, MAX_SPEED, WorldSettings};
+use crate::Result;
+use crate::error::check_vector;
 use crate::math::Pose;
 
 /// A change that has been validated, and so cannot fail.
@@ -39,4 +41,35 @@ pub(crate) enum BodyEdit {
     Asleep(bool),
     Suspended(bool),
     Drive(DriveCommand),
+}
+
+impl Edit {
+    pub fn body_def_mut(&mut self) -> Option<&mut BodyDef> {
+        match self {
+            Self::CreateBody(_, def) | Self::Body(_, BodyEdit::Configure(def)) => Some(def),
+            _ => None,
+        }
+    }
+}
+
+impl BodyEdit {
+    /// Refuses values that no body could take.
+    #[inline]
+    pub fn validated(self) -> Result<Self> {
+        match &self {
+            Self::Configure(def) => return Ok(Self::Configure(Box::new(def.clone().validated()?))),
+            Self::Teleport(pose) => return pose.validated().map(Self::Teleport),
+            Self::Glide(pose) => return pose.validated().map(Self::Glide),
+            Self::LinearVelocity(velocity) => check_vector("linear velocity", *velocity, MAX_SPEED)?,
+            Self::AngularVelocity(velocity) => check_vector("angular velocity", *velocity, MAX_SPEED)?,
+            Self::Impulse(push) | Self::Force(push) => {
+                check_vector("a force or impulse", push.linear, MAX_FORCE)?;
+                check_vector("a torque or angular impulse", push.angular, MAX_FORCE)?;
+                push.point.map(|position| Pose { position, ..Pose::IDENTITY }.validated()).transpose()?;
+            }
+            Self::Drive(command) => command.validate()?,
+            Self::Asleep(_) | Self::Suspended(_) => {}
+        }
+        Ok(self)
+    }
 }

@@ -125,6 +125,10 @@ impl<T> Table<T> {
         }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (u64, &T)> {
+        self.entries.iter().filter_map(|(handle, record)| Some((*handle, record.as_ref()?)))
+    }
+
     pub fn memory_bytes(&self) -> usize {
         self.entries.capacity() * size_of::<(u64, Option<T>)>()
     }

@@ -6,6 +6,7 @@ mod determinism;
 mod joints;
 mod motion;
 mod overload;
+mod recording;
 mod seams;
 mod stage;
 mod touches;

@@ -74,11 +74,11 @@ impl Mesh {
         self.surface.solid_depth.is_some()
     }
 
-    pub(super) fn unscaled_vertices(&self) -> &[Vec3] {
+    pub(crate) fn unscaled_vertices(&self) -> &[Vec3] {
         &self.surface.vertices
     }
 
-    pub(super) fn scale(&self) -> Vec3 {
+    pub(crate) fn scale(&self) -> Vec3 {
         self.scale
     }
 

@@ -65,11 +65,6 @@ pub(crate) trait Lanes:
         Self::splat(0.0)
     }
 
-    #[inline(always)]
-    fn abs(self) -> Self {
-        self & Self::splat(f32::from_bits(0x7fff_ffff))
-    }
-
     /// The reciprocal of positive lanes, and zero for the rest.
     #[inline(always)]
     fn recip_or_zero(self) -> Self {
@@ -154,7 +149,7 @@ mod tests {
         #[inline(always)]
         fn run<F: Lanes>(self) -> Self::Output {
             let (a, b) = (F::load(&self.0), F::load(&self.1));
-            let results = [a + b, a - b, a * b, a / b, a.abs().sqrt(), a.min(b), a.max(b), a.lt(b).select(-a, b)];
+            let results = [a + b, a - b, a * b, a / b, (a * a).sqrt(), a.min(b), a.max(b), a.lt(b).select(-a, b)];
             F::transpose(results).iter().map(|lane| lane.row().0.map(f32::to_bits)).collect()
         }
     }
@@ -165,7 +160,7 @@ mod tests {
         let b = Row([0.3, 4.0, -1.0, 1.0e-12, -7.25, 1.0e20, 0.7, -3.0]);
         let scalar = |(a, b): (f32, f32)| {
             let (min, max) = (if a < b { a } else { b }, if a > b { a } else { b });
-            [a + b, a - b, a * b, a / b, a.abs().sqrt(), min, max, if a < b { -a } else { b }].map(f32::to_bits)
+            [a + b, a - b, a * b, a / b, (a * a).sqrt(), min, max, if a < b { -a } else { b }].map(f32::to_bits)
         };
         let expected: Vec<_> = a.0.into_iter().zip(b.0).map(scalar).collect();
         for path in [VectorPath::BASELINE, VectorPath::widest()] {

@@ -8,6 +8,7 @@ mod ground;
 mod neighbourhood;
 mod planes;
 mod rescue;
+mod restate;
 mod solid;
 mod sweep;
 mod tick;

@@ -17,6 +17,9 @@ impl Simulation {
     }
 
     fn apply(&mut self, scene: &mut Scene, edit: Edit) {
+        if self.recorder.is_running() {
+            self.recorder.edit(&edit);
+        }
         match edit {
             Edit::Settings(settings) => self.change_settings(*settings),
             Edit::Terrain(terrain) => self.terrain = terrain,

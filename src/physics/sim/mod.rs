@@ -16,6 +16,7 @@ mod narrow;
 mod pairs;
 mod patching;
 mod publish;
+mod restate;
 mod seams;
 mod sleep;
 mod touches;
@@ -37,6 +38,7 @@ use self::pairs::Pairs;
 use super::drive::{Drive, Land};
 use super::edit::Edit;
 use super::pool::{Crew, Team};
+use super::record::Recorder;
 use super::scene::Scene;
 use super::{BodyId, Notice, PhaseTimes, TouchEvent, WorldSettings};
 use crate::collision::HeightField;
@@ -59,6 +61,7 @@ pub(crate) struct Simulation {
     /// Edits that have been handed over, and wait to be applied.
     pub inbox: Vec<Edit>,
     pub must_panic: bool,
+    pub recorder: Recorder,
     settings: WorldSettings,
     terrain: Option<BodyId>,
     movers: Movers,
@@ -95,10 +98,12 @@ struct Outbox {
     stopped: Vec<u32>,
     touches: Vec<TouchEvent>,
     notices: Vec<Notice>,
+    carried: restate::CarriedTouches,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Tally {
+    seconds: f32,
     ticks: u32,
     work: u64,
     last_tick_work: u64,
@@ -117,7 +122,7 @@ impl Simulation {
         let ticks =
             if seconds < 1.0e-6 { 0 } else { (seconds * TICKS_PER_SECOND - TICK_TOLERANCE).ceil().max(1.0) as u32 };
         let expected_work = self.tally.last_tick_work.max(4 * self.movers.awake().len() as u64);
-        self.tally = Tally { ticks, ..Tally::default() };
+        self.tally = Tally { seconds, ticks, ..Tally::default() };
         if ticks == 0 {
             return;
         }

@@ -80,6 +80,10 @@ impl Pairs {
         self.len
     }
 
+    pub fn all(&self) -> &[Pair] {
+        &self.all[..self.len]
+    }
+
     pub fn active(&self) -> &[Pair] {
         &self.all[..self.active]
     }

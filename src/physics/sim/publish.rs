@@ -15,9 +15,14 @@ impl Simulation {
         report.notices.clear();
         report.touches.append(&mut self.outbox.touches);
         report.notices.append(&mut self.outbox.notices);
+        if self.recorder.is_running() {
+            let hash = self.awake_hash();
+            self.recorder.step(self.tally.seconds, hash);
+        }
         if self.tally.ticks == 0 {
             return;
         }
+        self.outbox.carried.reconcile(&mut report.touches);
         let seconds = self.clock.step_seconds;
         for mover in self.movers.awake_mut() {
             mover.loads.for_step = [Vec3::ZERO; 2];

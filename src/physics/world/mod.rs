@@ -10,6 +10,7 @@ mod joints;
 mod ledger;
 mod motion;
 mod queries;
+mod record;
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::{Duration, Instant};

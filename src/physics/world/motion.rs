@@ -4,12 +4,12 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::World;
 use super::ledger::field;
-use crate::error::check_vector;
+
 use crate::math::Pose;
 use crate::physics::drive::DriveCommand;
 use crate::physics::edit::BodyEdit;
 use crate::physics::inertia::Push;
-use crate::physics::{BodyId, BodyKind, MAX_FORCE, MAX_SPEED};
+use crate::physics::{BodyId, BodyKind};
 use crate::{Error, Result};
 
 impl World {
@@ -38,23 +38,23 @@ impl World {
 
     /// Sets the velocity of the centre of mass. A static body refuses any but zero.
     pub fn set_linear_velocity(&self, body: BodyId, velocity: Vec3) -> Result<()> {
-        check_vector("linear velocity", velocity, MAX_SPEED)?;
+        let edit = BodyEdit::LinearVelocity(velocity).validated()?;
         self.edit(|ledger| {
             let def = &mut ledger.body(body)?.def;
             check_can_move(def.kind, velocity)?;
             def.linear_velocity = velocity;
-            ledger.queue_for_body(body, field::LINEAR_VELOCITY, BodyEdit::LinearVelocity(velocity))
+            ledger.queue_for_body(body, field::LINEAR_VELOCITY, edit)
         })
     }
 
     /// Sets the spin, in world axes. A static body refuses any but zero.
     pub fn set_angular_velocity(&self, body: BodyId, velocity: Vec3) -> Result<()> {
-        check_vector("angular velocity", velocity, MAX_SPEED)?;
+        let edit = BodyEdit::AngularVelocity(velocity).validated()?;
         self.edit(|ledger| {
             let def = &mut ledger.body(body)?.def;
             check_can_move(def.kind, velocity)?;
             def.angular_velocity = velocity;
-            ledger.queue_for_body(body, field::ANGULAR_VELOCITY, BodyEdit::AngularVelocity(velocity))
+            ledger.queue_for_body(body, field::ANGULAR_VELOCITY, edit)
         })
     }
 
@@ -62,12 +62,12 @@ impl World {
     ///
     /// Like the other pushes, it has no effect on a body that is not dynamic.
     pub fn add_force(&self, body: BodyId, force: Vec3, point: Option<DVec3>) -> Result<()> {
-        self.push_for_a_step(body, Push { linear: force, angular: Vec3::ZERO, point })
+        self.pass_on(body, BodyEdit::Force(Push { linear: force, angular: Vec3::ZERO, point }))
     }
 
     /// Adds a torque for the whole of the next step.
     pub fn add_torque(&self, body: BodyId, torque: Vec3) -> Result<()> {
-        self.push_for_a_step(body, Push { angular: torque, ..Push::default() })
+        self.pass_on(body, BodyEdit::Force(Push { angular: torque, ..Push::default() }))
     }
 
     /// Changes a body's momentum at once, at a world point or else at the centre of mass.
@@ -82,8 +82,7 @@ impl World {
 
     /// Instructs a body's vehicle or controllers. They act while it is dynamic, and are kept while it is not.
     pub(crate) fn drive(&self, body: BodyId, command: DriveCommand) -> Result<()> {
-        command.validate()?;
-        self.edit(|ledger| ledger.queue_for_body(body, 0, BodyEdit::Drive(command)))
+        self.pass_on(body, BodyEdit::Drive(command))
     }
 
     fn place(&self, body: BodyId, pose: impl FnOnce(Pose) -> Pose, edit: fn(Pose) -> BodyEdit) -> Result<()> {
@@ -95,13 +94,14 @@ impl World {
         })
     }
 
-    fn push_for_a_step(&self, body: BodyId, push: Push) -> Result<()> {
-        check_push(&push)?;
-        self.edit(|ledger| ledger.queue_for_body(body, 0, BodyEdit::Force(push)))
+    /// Queues an edit that no getter shows.
+    fn pass_on(&self, body: BodyId, edit: BodyEdit) -> Result<()> {
+        let edit = edit.validated()?;
+        self.edit(|ledger| ledger.queue_for_body(body, 0, edit))
     }
 
     fn push_at_once(&self, body: BodyId, push: Push) -> Result<()> {
-        check_push(&push)?;
+        let edit = BodyEdit::Impulse(push).validated()?;
         self.edit(|ledger| {
             let settings = ledger.settings;
             let record = ledger.body(body)?;
@@ -110,15 +110,9 @@ impl World {
             let (linear, angular) = inertia.response(&def.pose, &push);
             (def.linear_velocity, def.angular_velocity) =
                 settings.capped(def.linear_velocity + linear, def.angular_velocity + angular);
-            ledger.queue_for_body(body, field::VELOCITY, BodyEdit::Impulse(push))
+            ledger.queue_for_body(body, field::VELOCITY, edit)
         })
     }
-}
-
-fn check_push(push: &Push) -> Result<()> {
-    check_vector("a force or impulse", push.linear, MAX_FORCE)?;
-    check_vector("a torque or angular impulse", push.angular, MAX_FORCE)?;
-    push.point.map_or(Ok(()), |point| Pose::new(point, Quat::IDENTITY).validated().map(drop))
 }
 
 fn check_can_move(kind: BodyKind, velocity: Vec3) -> Result<()> {

@@ -1,0 +1,124 @@
+//! Recording a world, and drawing it.
+
+use std::collections::HashMap;
+use std::ffi::c_char;
+use std::fs::File;
+use std::io::BufWriter;
+
+use super::pointer::{In, Out};
+use super::status::HeftStatus;
+use super::value::HeftBool;
+use super::world::HeftWorld;
+use crate::physics::{Film, MAX_BODIES};
+use crate::{Error, Result};
+
+/// How a world's latest recording stands.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct HeftRecordingStatus {
+    /// The steps that it holds.
+    pub steps: u64,
+    /// Its size.
+    pub bytes: u64,
+    /// Whether it is still being written.
+    pub is_running: HeftBool,
+    /// Why it stopped by itself, or an empty string.
+    pub problem: [c_char; 236],
+}
+
+/// What to call whatever has some user data.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct HeftLabel {
+    pub user_data: u64,
+    /// UTF-8.
+    pub name: In<c_char>,
+}
+
+fn create(path: &In<c_char>) -> Result<File> {
+    let path = path.text("path")?;
+    File::create(path).map_err(|error| Error::Io(format!("cannot create {path}: {error}")))
+}
+
+fn read_labels(labels: &In<HeftLabel>, count: usize) -> Result<Vec<(u64, &str)>> {
+    labels
+        .slice("labels", count, MAX_BODIES)?
+        .iter()
+        .map(|label| Ok((label.user_data, label.name.text("a name")?)))
+        .collect()
+}
+
+/// Writes the world as it stands to a file, and then every edit and step. `heft replay` reproduces that bit for bit.
+///
+/// Sleepers wake as it starts. It stops by itself at `max_bytes`, or if the disk is full, and the world goes on.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_start_recording(world: HeftWorld, path: In<c_char>, max_bytes: u64) -> HeftStatus {
+    world.with(|world| {
+        // Creating the file would empty the very recording that is running.
+        if world.recording_status().is_running {
+            return Err(Error::invalid("the world is already being recorded"));
+        }
+        world.start_recording(create(&path)?, max_bytes)
+    })
+}
+
+/// Names things in the recording, if one is running.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_label_recording(world: HeftWorld, labels: In<HeftLabel>, count: usize) -> HeftStatus {
+    world.with(|world| {
+        read_labels(&labels, count)?
+            .into_iter()
+            .for_each(|(user_data, name)| world.label_in_recording(user_data, name));
+        Ok(())
+    })
+}
+
+/// Ends the recording, if one is running.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_stop_recording(world: HeftWorld) -> HeftStatus {
+    world.with(|world| world.stop_recording().map(drop))
+}
+
+/// Says how the latest recording stands. `size` is the sizeof of `status`.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_get_recording_status(
+    world: HeftWorld,
+    status: Out<HeftRecordingStatus>,
+    size: usize,
+) -> HeftStatus {
+    world.with(|world| {
+        status.put_sized("status", size, || {
+            let status = world.recording_status();
+            let mut problem = [0; 236];
+            let text = status.problem.unwrap_or_default();
+            problem[..235].iter_mut().zip(text.bytes()).for_each(|(slot, byte)| *slot = byte as c_char);
+            Ok(HeftRecordingStatus {
+                steps: status.steps,
+                bytes: status.bytes,
+                is_running: status.is_running.into(),
+                problem,
+            })
+        })
+    })
+}
+
+/// Writes a web page that shows the world's collision shapes in 3D, as they are now.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_write_page(
+    world: HeftWorld,
+    path: In<c_char>,
+    title: In<c_char>,
+    labels: In<HeftLabel>,
+    count: usize,
+) -> HeftStatus {
+    world.with(|world| {
+        let names: HashMap<_, _> = read_labels(&labels, count)?.into_iter().collect();
+        let (title, mut film) = (title.text("title")?, Film::default());
+        world.add_to_film(&mut film, 0.0)?;
+        film.write_page(
+            title,
+            |user_data| names.get(&user_data).map(|&name| name.to_owned()),
+            BufWriter::new(create(&path)?),
+        )
+    })
+}

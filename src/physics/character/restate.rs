@@ -1,0 +1,17 @@
+//! A character as the definition and the commands that make it again.
+
+use super::{CharacterCommand, CharacterDef, Controller};
+
+impl Controller {
+    pub fn restate(&self) -> (CharacterDef, [CharacterCommand; 6]) {
+        let commands = [
+            CharacterCommand::Fly(self.intent.flying),
+            CharacterCommand::SetVelocity(self.gait.drift),
+            CharacterCommand::Steer(self.intent.velocity),
+            CharacterCommand::Buoyancy(self.intent.buoyancy),
+            CharacterCommand::Hover(self.intent.hover),
+            CharacterCommand::MoveTo(self.intent.move_to),
+        ];
+        (CharacterDef { position: self.state.position, ..self.def }, commands)
+    }
+}

@@ -1,0 +1,11 @@
+//! A drive as the commands that make it again.
+
+use super::{Drive, DriveCommand};
+
+impl Drive {
+    pub fn restate(&self) -> impl Iterator<Item = DriveCommand> {
+        let targets =
+            [DriveCommand::MoveTo(self.move_to), DriveCommand::LookAt(self.look_at), DriveCommand::Hover(self.hover)];
+        targets.into_iter().chain(self.vehicle.iter().flat_map(|vehicle| vehicle.restate()))
+    }
+}

@@ -1,0 +1,124 @@
+//! Pictures of a world, as one HTML page that draws its collision shapes in 3D.
+
+mod models;
+
+use std::io::Write;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use self::models::Models;
+use super::BodyId;
+use super::scene::{Collider, Role, Scene};
+use super::sim::Simulation;
+use crate::{Error, Result};
+
+/// A frame shows no more contact points than this.
+const MOST_CONTACTS: usize = 4000;
+
+/// Frames of one world over time, to be written as a page.
+#[derive(Debug, Default)]
+pub struct Film {
+    models: Models,
+    tracks: Vec<Track>,
+    /// The latest track of each body.
+    current: FxHashMap<BodyId, usize>,
+    frames: Vec<Frame>,
+}
+
+/// A body, for as long as it has one shape and kind.
+#[derive(Debug, Serialize)]
+struct Track {
+    #[serde(skip)]
+    user_data: u64,
+    kind: &'static str,
+    sensor: bool,
+    model: usize,
+    /// The last frame that it is in.
+    last: usize,
+    keys: Vec<Key>,
+}
+
+/// The frame from which it holds, a position, a rotation, a state and the work in a tick.
+#[derive(Debug, Serialize)]
+struct Key(usize, [f32; 3], [f32; 4], &'static str, u32);
+
+#[derive(Debug, Serialize)]
+struct Frame {
+    seconds: f32,
+    /// Points and normals.
+    contacts: Vec<[[f32; 3]; 2]>,
+}
+
+#[derive(Serialize)]
+struct Page<'a> {
+    title: &'a str,
+    models: &'a Models,
+    tracks: &'a [Track],
+    names: Vec<String>,
+    frames: &'a [Frame],
+}
+
+/// Fewer digits make a much smaller page.
+fn rounded<const N: usize>(values: [f32; N], steps_per_unit: f32) -> [f32; N] {
+    values.map(|value| (value * steps_per_unit).round() / steps_per_unit)
+}
+
+impl Film {
+    pub(crate) fn capture(&mut self, simulation: &Simulation, scene: &Scene, seconds: f32) {
+        let frame = self.frames.len();
+        for collider in scene.colliders() {
+            let (state, work) = simulation.activity(collider.id.index());
+            let position = rounded(collider.pose.position.as_vec3().into(), 1.0e3);
+            let key = Key(frame, position, rounded(collider.pose.rotation.into(), 1.0e4), state, work as u32);
+            let track = self.track(collider);
+            track.last = frame;
+            if track.keys.last().is_none_or(|old| (old.1, old.2, old.3, old.4) != (key.1, key.2, key.3, key.4)) {
+                track.keys.push(key);
+            }
+        }
+        let contacts = simulation.contact_points().take(MOST_CONTACTS);
+        let contacts =
+            contacts.map(|(point, normal)| [rounded(point.as_vec3().into(), 1.0e3), rounded(normal.into(), 1.0e2)]);
+        self.frames.push(Frame { seconds, contacts: contacts.collect() });
+    }
+
+    fn track(&mut self, collider: &Collider) -> &mut Track {
+        let kind = match collider.role {
+            Role::Static => "static",
+            Role::Kinematic => "kinematic",
+            Role::Dynamic => "dynamic",
+            Role::Character => "character",
+        };
+        let (model, sensor, user_data) = (self.models.number(&collider.shape), collider.sensor, collider.user_data);
+        let place = self.current.entry(collider.id).or_insert(usize::MAX);
+        if self.tracks.get(*place).is_none_or(|track| (track.model, track.kind, track.sensor) != (model, kind, sensor))
+        {
+            *place = self.tracks.len();
+            self.tracks.push(Track { user_data, kind, sensor, model, last: 0, keys: Vec::new() });
+        }
+        &mut self.tracks[*place]
+    }
+
+    /// Writes the page. `name` says what to call the body that has some user data.
+    ///
+    /// The page works offline if three.js was there when Heft was built, and otherwise loads it from the web.
+    pub fn write_page(&self, title: &str, name: impl Fn(u64) -> Option<String>, mut output: impl Write) -> Result<()> {
+        let name =
+            |track: &Track| name(track.user_data).unwrap_or_else(|| format!("{} {}", track.kind, track.user_data));
+        let names = self.tracks.iter().map(name).collect();
+        let page = Page { title, models: &self.models, tracks: &self.tracks, names, frames: &self.frames };
+        let three = [env!("THREE_VERSION"), include_str!(concat!(env!("OUT_DIR"), "/three.js"))];
+        // With every `<` escaped, no name can close the script that holds it.
+        let data = serde_json::to_string(&(page, three))
+            .map_err(|error| Error::Io(error.to_string()))?
+            .replace('<', "\\u003c");
+        let (head, script) = (include_str!("page.html"), include_str!("page.js"));
+        write!(
+            output,
+            "{head}<script id=film type=application/json>{data}</script>\n<script type=module>\n{script}</script>\n"
+        )
+        .and_then(|()| output.flush())
+        .map_err(|error| Error::Io(format!("cannot write the page: {error}")))
+    }
+}
