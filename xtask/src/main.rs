@@ -1,5 +1,6 @@
 //! The project's chores: `cargo xtask help` lists them.
 
+mod bench;
 mod bindings;
 mod c_tests;
 mod dotnet;
@@ -20,6 +21,7 @@ usage: cargo xtask COMMAND
   test [PART]...                run all tests, or some of: bindings rust c csharp shim server
   install BIN [--profile NAME]  build Heft and copy it into OpenSim's bin folder
   uninstall BIN                 remove exactly those files
+  bench [OPTION VALUE]...       compare Heft with Rapier: --scenes A,B --threads N --scale F --rounds N --chart SVG
   bindings [--check]            generate the C header and the C# declarations, or fail if they are stale";
 
 fn main() -> ExitCode {
@@ -39,6 +41,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["install", bin] => install::install(Path::new(bin), "release"),
         ["install", bin, "--profile", profile] => install::install(Path::new(bin), profile),
         ["uninstall", bin] => install::uninstall(Path::new(bin)),
+        ["bench", ref options @ ..] => bench::run(options),
         ["bindings"] => bindings::write(),
         ["bindings", "--check"] => bindings::check(),
         [] | ["help" | "--help" | "-h"] => {
