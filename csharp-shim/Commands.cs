@@ -9,6 +9,7 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 static unsafe class Commands
 {
     const int TopCount = 15, MaxListed = 20;
+    const double DefaultRecordingMb = 500;
 
     static readonly List<HeftScene> regions = [];
     static object? registeredWith;
@@ -20,12 +21,15 @@ static unsafe class Commands
             regions.Add(region);
             if (MainConsole.Instance?.Commands is not { } console || console == registeredWith) return;
             registeredWith = console;
-            void Add(string usage, string help, Func<HeftScene, string, string> report) =>
+            void Add(string usage, string help, Func<HeftScene, string[], string> report) =>
                 console.AddCommand("Heft", false, string.Join(' ', usage.Split(' ')[..2]), usage, help, (_, words) => Run(words, report));
 
             Add("heft status", "Show the size of the physics world and what its last frame cost", (scene, _) => Status(scene));
             Add("heft top", "List the objects that cost physics the most", (scene, _) => Top(scene));
-            Add("heft inspect <name, UUID or local id>", "Show an object's shape and mass, what touches it and why it is awake", Inspect);
+            Add("heft inspect <name, UUID or local id>", "Show an object's shape and mass, what touches it and why it is awake",
+                (scene, words) => Inspect(scene, string.Join(' ', words)));
+            Add("heft record [start [<file> [<MB>]] | stop]", "Record the region's physics, for `heft replay` and bug reports", Record);
+            Add("heft view [<file>]", "Write a web page that shows the region's collision shapes in 3D", View);
         }
     }
 
@@ -34,12 +38,12 @@ static unsafe class Commands
         lock (regions) regions.Remove(region);
     }
 
-    static void Run(string[] words, Func<HeftScene, string, string> report)
+    static void Run(string[] words, Func<HeftScene, string[], string> report)
     {
         HeftScene[] chosen;
         lock (regions) chosen = [.. regions.Where(region => MainConsole.Instance.ConsoleScene is not { } only || only == region.Host)];
         foreach (HeftScene region in chosen)
-            MainConsole.Instance.Output("{0}", $"{region.RegionName}:\n{report(region, string.Join(' ', words.Skip(2)))}");
+            MainConsole.Instance.Output("{0}", $"{region.RegionName}:\n{report(region, words[2..])}");
     }
 
     internal static string Status(HeftScene scene)
@@ -49,7 +53,7 @@ static unsafe class Commands
         for (int phase = 0; phase < ms.Length; phase++) ms[phase] = 1000 * HeftScene.PhaseSeconds(now, phase);
         string phases = string.Join(", ", HeftScene.Phases.Zip(ms, (name, time) => Invariant($"{name} {time:F2}")));
         return Invariant($"""
-              {scene.EngineName}, on {Library.Text((byte*)now.vector_path)}, threads: {scene.Settings.Threads.Value}
+              {scene.EngineName}, on {Library.Text((byte*)now.vector_path)}, threads: {scene.Settings.ThreadCount}
               Bodies      {now.bodies}: {now.awake_bodies} awake, {now.sleeping_bodies} asleep, {now.throttled_bodies} slowed, {now.characters} avatars
               Contacts    {now.contacts} in {now.islands} groups, of {now.pairs} close pairs; {now.joints} joints
               Shapes      {scene.Forms.Count} distinct, {scene.Forms.Pending} loading
@@ -69,12 +73,31 @@ static unsafe class Commands
     internal static string Inspect(HeftScene scene, string wanted)
     {
         bool Matches(HeftActor actor) =>
-            new[] { actor.LocalID.ToString(), actor.SOPName, actor.Name, PartOf(actor)?.Name, PartOf(actor)?.UUID.ToString() }
-                .Contains(wanted, StringComparer.OrdinalIgnoreCase);
+            new[] { actor.LocalID.ToString(), actor.Title, PartOf(actor)?.UUID.ToString() }.Contains(wanted, StringComparer.OrdinalIgnoreCase);
 
         if (wanted == "") return "  Give an object's name, UUID or local id. `heft top` lists some.";
         var found = scene.Actors.All.Where(Matches).Take(MaxListed).Select(Describe).ToArray();
         return found.Length > 0 ? string.Join('\n', found) : $"  Physics has nothing called \"{wanted}\". Phantom prims and attachments are not in it.";
+    }
+
+    internal static string Record(HeftScene scene, string[] words) => "  " + words switch
+    {
+        [] => scene.Recorder.Describe(),
+        ["stop"] => scene.Recorder.Stop(),
+        ["start"] or ["start", _] => WithNewFile(scene, words[1..], "heft", file => scene.Recorder.Start(file, (ulong)(DefaultRecordingMb * 1e6))),
+        ["start", _, var size] when TypedText.Number(size) is > 0 and < 1e9 and double mb =>
+            WithNewFile(scene, words[1..2], "heft", file => scene.Recorder.Start(file, (ulong)(mb * 1e6))),
+        _ => "Use `heft record`, `heft record start [<file> [<MB>]]` or `heft record stop`.",
+    };
+
+    internal static string View(HeftScene scene, string[] words) => "  " + WithNewFile(scene, words, "html", scene.Recorder.Draw);
+
+    /// <summary>Never overwrites, which also keeps several regions from sharing one file.</summary>
+    static string WithNewFile(HeftScene scene, string[] name, string extension, Func<string, string> write)
+    {
+        string usual = Invariant($"{TypedText.Fold(scene.RegionName)}-{DateTime.Now:yyyyMMdd-HHmmss}.{extension}");
+        string file = Path.GetFullPath(string.Join(' ', name) is { Length: > 0 } given ? given : usual);
+        return Path.Exists(file) ? $"{file} exists already. Give another name, or none." : write(file);
     }
 
     static string Describe(HeftActor actor)

@@ -64,9 +64,12 @@ abstract class HeftActor(HeftScene scene) : PhysicsActor
         return status == HEFT_OK;
     }
 
+    /// <summary>What people call it.</summary>
+    internal virtual string Title => SOPName ?? Name ?? "";
+
     /// <summary>Its name and place, for the log and the console.</summary>
     public override string ToString() =>
-        FormattableString.Invariant($"\"{SOPName ?? Name}\" ({LocalID}) at <{Position.X:F1}, {Position.Y:F1}, {Position.Z:F1}> in {Scene.RegionName}");
+        FormattableString.Invariant($"\"{Title}\" ({LocalID}) at <{Position.X:F1}, {Position.Y:F1}, {Position.Z:F1}> in {Scene.RegionName}");
 
     // Frames are longer than any interval that the host asks for.
     public override void SubscribeEvents(int ms)

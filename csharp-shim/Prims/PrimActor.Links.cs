@@ -14,7 +14,7 @@ unsafe partial class PrimActor
     /// <summary>The root, unless this child has a joint and so a body of its own.</summary>
     PrimActor? WeldedTo => motion is { Root: { } root } own && own.Joints?.IsJointed != true ? root : null;
 
-    ReadOnlySpan<PrimActor> Children => CollectionsMarshal.AsSpan(motion?.Children);
+    internal ReadOnlySpan<PrimActor> Children => CollectionsMarshal.AsSpan(motion?.Children);
 
     internal int PartCount => 1 + (motion?.Children?.Count ?? 0);
 

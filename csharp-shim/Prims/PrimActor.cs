@@ -58,6 +58,9 @@ sealed partial class PrimActor : HeftActor
     /// <summary>The host's side of this prim, once the host has finished adding it.</summary>
     internal SceneObjectPart? HostPart { get; private set; }
 
+    // The host does not pass on a new name.
+    internal override string Title => HostPart?.Name ?? base.Title;
+
     internal FormKey FormKey => form.Key;
 
     public override int PhysicsActorType { get => (int)ActorTypes.Prim; set { } }

@@ -89,6 +89,7 @@ unsafe partial class HeftScene
         foreach (PrimActor prim in moved) prim.FollowJoints();
         Collisions.Read(frame.touches, touched);
         AddUpTimes();
+        Recorder.Watch();
     }
 
     void Read(in HeftNotice notice)
@@ -139,6 +140,7 @@ unsafe partial class HeftScene
         Log.Error($"Rebuilding the physics of {RegionName} from its objects. Please report this: {Library.LastError}");
         pauseFrames = frameNumber - lastFailure > 2 * LongestPauseFrames ? 0 : Math.Min(2 * pauseFrames + 1, LongestPauseFrames);
         (lastFailure, resumeFrame) = (frameNumber, frameNumber + pauseFrames);
+        Recorder.Abandon();
         heft_world_destroy(World);
         CreateWorld();
         terrain.Forget();

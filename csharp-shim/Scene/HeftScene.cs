@@ -19,6 +19,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
     internal readonly ActorTable Actors = new();
     internal readonly Collisions Collisions;
     internal readonly FormLibrary Forms;
+    internal readonly Recorder Recorder;
     internal readonly float SizeX, SizeY;
 
     readonly Terrain terrain;
@@ -36,7 +37,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
     {
         (Host, Settings) = (host, settings);
         (SizeX, SizeY) = (host.RegionInfo.RegionSizeX, host.RegionInfo.RegionSizeY);
-        (Collisions, Forms, terrain) = (new(Actors), new(this), new((int)SizeX, (int)SizeY));
+        (Collisions, Forms, Recorder, terrain) = (new(Actors), new(this), new(this), new((int)SizeX, (int)SizeY));
         EngineName = $"{HeftModule.EngineType} {Library.Version}";
         PhysicsSceneName = $"{HeftModule.EngineType}/{RegionName}";
         CreateWorld();
@@ -69,7 +70,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
         (world.max_linear_speed, world.max_angular_speed) = (Settings.MaxSpeed.Value, Settings.MaxSpin.Value);
         (world.bounds.min, world.bounds.max) = (new Vector3(0, 0, Floor), new Vector3(SizeX, SizeY, Ceiling));
         (world.restitution_rule, world.water_level) = (HEFT_RESTITUTION_PRODUCT, waterLevel);
-        (world.work_budget, world.threads) = (Settings.WorkBudget.Value, Settings.Threads.Value);
+        (world.work_budget, world.threads) = (Settings.WorkBudget.Value, Settings.ThreadCount);
         world.allow_sleep = Settings.AllowSleep.Value ? 1u : 0;
         Check(heft_world_set_settings(World, &world));
     }
@@ -143,6 +144,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
             try
             {
                 actor.Flush();
+                Recorder.Name(actor);
             }
             catch (Exception problem)
             {
@@ -196,6 +198,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
             if (IsDisposed) return;
             IsDisposed = true;
             queue.Clear();
+            Recorder.Stop();
             heft_world_destroy(World);
             terrain.Replace(default);
             Forms.Clear();

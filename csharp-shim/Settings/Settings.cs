@@ -16,7 +16,7 @@ sealed class Settings
     public readonly NumberSetting TerrainRestitution = new("TerrainRestitution", 0.001f, 0, 1, "Bounce of the land");
     public readonly SwitchSetting AllowSleep = new("AllowSleep", true, "Whether objects at rest stop costing time");
     public readonly CountSetting WorkBudget = new("WorkBudget", 500_000, 0, 2_000_000_000, "Work in a tick beyond which the costliest objects are slowed; 0 for no limit");
-    public readonly CountSetting Threads = new("Threads", 1, 1, 64, "Threads that a region's physics may use");
+    public readonly CountSetting Threads = new("Threads", 0, 0, 64, "Threads that a region's physics may use; 0 for one a core, up to 4");
 
     public readonly NumberSetting WalkSpeed = new("WalkSpeed", 3.2f, 0.1f, 50, "Walking speed, in m/s");
     public readonly NumberSetting RunSpeed = new("RunSpeed", 5.13f, 0.1f, 50, "Running speed, in m/s");
@@ -32,6 +32,8 @@ sealed class Settings
     public bool ConvexPrims = true, ConvexSculpts = true;
 
     public Setting[] All { get; }
+
+    public uint ThreadCount => Threads.Value > 0 ? Threads.Value : (uint)Math.Min(Environment.ProcessorCount, 4);
 
     public Settings() => All =
     [

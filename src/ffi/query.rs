@@ -3,6 +3,7 @@
 //! A query never waits for the solver. It sees every earlier edit unless a step is under way.
 
 use super::body::HeftBody;
+use super::collision::HeftFrustum;
 use super::frame::HeftBodyPart;
 use super::pointer::{Growable, In, Out};
 use super::shape_handle::HeftShape;
@@ -191,6 +192,25 @@ pub extern "C" fn heft_world_find_bodies_in_box(
         count.put("count", || {
             let (bodies, mut found) = (bodies.records("bodies", capacity, size_of::<HeftBody>())?, Vec::new());
             world.bodies_in_box(&region.read("region")?.into(), &read_filter(filter)?, &mut found)?;
+            Ok(bodies.fill(found.into_iter().map(Into::into)))
+        })
+    })
+}
+
+/// Finds the bodies that are at least partly inside a frustum. `count` receives the full number.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_find_bodies_in_frustum(
+    world: HeftWorld,
+    frustum: HeftFrustum,
+    filter: In<HeftQueryFilter>,
+    bodies: Out<HeftBody>,
+    capacity: usize,
+    count: Out<usize>,
+) -> HeftStatus {
+    world.with(|world| {
+        count.put("count", || {
+            let (bodies, mut found) = (bodies.records("bodies", capacity, size_of::<HeftBody>())?, Vec::new());
+            world.bodies_in_frustum(&frustum.get()?, &read_filter(filter)?, &mut found)?;
             Ok(bodies.fill(found.into_iter().map(Into::into)))
         })
     })

@@ -91,6 +91,14 @@ static void rays_see_edits_and_name_parts(void) {
     CHECK(count == 2 && hits[0].part.user_data == 22 && hits[1].part.user_data == 21);
     NEAR(hits[0].distance, 4, 1e-4);
 
+    HeftFrustum looking_down;
+    HeftBody seen;
+    OK(heft_frustum_perspective(1, 1, 0.1f, 10, &looking_down));
+    add(world, cube_at(HEFT_BODY_STATIC, 50, -5));
+    OK(heft_world_find_bodies_in_frustum(world, looking_down, NULL, &seen, 1, &count));
+    CHECK(count == 1 && seen.id == body.id);
+    OK(heft_frustum_destroy(looking_down));
+
     OK(heft_body_get_def(world, body, &def, sizeof def));
     def.filter.category = 2;
     OK(heft_body_configure(world, body, &def));

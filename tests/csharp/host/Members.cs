@@ -56,8 +56,31 @@ static class Configuration
     {
         var warnings = new List<string>();
         var settings = Settings.Read(Region.Ini("[HEFT]\n max_speed=\"12,5\" ; slow\nGravety = -1\nThreads = many"), warnings.Add);
-        Expect.Equal((settings.MaxSpeed.Value, settings.Gravity.Value, settings.Threads.Value, warnings.Count), (12.5f, -9.8f, 1u, 2));
+        Expect.Equal((settings.MaxSpeed.Value, settings.Gravity.Value, settings.Threads.Value, warnings.Count), (12.5f, -9.8f, 0u, 2));
         Expect.That(warnings[0].Contains("Gravety") && warnings[0].EndsWith("Did you mean Gravity?"));
+    }
+
+    public static void TheConsoleRecordsAndDrawsWithNames()
+    {
+        using var region = new Region();
+        region.AddCube(Region.At(0, 0, 5)).SOPName = "Early";
+        Expect.That(Commands.Record(region.Physics, ["start", "test.heft", "1,5"]).Contains("up to 1.5 MB"));
+        region.AddCube(Region.At(5, 0, 5)).SOPName = "Late";
+        region.Run(1);
+        Expect.That(Commands.Record(region.Physics, ["stop"]).Contains("Recorded 11 frames"));
+        Expect.That(File.ReadAllText("test.heft") is var recording && recording.Contains("Early") && recording.Contains("Late"));
+        Expect.That(Commands.Record(region.Physics, ["start", "test.heft"]).Contains("exists"));
+
+        Commands.Record(region.Physics, ["start", "short.heft", "0.3"]);
+        for (int i = 0; i < 5000; i++) region.Add(Region.At(0, 0, 20 + i), Vector3.One);
+        region.Run(1);
+        Expect.Equal(Logged.Count("Test: Stopped ("), 1);
+
+        Commands.View(region.Physics, ["test.html"]);
+        Expect.That(File.ReadAllText("test.html").Contains("\"Late\""));
+        File.Delete("test.heft");
+        File.Delete("short.heft");
+        File.Delete("test.html");
     }
 
     public static void TheConsoleTunesARunningRegion()

@@ -15,6 +15,7 @@ static class Scripted
         Expect.Near(box.AbsolutePosition.Z, 41, 0.02);
         Expect.Equal(box.Velocity, Vector3.Zero);
 
+        MainConsole.Instance.RunCommand("heft record start server.heft");
         MainConsole.Instance.RunCommand("heft status");
         MainConsole.Instance.RunCommand("heft inspect Box");
         string console = new StreamReader(File.Open("console.log", FileMode.Open, FileAccess.Read, FileShare.ReadWrite)).ReadToEnd();
@@ -23,6 +24,7 @@ static class Scripted
         table.UpdateGroupPosition(new(30, 220, 40));
         Await(() => box.RootPart.Description.Contains("end"));
         Expect.Equal(box.RootPart.Description, "start:Table still end ");
+        Expect.That(new FileInfo("server.heft").Length > 0);
     }
 
     public static void AScriptedHingeSwingsAndIsKeptWithItsObject()
