@@ -678,6 +678,25 @@ typedef struct HeftWorldHit {
     HeftBool found;
 } HeftWorldHit;
 
+// What to call whatever has some user data.
+typedef struct HeftLabel {
+    uint64_t user_data;
+    // UTF-8.
+    const char *name;
+} HeftLabel;
+
+// How a world's latest recording stands.
+typedef struct HeftRecordingStatus {
+    // The steps that it holds.
+    uint64_t steps;
+    // Its size.
+    uint64_t bytes;
+    // Whether it is still being written.
+    HeftBool is_running;
+    // Why it stopped by itself, or an empty string.
+    char problem[236];
+} HeftRecordingStatus;
+
 // Whose responses a vehicle has, where they differ.
 typedef uint32_t HeftVehicleModel;
 
@@ -1820,6 +1839,35 @@ HeftStatus heft_world_find_bodies_in_box(struct HeftWorld world,
                                          struct HeftBody *bodies,
                                          size_t capacity,
                                          size_t *count);
+
+// Finds the bodies that are at least partly inside a frustum. `count` receives the full number.
+HeftStatus heft_world_find_bodies_in_frustum(struct HeftWorld world,
+                                             struct HeftFrustum frustum,
+                                             const struct HeftQueryFilter *filter,
+                                             struct HeftBody *bodies,
+                                             size_t capacity,
+                                             size_t *count);
+
+// Writes the world as it stands to a file, and then every edit and step. `heft replay` reproduces that bit for bit.
+//
+// Sleepers wake as it starts. It stops by itself at `max_bytes`, or if the disk is full, and the world goes on.
+HeftStatus heft_world_start_recording(struct HeftWorld world, const char *path, uint64_t max_bytes);
+
+// Names things in the recording, if one is running.
+HeftStatus heft_world_label_recording(struct HeftWorld world, const struct HeftLabel *labels, size_t count);
+
+// Ends the recording, if one is running.
+HeftStatus heft_world_stop_recording(struct HeftWorld world);
+
+// Says how the latest recording stands. `size` is the sizeof of `status`.
+HeftStatus heft_world_get_recording_status(struct HeftWorld world, struct HeftRecordingStatus *status, size_t size);
+
+// Writes a web page that shows the world's collision shapes in 3D, as they are now.
+HeftStatus heft_world_write_page(struct HeftWorld world,
+                                 const char *path,
+                                 const char *title,
+                                 const struct HeftLabel *labels,
+                                 size_t count);
 
 // Gives up a shape's handle. Bodies and compounds that use the shape keep it alive.
 HeftStatus heft_shape_destroy(struct HeftShape shape);

@@ -571,6 +571,24 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_world_find_bodies_in_box", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_world_find_bodies_in_box(HeftWorld world, HeftAabb* region, HeftQueryFilter* filter, HeftBody* bodies, nuint capacity, nuint* count);
 
+        [DllImport(__DllName, EntryPoint = "heft_world_find_bodies_in_frustum", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_find_bodies_in_frustum(HeftWorld world, HeftFrustum frustum, HeftQueryFilter* filter, HeftBody* bodies, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_start_recording", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_start_recording(HeftWorld world, byte* path, ulong max_bytes);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_label_recording", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_label_recording(HeftWorld world, HeftLabel* labels, nuint count);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_stop_recording", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_stop_recording(HeftWorld world);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_get_recording_status", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_get_recording_status(HeftWorld world, HeftRecordingStatus* status, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_write_page", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_write_page(HeftWorld world, byte* path, byte* title, HeftLabel* labels, nuint count);
+
         [DllImport(__DllName, EntryPoint = "heft_shape_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_shape_destroy(HeftShape shape);
 
@@ -1093,6 +1111,22 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public float distance;
         public uint triangle;
         public uint found;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftRecordingStatus
+    {
+        public ulong steps;
+        public ulong bytes;
+        public uint is_running;
+        public fixed byte problem[236];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftLabel
+    {
+        public ulong user_data;
+        public byte* name;
     }
 
     [StructLayout(LayoutKind.Sequential)]
