@@ -7,7 +7,7 @@ use crate::math::Frame;
 /// An edge that bends less than this (3 degrees, as one minus the cosine) never yields a normal of its own.
 pub(super) const FLAT_BEND: f32 = 0.00137;
 /// The bend of an edge with no neighbour, which is sharp from both sides.
-const OPEN_BEND: f32 = 2.0;
+pub(super) const OPEN_BEND: f32 = 2.0;
 
 /// What lies behind a triangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,7 +51,7 @@ impl Triangle {
             let beyond = reach.cross(triangle.edge(edge));
             let length = beyond.length();
             if length > 0.0 {
-                let bend = 1.0 - beyond.dot(triangle.normal) / length;
+                let bend = 0.5 * (beyond / length).distance_squared(triangle.normal);
                 let is_folded = bend > OPEN_BEND - FLAT_BEND;
                 triangle.bends[edge] = if is_folded { OPEN_BEND } else { bend.copysign(-reach.dot(triangle.normal)) };
             }
@@ -100,12 +100,16 @@ impl Triangle {
         (0..3).all(|edge| self.edge(edge).cross(direction).dot(point - self.vertices[edge]) <= 0.0)
     }
 
-    /// The nearest point of the three edges.
-    #[inline]
-    pub(super) fn nearest_on_edges(&self, point: Vec3) -> Vec3 {
-        let [a, b, c] = [0, 1, 2].map(|edge| nearest_on_segment(self.vertices[edge], self.edge(edge), point));
-        let nearer = |a: Vec3, b: Vec3| if b.distance_squared(point) < a.distance_squared(point) { b } else { a };
-        nearer(nearer(a, b), c)
+    /// The nearest point of the outline, unless `point` lies straight above or below the triangle.
+    #[inline(always)]
+    pub(super) fn nearest_beside(&self, point: Vec3) -> Option<Vec3> {
+        let beyond = |edge: usize| {
+            let outside = self.edge(edge).cross(self.normal).dot(point - self.vertices[edge]);
+            outside * outside.abs() / self.edge(edge).length_squared()
+        };
+        let beyond = Vec3::new(beyond(0), beyond(1), beyond(2));
+        let edge = beyond.max_position();
+        (beyond[edge] > 0.0).then(|| nearest_on_segment(self.vertices[edge], self.edge(edge), point))
     }
 }
 

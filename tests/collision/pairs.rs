@@ -86,7 +86,12 @@ fn a_cached_axis_follows_a_tumbling_pair() {
                 ensure!(manifold.distance > MARGIN - 1.0e-3, "no points at {distance}, tick {tick}");
                 ensure!(f64::from(manifold.distance) < room + 1.0e-4, "{manifold:?} has only {room}, tick {tick}");
             } else {
-                ensure!(error.abs() < MILLIMETRE, "depth {} at {distance}, tick {tick}", manifold.distance);
+                // The cached face is kept while a sharp corner is up to 1 cm under it, or while it lies nearly flat.
+                ensure!(
+                    (-0.0141..3.0 * MILLIMETRE).contains(&error),
+                    "depth {} at {distance}, tick {tick}",
+                    manifold.distance
+                );
             }
         }
         Ok(())

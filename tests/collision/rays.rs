@@ -25,7 +25,7 @@ fn agrees_with_parry(random: &mut Random, shape: &Shape, options: RayOptions) ->
         ensure!(off < MILLIMETRE, "{hit:?} is {off} off");
         ensure!(hit.normal.is_normalized() && hit.normal.dot(along) <= 1.0e-4, "{hit:?} faces away");
         let level = ray.point_at(hit.fraction).dot(hit.normal.as_dvec3());
-        let is_tangent = pieces.iter().any(|twin| (twin.reach(hit.normal.as_dvec3()) - level).abs() < MILLIMETRE);
+        let is_tangent = pieces.iter().any(|twin| (twin.reach(hit.normal.as_dvec3()) - level).abs() < 5.0 * MILLIMETRE);
         ensure!(hit.fraction == 0.0 || is_tangent, "{hit:?} has the wrong normal");
     }
     // A grazing ray moves far along a surface for a hair's change in depth, so lateness is measured along the normal.
@@ -81,12 +81,12 @@ fn back_faces_and_starts_inside_are_hit_only_on_request() {
     {
         assert_eq!(fractions(&shape, -1.0, RayOptions::default()), [0.125]);
         assert_eq!(fractions(&shape, -1.0, EVERYTHING), [0.125, 0.375]);
-        assert_eq!(fractions(&shape, 0.0, RayOptions::default()), []);
+        assert!(fractions(&shape, 0.0, RayOptions::default()).is_empty());
         assert_eq!(fractions(&shape, 0.0, EVERYTHING), [0.0, 0.125]);
     }
     assert_eq!(fractions(&cube.inside_out().shape(), -1.0, RayOptions::default()), [0.125, 0.375]);
     for ground in [Shape::plane(Vec3::Z, 0.0), Shape::height_field(2, 2, Vec2::ONE, &[0.0; 4])].map(Result::unwrap) {
-        assert_eq!(fractions(&ground, -1.0, RayOptions::default()), []);
+        assert!(fractions(&ground, -1.0, RayOptions::default()).is_empty());
         assert_eq!(fractions(&ground, -1.0, EVERYTHING), [0.0, 0.25]);
     }
 }

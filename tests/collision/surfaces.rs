@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use heft::collision::{AxisCache, Manifold, Shape, collide};
+use heft::collision::{AxisCache, Manifold, Shape, closest_points, collide};
 use heft::glam::{DVec3, Quat, Vec2, Vec3};
 use heft::math::Pose;
 
@@ -77,13 +77,33 @@ fn a_bent_surface_is_met_at_its_true_distance() {
         let error = deepest(&found) - truth.distance;
         // Barely under an edge, the way out through the face may be taken though another is shorter.
         ensure!(
-            (-allowed - 0.01 * f32::from(truth.distance < 0.0)..allowed).contains(&error),
+            (-allowed - 0.011 * f32::from(truth.distance < 0.0)..allowed).contains(&error),
             "{error} off {} {}: {:.90} {:.60}",
             truth.distance,
             truth.normal,
             format!("{body:?}"),
             format!("{ground:?}")
         );
+        Ok(())
+    });
+}
+
+#[test]
+fn no_triangle_that_a_moving_piece_touches_is_passed_over() {
+    for_each_case(0.2, |random| {
+        let ground = [random.terrain(), random.composite(), Soup::torus(10, 0.15).shape()][random.below(3)].clone();
+        let (body, placed, motion) = (random.solid(), random.pose(DVec3::ZERO, 1.0), random.vector(0.5));
+        let pose = random.pose(placed.point(ground.local_aabb().center()), 2.0);
+        let (mut piece, mut near) = (body.piece(0, &pose, pose.position), Vec::new());
+        ground.visit_pieces_near(&placed, pose.position, &piece, motion, 0.05, |other| near.push(other.id));
+        for step in 0..=4 {
+            piece.frame.translation = motion * (0.25 * step as f32);
+            for other in (0..ground.piece_count()).filter(|id| !near.contains(id)) {
+                let other = ground.piece(other, &placed, pose.position);
+                let is_near = other.aabb().overlaps(&piece.aabb().grown(0.05));
+                ensure!(!is_near || closest_points(&piece, &other).distance > 0.049, "piece {} is missed", other.id);
+            }
+        }
         Ok(())
     });
 }

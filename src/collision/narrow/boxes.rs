@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec3};
 
 use super::pair::{ALIGNED_COSINE, Pair};
-use super::solid::{Block, Shaft, Solid};
+use super::solid::Block;
 use super::{AxisCache, Manifold};
 
 /// Faces within this cosine (0.25 degrees) lie flat on one another.
@@ -42,7 +42,7 @@ pub(super) fn collide_boxes(a: &Block, b: &Block, margin: f32, cache: &mut AxisC
         let on_face = tried.unwrap_or_else(|| pair.clipped_to(&face, is_on_b, separation));
         return on_face.unwrap_or_else(|| pair.collide_from(normal, separation, cache));
     }
-    let (edge_of_a, edge_of_b) = (edge_toward(a, edges.of_a, across), edge_toward(b, edges.of_b, -across));
+    let (edge_of_a, edge_of_b) = (a.edge_toward(edges.of_a, across), b.edge_toward(edges.of_b, -across));
     let (along_a, along_b) = edge_of_a.nearest_to(&edge_of_b);
     if across.dot(normal) > ALIGNED_COSINE
         && let Some(manifold) = pair.clipped_to(&face, is_on_b, edges.separation)
@@ -82,12 +82,4 @@ fn best_edges(rotation: &Mat3, offset: Vec3, half_a: Vec3, half_b: Vec3) -> Edge
     let (separation, of_a, of_b) = best;
     let axis = Vec3::AXES[of_a].cross(rotation.col(of_b)).normalize_or(Vec3::Z);
     Edges { of_a, of_b, axis: axis * 1.0f32.copysign(axis.dot(offset)), separation }
-}
-
-/// Of the four edges along an axis, the furthest in `direction`.
-#[inline]
-fn edge_toward(block: &Block, index: usize, direction: Vec3) -> Shaft {
-    let [(axis, half_height), right, up] = block.axes_from(index);
-    let [right, up] = [right, up].map(|(axis, half)| axis * half.copysign(axis.dot(direction)));
-    Shaft { center: block.center() + right + up, axis, half_height, radius: 0.0 }
 }

@@ -8,6 +8,7 @@ mod manifold;
 mod pair;
 mod point;
 mod polygon;
+mod ridge;
 mod solid;
 mod surface;
 
@@ -47,13 +48,11 @@ pub fn collide(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Mani
 
 /// As [`collide`] for a pair with no past, sparing no time to find the very best axis.
 pub(super) fn collide_afresh(a: &Piece, b: &Piece, margin: f32) -> Manifold {
-    let has_own_search = |piece: &Piece| matches!(piece.convex, Convex::Sphere { .. } | Convex::Triangle(_));
-    let mut cache = AxisCache::default();
-    if !has_own_search(a) && !has_own_search(b) {
-        let closest = closest_points(a, b);
-        cache = AxisCache::new(closest.normal, manifold::AxisSource::Other, closest.distance);
+    if matches!(a.convex, Convex::Triangle(_)) && !matches!(b.convex, Convex::Triangle(_)) {
+        return collide_afresh(b, a, margin).reversed();
     }
-    collide(a, b, margin, &mut cache)
+    let closest = closest_points(a, b);
+    collide(a, b, margin, &mut AxisCache::new(closest.normal, manifold::AxisSource::Other, closest.distance))
 }
 
 fn reversed(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Manifold {

@@ -9,6 +9,7 @@ use super::epa::shallowest_axis;
 use super::gjk::{Gap, gap};
 use super::manifold::AxisSource;
 use super::polygon::Polygon;
+use super::ridge::gap_between;
 use super::solid::{Face, Shaft, Solid};
 use super::{AxisCache, Manifold};
 use crate::collision::triangle::nearest_on_segment;
@@ -16,6 +17,8 @@ use crate::collision::triangle::nearest_on_segment;
 /// A face or a line within this cosine (2.5 degrees) of the contact's own direction takes part in it.
 pub(super) const ALIGNED_COSINE: f32 = 0.999;
 const ALIGNED_SINE: f32 = 0.045;
+/// Faces within this cosine (4 degrees) lie flat enough for either to give the normal, wherever they touch.
+const FLAT_COSINE: f32 = 0.9975;
 /// How often the solids are drawn apart along a better axis in one call.
 const MAX_DESCENTS: usize = 4;
 /// EPA's budget when a contact is all that is wanted.
@@ -90,7 +93,7 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
             return manifold;
         }
         let mut separation = if source == AxisSource::Nothing { f32::MIN } else { self.separation(axis) };
-        if separation < -self.scale.deep {
+        if source == AxisSource::Nothing || separation < -self.scale.size - self.scale.deep {
             for guess in [-self.b.axis_toward(self.a.center()), self.a.axis_toward(self.b.center())] {
                 let room = self.separation(guess);
                 (axis, separation) = if room > separation { (guess, room) } else { (axis, separation) };
@@ -136,17 +139,22 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
     #[inline]
     pub fn proven_on(&self, face: &Face) -> Option<Manifold> {
         let mut polygon = Polygon::new();
-        self.a.feature(-face.plane.normal, &mut polygon);
+        let is_flat = self.a.feature(-face.plane.normal, &mut polygon) > FLAT_COSINE;
         let separation = polygon.lowest(&face.plane) - self.a.radius();
         if separation > self.margin {
             let exact = -self.a.reach(-face.plane.normal) - face.plane.offset - self.a.radius();
             return Some(Manifold::apart(-face.plane.normal, exact).on_face(true));
-        } else if separation < -self.scale.deep {
+        } else if separation < -self.scale.deep && !is_flat {
             return None;
         }
         self.b.clip(face, &mut polygon);
-        let manifold = polygon.against(&face.plane, self.a.radius(), self.margin, self.scale.tolerance());
-        (manifold.distance <= separation + self.scale.tolerance() && !manifold.points().is_empty()).then_some(manifold)
+        // A curved outline is cut short by its polygon, and so may touch where the polygon does not.
+        let is_faithful = is_flat && self.a.shaft().is_none();
+        let lowest = polygon.lowest(&face.plane) - self.a.radius();
+        let highest = if is_faithful { self.margin } else { self.margin.min(separation + self.scale.tolerance()) };
+        (-self.scale.deep..=highest)
+            .contains(&lowest)
+            .then(|| polygon.against(&face.plane, self.a.radius(), self.margin, self.scale.tolerance()))
     }
 
     /// The contact on a face of either solid, if it comes as close as `separation`, the best along any axis.
@@ -164,14 +172,29 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
     /// The gap between the cores, which is negative if they overlap.
     fn least_overlap(&self, axis: Vec3, room: f32) -> Gap {
         let (precision, enough) = (0.1 * self.scale.tolerance(), self.margin + self.radii());
-        if room < -self.scale.deep {
-            if let Some(gap) = gap(self.a, self.b, Vec3::ZERO, axis, precision, enough) {
-                return gap;
+        let deep = self.radii() - self.scale.deep;
+        if room > deep - self.scale.size {
+            let near = self
+                .follow_ridges(axis, precision)
+                .filter(|found| found.distance >= room - 2.0 * precision)
+                .unwrap_or_else(|| self.descend(axis, room, precision, MAX_DESCENTS));
+            if near.distance >= deep.min(0.0) {
+                return near;
             }
-            let axis = shallowest_axis(self.a, self.b, axis, self.scale.tolerance(), CONTACT_EPA_STEPS);
-            return self.descend(axis, self.separation(axis) + self.radii(), precision, 1);
         }
-        self.descend(axis, room, precision, MAX_DESCENTS)
+        gap(self.a, self.b, Vec3::ZERO, axis, precision, enough).unwrap_or_else(|| {
+            let axis = shallowest_axis(self.a, self.b, axis, self.scale.tolerance(), CONTACT_EPA_STEPS);
+            self.descend(axis, self.separation(axis) + self.radii(), precision, 2)
+        })
+    }
+
+    /// The gap between the cores, if the edges or curves that lie furthest along an axis are still the nearest.
+    #[inline]
+    fn follow_ridges(&self, axis: Vec3, precision: f32) -> Option<Gap> {
+        let found = gap_between(self.a.ridge(axis), self.b.ridge(-axis), axis, self.scale.tolerance())?;
+        let on_a = found.on_a - found.normal * self.a.radius();
+        let is_nearest = (self.separation(found.normal) - found.distance).abs() <= 2.0 * precision;
+        is_nearest.then_some(Gap { distance: found.distance + self.radii(), on_a, ..found })
     }
 
     /// Improves an axis by drawing the cores apart along it and measuring the gap, which can only lessen the overlap.
@@ -206,7 +229,10 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
         } else {
             return None;
         };
-        *cache = AxisCache::new(manifold.normal, source, manifold.distance);
+        // If edges gave the axis, they are quicker to follow than the face is to fail.
+        if manifold.normal.dot(gap.normal) > 1.0 - 1.0e-6 {
+            *cache = AxisCache::new(manifold.normal, source, manifold.distance);
+        }
         Some(manifold)
     }
 

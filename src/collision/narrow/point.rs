@@ -90,8 +90,7 @@ fn surface_of_hull(hull: &Hull, point: Vec3) -> Surface {
 fn surface_of_triangle(triangle: &Triangle, point: Vec3) -> Surface {
     let height = triangle.normal.dot(point - triangle.vertices[0]);
     let normal = triangle.normal * 1.0f32.copysign(height);
-    if triangle.covers(point, triangle.normal) {
-        return Surface::face(normal, height.abs());
-    }
-    Surface::behind(point - triangle.nearest_on_edges(point), normal)
+    triangle
+        .nearest_beside(point)
+        .map_or(Surface::face(normal, height.abs()), |edge| Surface::behind(point - edge, normal))
 }

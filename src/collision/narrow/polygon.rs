@@ -58,6 +58,16 @@ impl Polygon {
         }
     }
 
+    /// Drops the points in front of a plane, and adds none.
+    #[inline(always)]
+    pub fn retain_behind(&mut self, plane: &Plane) {
+        for index in 0..std::mem::take(&mut self.len).min(CAPACITY) {
+            let point = self.points[index];
+            self.points[self.len % CAPACITY] = point;
+            self.len += usize::from(plane.distance(point) <= 0.0);
+        }
+    }
+
     /// Replaces the run of points whose bits are set with the two where the outline crosses the plane.
     fn cut(&mut self, outside: u32, plane: Plane) {
         let (len, count) = (self.len, outside.count_ones() as usize);

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::point::{surface_of_cuboid, surface_of_cylinder};
 use super::polygon::{MAX_FEATURE_CORNERS, Polygon};
+use super::ridge::{Ridge, Rim};
 use crate::collision::triangle::nearest_on_segment;
 use crate::collision::{Hull, Plane, Triangle};
 use crate::math::Frame;
@@ -13,6 +14,8 @@ use crate::math::Frame;
 /// A cap that tilts by less than this sine keeps its points where they are on the rim, so that it stands still.
 const LEVEL_CAP_SINE: f32 = 0.003;
 
+/// A contact whose normal was within this sine of square to a cylinder is taken to be still on its side.
+const LEVEL_SIDE_SINE: f32 = 0.04;
 /// A cap with a greater radius than this is outlined by sixteen points in place of eight.
 const WIDE_CAP_M: f32 = 0.6;
 const SIXTEENTH_TURN: Vec2 = Vec2::new(0.923_879_5, 0.382_683_43);
@@ -70,8 +73,12 @@ pub(super) trait Solid {
     /// The flat face that looks most nearly along `direction`.
     fn face(&self, direction: Vec3) -> Option<Face>;
 
-    /// The face or line of the core that lies furthest along a unit direction.
-    fn feature(&self, direction: Vec3, polygon: &mut Polygon);
+    /// Outlines the face or line of the core that lies furthest along a unit direction, and gives the cosine of how far
+    /// that is from lying square across the direction.
+    fn feature(&self, direction: Vec3, polygon: &mut Polygon) -> f32;
+
+    /// The edge, rim or shaft that most nearly lies furthest along a unit direction.
+    fn ridge(&self, direction: Vec3) -> Ridge;
 
     /// Keeps what lies over one of this solid's faces.
     fn clip(&self, face: &Face, polygon: &mut Polygon);
@@ -93,6 +100,13 @@ impl Rod {
 }
 
 impl Shaft {
+    /// A bare edge.
+    #[inline(always)]
+    fn between(from: Vec3, to: Vec3) -> Self {
+        let length = from.distance(to);
+        Self { center: from.midpoint(to), axis: (to - from) * length.recip(), half_height: 0.5 * length, radius: 0.0 }
+    }
+
     #[inline(always)]
     pub fn ends(&self) -> [Vec3; 2] {
         [self.center - self.axis * self.half_height, self.center + self.axis * self.half_height]
@@ -156,8 +170,19 @@ impl Solid for Rod {
     }
 
     #[inline(always)]
-    fn feature(&self, _: Vec3, polygon: &mut Polygon) {
-        if self.0.half_height > 0.0 { polygon.set(self.0.ends()) } else { polygon.set([self.0.center]) }
+    fn feature(&self, _: Vec3, polygon: &mut Polygon) -> f32 {
+        if self.0.half_height > 0.0 {
+            polygon.set(self.0.ends())
+        } else {
+            polygon.set([self.0.center])
+        }
+        // However level it lies, a capsule that overhangs an edge has a normal of its own there.
+        0.0
+    }
+
+    #[inline(always)]
+    fn ridge(&self, _: Vec3) -> Ridge {
+        Ridge::Straight(self.0)
     }
 
     fn clip(&self, _: &Face, _: &mut Polygon) {
@@ -183,6 +208,14 @@ impl Block<'_> {
         let (axes, half) = (&self.frame.rotation, self.half_extents);
         let all = [(axes.x_axis, half.x), (axes.y_axis, half.y), (axes.z_axis, half.z)];
         [all[first % 3], all[(first + 1) % 3], all[(first + 2) % 3]]
+    }
+
+    /// Of the four edges along an axis, the furthest in `direction`.
+    #[inline(always)]
+    pub fn edge_toward(&self, index: usize, direction: Vec3) -> Shaft {
+        let [(axis, half_height), right, up] = self.axes_from(index);
+        let [right, up] = [right, up].map(|(axis, half)| axis * half.copysign(axis.dot(direction)));
+        Shaft { center: self.frame.translation + right + up, axis, half_height, radius: 0.0 }
     }
 
     /// The face across an axis, on the side that has the sign of `side`.
@@ -233,13 +266,19 @@ impl Solid for Block<'_> {
     }
 
     #[inline(always)]
-    fn feature(&self, direction: Vec3, polygon: &mut Polygon) {
+    fn feature(&self, direction: Vec3, polygon: &mut Polygon) -> f32 {
         let local = self.frame.local_vector(direction);
         let index = local.abs().max_position();
         let [(axis, half), right, up] = self.axes_from(index);
         let middle = self.frame.translation + axis * half.copysign(local[index]);
         let (right, up) = (right.0 * right.1, up.0 * up.1);
         polygon.set([middle + right + up, middle - right + up, middle - right - up, middle + right - up]);
+        local[index].abs()
+    }
+
+    #[inline(always)]
+    fn ridge(&self, direction: Vec3) -> Ridge {
+        Ridge::Straight(self.edge_toward(self.frame.local_vector(direction).abs().min_position(), direction))
     }
 
     #[inline(always)]
@@ -314,23 +353,42 @@ impl Solid for Drum<'_> {
     }
 
     #[inline]
-    fn feature(&self, direction: Vec3, polygon: &mut Polygon) {
+    fn feature(&self, direction: Vec3, polygon: &mut Polygon) -> f32 {
         let local = self.frame.local_vector(direction);
         let sine = local.xy().length();
         let spoke = if sine > LEVEL_CAP_SINE { local.xy() / sine } else { Vec2::X };
-        if sine < FRAC_1_SQRT_2 {
-            let height = self.half_height.copysign(local.z);
-            let corners = self.rim(spoke, height);
-            if self.radius <= WIDE_CAP_M {
-                return polygon.set(corners);
-            }
-            let between = self.rim(spoke.rotate(SIXTEENTH_TURN), height);
-            polygon.set::<16>(std::array::from_fn(|index| [&corners, &between][index % 2][index / 2]));
-        } else {
+        if sine >= FRAC_1_SQRT_2 {
             let middle = self.frame.point((spoke * self.radius).extend(0.0));
             let half = self.frame.rotation.z_axis * self.half_height;
             polygon.set([middle - half, middle + half]);
+            return 0.0;
         }
+        let height = self.half_height.copysign(local.z);
+        let corners = self.rim(spoke, height);
+        if self.radius <= WIDE_CAP_M {
+            polygon.set(corners);
+        } else {
+            let between = self.rim(spoke.rotate(SIXTEENTH_TURN), height);
+            polygon.set::<16>(std::array::from_fn(|index| [&corners, &between][index % 2][index / 2]));
+        }
+        local.z.abs()
+    }
+
+    #[inline(always)]
+    fn ridge(&self, direction: Vec3) -> Ridge {
+        let side = Rod::new(self.frame, self.radius, self.half_height).0;
+        let along = side.axis.dot(direction);
+        if along.abs() < LEVEL_SIDE_SINE {
+            return Ridge::Side(side);
+        }
+        let (center, spoke) =
+            (side.center + side.axis * self.half_height.copysign(along), direction - side.axis * along);
+        Ridge::Rim(Rim {
+            center,
+            axis: side.axis,
+            spoke: spoke.normalize_or(self.frame.rotation.x_axis),
+            radius: self.radius,
+        })
     }
 
     #[inline]
@@ -389,10 +447,11 @@ impl Solid for Polyhedron<'_> {
     }
 
     #[inline]
-    fn feature(&self, direction: Vec3, polygon: &mut Polygon) {
+    fn feature(&self, direction: Vec3, polygon: &mut Polygon) -> f32 {
         let local = self.frame.local_vector(direction);
         let furthest = self.hull.support_index(local);
-        let corners = self.hull.face(self.hull.face_at(furthest, local));
+        let face = self.hull.face_at(furthest, local);
+        let corners = self.hull.face(face);
         let stride = corners.len().div_ceil(MAX_FEATURE_CORNERS);
         polygon.set([]);
         for (index, &corner) in corners.iter().enumerate() {
@@ -400,6 +459,14 @@ impl Solid for Polyhedron<'_> {
                 polygon.push(self.frame.point(self.hull.vertices()[usize::from(corner)]));
             }
         }
+        self.hull.planes()[face].normal.dot(local)
+    }
+
+    #[inline]
+    fn ridge(&self, direction: Vec3) -> Ridge {
+        let local = self.frame.local_vector(direction);
+        let [from, to] = self.hull.levelest_edge(self.hull.support_index(local), local);
+        Ridge::Straight(Shaft::between(self.frame.point(from), self.frame.point(to)))
     }
 
     #[inline]
@@ -450,8 +517,15 @@ impl Solid for Triangle {
     }
 
     #[inline(always)]
-    fn feature(&self, _: Vec3, polygon: &mut Polygon) {
+    fn feature(&self, direction: Vec3, polygon: &mut Polygon) -> f32 {
         polygon.set(self.vertices);
+        self.normal.dot(direction).abs()
+    }
+
+    #[inline]
+    fn ridge(&self, direction: Vec3) -> Ridge {
+        let hindmost = Vec3::from(self.vertices.map(|vertex| vertex.dot(direction))).min_position();
+        Ridge::Straight(Shaft::between(self.vertices[(hindmost + 1) % 3], self.vertices[(hindmost + 2) % 3]))
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use super::pair::{ALIGNED_COSINE, Pair};
 use super::polygon::Polygon;
 use super::solid::Solid;
 use super::{AxisCache, Manifold};
-use crate::collision::triangle::Backing;
+use crate::collision::triangle::{Backing, FLAT_BEND};
 use crate::collision::{Piece, Plane, Triangle};
 
 /// Over a flat ridge a round thing's centre may be above neither triangle, so each reaches this share of the radius on.
@@ -15,7 +15,14 @@ const RIDGE_SLACK: f32 = 0.055;
 /// A body whose centre is this little under the plane of any ground near it is pushed out by that ground.
 const GROUND_SKIN_M: f32 = 0.05;
 /// A contact on the face that is deeper than this share of the body's size may be a graze from the side.
-const SHALLOW_SHARE: f32 = 0.03;
+const SHALLOW_SHARE: f32 = 0.02;
+
+/// Under a valley a sunken corner is beneath neither triangle, so each reaches this share of the body's size on.
+const VALLEY_SLACK: f32 = 0.005;
+/// Across an edge that bends less than this (8 degrees), the faces on either side can carry a flat-sided body.
+const GENTLE_BEND: f32 = 0.0097;
+/// A bend as slight as this may be nothing but rounding.
+const ROUNDING_BEND: f32 = 1.0e-12;
 
 /// Which way a triangle pushes a body.
 enum Side {
@@ -57,12 +64,12 @@ pub(super) fn sphere_on_triangle(center: Vec3, radius: f32, triangle: &Triangle,
         Manifold::single(normal, center + normal * radius, separation, margin)
     };
     let declined = || Manifold::apart(-(b.frame.rotation * triangle.normal), separation);
-    match side {
+    let beside = match side {
         Side::Declined | Side::Sunk => return declined(),
-        Side::Front if separation <= margin && !triangle.covers(local, triangle.normal) => {}
-        _ => return touch(triangle.normal, separation).on_face(true),
-    }
-    let nearest = triangle.nearest_on_edges(local);
+        Side::Front => triangle.nearest_beside(local),
+        Side::Buried => None,
+    };
+    let Some(nearest) = beside else { return touch(triangle.normal, separation).on_face(true) };
     let (outward, distance) = (local - nearest).normalize_and_length();
     if distance > 0.0 && (distance - radius > margin || triangle.yields(outward, nearest, true)) {
         touch(outward, distance - radius)
@@ -85,74 +92,130 @@ pub(super) fn solid_on_triangle<A: Solid>(
     let side = face_toward(&mut triangle, a.center(), a.size(), b.frame.rotation.z_axis);
     let plane = Plane::through(triangle.vertices[0], triangle.normal);
     let separation = -a.reach(-plane.normal) - plane.offset - a.radius();
-    let declined = Manifold::apart(-plane.normal, separation).on_face(true);
-    if separation > margin || matches!(side, Side::Declined) {
-        return declined;
-    }
-    let pair = Pair::new(a, &triangle, margin).trusting(cache.depth());
-    let was_off_face = cache.source != AxisSource::Nothing && matches!(side, Side::Front);
-    if was_off_face
-        && let room = pair.separation(cache.axis)
-        && room > margin
-    {
-        return Manifold::apart(cache.axis, room);
-    }
-    let on_face = clip_to_face(&pair, &plane).unwrap_or(declined);
-    let (is_touching, shallow) = (!on_face.points().is_empty(), SHALLOW_SHARE * pair.scale.size);
-    if matches!(side, Side::Buried) {
-        let deepest = a.support(-plane.normal) - plane.normal * a.radius();
-        return if is_touching {
-            on_face
-        } else {
+    let meeting = Meeting { pair: Pair::new(a, &triangle, margin).trusting(cache.depth()), plane, separation };
+    match side {
+        Side::Front if separation <= margin => meeting.in_front(cache),
+        Side::Buried => meeting.on_face(false).unwrap_or_else(|| {
+            let deepest = a.support(-plane.normal) - plane.normal * a.radius();
             Manifold::single(-plane.normal, deepest, separation, margin).on_face(true)
-        };
-    } else if matches!(side, Side::Sunk) && is_touching && a.size() < GROUND_SKIN_M && separation > -2.0 * GROUND_SKIN_M
-    {
+        }),
         // A thin plate that has sunk flat into the ground needs all of the ground under it.
-        let is_flat = a.face(-plane.normal).is_some_and(|face| face.plane.normal.dot(plane.normal) < -ALIGNED_COSINE);
-        return if is_flat { on_face } else { declined };
-    }
-    let is_proven = is_touching && !was_off_face && on_face.distance <= separation + pair.scale.tolerance();
-    let is_smooth = !(0..3).any(|edge| triangle.is_sharp(edge));
-    if (is_proven || is_smooth) && (!is_touching || on_face.distance > -shallow) {
-        *cache = AxisCache::default();
-        return on_face;
-    }
-
-    let room = if was_off_face { pair.separation(cache.axis) } else { f32::MIN };
-    let (axis, room) = if room > separation { (cache.axis, room) } else { (-plane.normal, separation) };
-    let exact = pair.collide_from(axis, room, cache);
-    let Some(deepest) = exact.points().iter().min_by(|a, b| a.separation.total_cmp(&b.separation)) else {
-        return exact;
-    };
-    let is_as_near = is_touching && on_face.distance <= exact.distance + 2.0 * pair.scale.tolerance();
-    if is_as_near && -exact.normal.dot(plane.normal) > ALIGNED_COSINE {
-        *cache = AxisCache::new(on_face.normal, AxisSource::Nothing, on_face.distance);
-        return on_face;
-    }
-    let on_triangle = deepest.position + exact.normal * deepest.separation;
-    if triangle.yields(-exact.normal, on_triangle, a.radius() > 0.0 || separation < -shallow) {
-        exact
-    } else if is_touching && on_face.distance >= 2.0 * exact.distance.min(0.0) - shallow {
-        on_face
-    } else {
-        declined
+        Side::Sunk if separation > -2.0 * GROUND_SKIN_M => {
+            let is_flat =
+                a.face(-plane.normal).is_some_and(|face| face.plane.normal.dot(plane.normal) < -ALIGNED_COSINE);
+            meeting.on_face(true).filter(|_| is_flat).unwrap_or_else(|| meeting.declined())
+        }
+        _ => meeting.declined(),
     }
 }
 
-/// The points of the solid that lie over the triangle and within the margin.
-#[inline(always)]
-fn clip_to_face<A: Solid>(pair: &Pair<A, Triangle>, plane: &Plane) -> Option<Manifold> {
-    let (triangle, mut polygon) = (pair.b, Polygon::new());
-    pair.a.feature(-plane.normal, &mut polygon);
-    let slack = pair.a.shaft().filter(|_| polygon.points().len() <= 2).map(|shaft| RIDGE_SLACK * shaft.radius);
-    for edge in 0..3 {
-        let outward = triangle.edge(edge).cross(triangle.normal);
-        let slack = slack.filter(|_| !triangle.is_sharp(edge)).map_or(0.0, |slack| slack * outward.length());
-        polygon.clip(outward, outward.dot(triangle.vertices[edge]) + slack);
+/// A solid and a triangle that has been turned to face it.
+struct Meeting<'a, A> {
+    pair: Pair<'a, A, Triangle>,
+    plane: Plane,
+    /// The room between the solid and the triangle's plane.
+    separation: f32,
+}
+
+impl<A: Solid> Meeting<'_, A> {
+    #[inline(always)]
+    fn declined(&self) -> Manifold {
+        Manifold::apart(-self.plane.normal, self.separation).on_face(true)
     }
-    let manifold = polygon.against(plane, pair.a.radius(), pair.margin, pair.scale.tolerance());
-    (!manifold.points().is_empty()).then_some(manifold)
+
+    #[inline(always)]
+    fn shallow(&self) -> f32 {
+        SHALLOW_SHARE * self.pair.scale.size
+    }
+
+    #[inline(always)]
+    fn in_front(&self, cache: &mut AxisCache) -> Manifold {
+        let Pair { a, b: triangle, margin, scale } = self.pair;
+        let mut start = (-self.plane.normal, self.separation);
+        let was_off_face = cache.source == AxisSource::Other;
+        let mut is_parted_by = |axis: Vec3| {
+            let room = self.pair.separation(axis);
+            start = if room > start.1 { (axis, room) } else { start };
+            room > margin
+        };
+        let toward = || triangle.nearest_beside(a.center()).and_then(|nearest| (nearest - a.center()).try_normalize());
+        if was_off_face && is_parted_by(cache.axis)
+            || cache.source != AxisSource::FaceOfB && toward().is_some_and(is_parted_by)
+        {
+            *cache = AxisCache::new(start.0, AxisSource::Other, 0.0);
+            return Manifold::apart(start.0, start.1);
+        }
+        let least_sharp = if a.shaft().is_some() { FLAT_BEND } else { GENTLE_BEND };
+        let is_smooth = triangle.bends.iter().all(|&bend| bend <= least_sharp);
+        let on_face = self.on_face(is_smooth);
+        let is_enough = on_face.as_ref().map_or(is_smooth, |found| {
+            found.distance > -self.shallow()
+                && (is_smooth || !was_off_face && found.distance <= self.separation + scale.tolerance())
+        });
+        if is_enough {
+            *cache = AxisCache::new(-self.plane.normal, AxisSource::FaceOfB, 0.0);
+            let Some(found) = on_face else {
+                // A solid that is off to one side may soon be clear of the triangle, and worth testing for that.
+                cache.source =
+                    if triangle.covers(a.center(), triangle.normal) { cache.source } else { AxisSource::Nothing };
+                return self.declined();
+            };
+            return found;
+        }
+        self.with_edges(if is_smooth { self.on_face(false) } else { on_face }, start, cache)
+    }
+
+    /// The true contact if the surface has its normal, or else the one on the face if that is not far deeper.
+    #[inline(never)]
+    fn with_edges(&self, on_face: Option<Manifold>, (axis, room): (Vec3, f32), cache: &mut AxisCache) -> Manifold {
+        let exact = self.pair.collide_from(axis, room, cache);
+        cache.source = AxisSource::Other;
+        let Some(deepest) = exact.points().iter().min_by(|a, b| a.separation.total_cmp(&b.separation)) else {
+            return exact;
+        };
+        let is_as_near = |found: &Manifold| found.distance <= exact.distance + 2.0 * self.pair.scale.tolerance();
+        if let Some(found) = on_face.filter(is_as_near).filter(|found| found.normal.dot(exact.normal) > ALIGNED_COSINE)
+        {
+            *cache = AxisCache::new(found.normal, AxisSource::FaceOfB, found.distance);
+            return found;
+        }
+        let on_triangle = deepest.position + exact.normal * deepest.separation;
+        let at_corners = self.pair.a.radius() > 0.0 || self.separation < -self.shallow();
+        let is_square_on = exact.normal.distance_squared(-self.plane.normal) < 1.0e-5;
+        if is_square_on || self.pair.b.yields(-exact.normal, on_triangle, at_corners) {
+            return exact;
+        }
+        let least = 2.0 * exact.distance.min(0.0) - self.shallow();
+        on_face.filter(|found| found.distance >= least).unwrap_or_else(|| self.declined())
+    }
+
+    /// The points of the solid that lie over the triangle and within the margin.
+    ///
+    /// Where the surface is flat or gently hollow, a solid touches it with its own corners. If `is_sparing`, the points
+    /// at which the solid merely crosses such edges are left out.
+    #[inline(always)]
+    fn on_face(&self, is_sparing: bool) -> Option<Manifold> {
+        let Pair { a, b: triangle, margin, scale } = self.pair;
+        let mut polygon = Polygon::new();
+        a.feature(-self.plane.normal, &mut polygon);
+        let slack = a.shaft().filter(|_| polygon.points().len() <= 2).map_or(0.0, |shaft| RIDGE_SLACK * shaft.radius);
+        let has_ridge = triangle.bends.iter().any(|&bend| bend > ROUNDING_BEND);
+        let idle_bends = -GENTLE_BEND..if has_ridge { -ROUNDING_BEND } else { 2.0 * ROUNDING_BEND };
+        let is_idle = triangle.bends.map(|bend| is_sparing && idle_bends.contains(&bend));
+        let side = |edge: usize, slack: f32| {
+            let outward = triangle.edge(edge).cross(triangle.normal);
+            let slack = if slack > 0.0 && !triangle.is_sharp(edge) { slack * outward.length() } else { 0.0 };
+            Plane { normal: outward, offset: outward.dot(triangle.vertices[edge]) + slack }
+        };
+        for side in (0..3).filter(|&edge| !is_idle[edge]).map(|edge| side(edge, slack)) {
+            polygon.clip(side.normal, side.offset);
+        }
+        for edge in (0..3).filter(|&edge| is_idle[edge]) {
+            polygon.retain_behind(&side(edge, slack + VALLEY_SLACK * scale.size));
+        }
+        (polygon.lowest(&self.plane) - a.radius() <= margin)
+            .then(|| polygon.against(&self.plane, a.radius(), margin, scale.tolerance()))
+    }
 }
 
 impl Triangle {

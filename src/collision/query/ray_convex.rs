@@ -54,7 +54,19 @@ pub(super) fn span_through(convex: &Convex, start: Vec3, motion: Vec3) -> Option
         Convex::Capsule { radius, half_height } => {
             let [low, high] =
                 [1.0, -1.0].map(|end| through_ball(radius, start + Vec3::Z * (end * half_height), motion));
-            [low, high, through_cylinder(radius, half_height, start, motion)].into_iter().flatten().reduce(Span::union)
+            let span = [low, high, through_cylinder(radius, half_height, start, motion)]
+                .into_iter()
+                .flatten()
+                .reduce(Span::union);
+            // Where the ends meet the shaft, rounding may have picked the flat cap that lies hidden there.
+            let rounded = |Crossing { fraction, normal }| {
+                let point = start + motion * fraction;
+                Crossing {
+                    fraction,
+                    normal: point.with_z(point.z - point.z.clamp(-half_height, half_height)).normalize_or(normal),
+                }
+            };
+            span.map(|span| Span { entry: rounded(span.entry), exit: rounded(span.exit) })
         }
         Convex::Hull(hull) => {
             hull.planes().iter().try_fold(Span::ENDLESS, |span, plane| span.behind(plane, start, motion))

@@ -79,18 +79,14 @@ impl Walk<'_> {
     /// Tests a cell, over which the ray's height stays between the two `levels`.
     #[inline]
     fn cell(&mut self, x: usize, y: usize, levels: DVec2) {
-        let heights = self.field.cell_heights(x, y);
-        let range = glam::Vec4::from(heights).as_dvec4();
+        let range = glam::Vec4::from(self.field.cell_heights(x, y)).as_dvec4();
         if levels.min_element() > range.max_element() + PADDING_M
             || levels.max_element() < range.min_element() - PADDING_M
         {
             return;
         }
-        let [origin, east, north, far] = [0, 1, 2, 3].map(|corner| {
-            let sample = glam::Vec2::new((x + corner % 2) as f32, (y + corner / 2) as f32);
-            (sample * self.field.cell_size()).extend(heights[corner])
-        });
-        for (half, corners) in [[origin, east, far], [origin, far, north]].into_iter().enumerate() {
+        for half in 0..2 {
+            let corners = self.field.corners(x, y, half);
             if let Some(hit) = hit_triangle(corners, self.start, self.motion, self.max_fraction) {
                 self.max_fraction = (self.visit)(self.field.triangle_id(x, y, half), hit);
             }

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use glam::{DVec3, Mat3, Vec2, Vec3};
+use glam::{DVec3, Mat3, Vec2, Vec3, Vec4};
 
 use super::check_size;
-use crate::collision::triangle::Backing;
+use crate::collision::triangle::{Backing, OPEN_BEND};
 use crate::collision::{Convex, MAX_HEIGHT_FIELD_SIDE, MAX_SIZE_M, Piece, Triangle};
 use crate::error::{check_count, check_range};
 use crate::math::{Aabb, Frame};
@@ -13,10 +13,6 @@ use crate::{Error, Result};
 
 /// The smallest blocks of the pyramid are two to this power cells wide.
 const BLOCK_SHIFT: usize = 3;
-
-/// The corners of each half of a cell, and then the far corner of the neighbour across each edge.
-const HALVES: [[[isize; 2]; 6]; 2] =
-    [[[0, 0], [1, 0], [1, 1], [0, -1], [2, 1], [0, 1]], [[0, 0], [1, 1], [0, 1], [1, 0], [1, 2], [-1, 0]]];
 
 /// A grid of heights with solid ground beneath.
 pub struct HeightField {
@@ -188,22 +184,88 @@ impl HeightField {
         ((id / 2 % cells) as usize, (id / 2 / cells) as usize, (id % 2) as usize)
     }
 
+    /// The corners of one half of a cell.
+    #[inline(always)]
+    pub(in crate::collision) fn corners(&self, x: usize, y: usize, half: usize) -> [Vec3; 3] {
+        let [origin, east, north, far] = self.cell_heights(x, y);
+        let cell = Vec2::new(x as i32 as f32, y as i32 as f32);
+        let (low, high) = (cell * self.cell_size, (cell + 1.0) * self.cell_size);
+        let (origin, far) = (low.extend(origin), high.extend(far));
+        if half == 0 {
+            [origin, Vec3::new(high.x, low.y, east), far]
+        } else {
+            [origin, far, Vec3::new(low.x, high.y, north)]
+        }
+    }
+
     /// One half of a cell. Its frame lies at the cell's own sample, so that its corners are small numbers.
+    #[inline(always)]
     pub(super) fn piece(&self, x: usize, y: usize, half: usize, rotation: &Mat3, offset: DVec3) -> Piece<'static> {
+        let triangle = if half == 0 { self.lower_half(x, y) } else { self.upper_half(x, y) };
         let base = self.heights[y * self.columns + x];
-        let at = |[right, up]: [isize; 2]| {
-            let height = self.heights[y.wrapping_add_signed(up) * self.columns + x.wrapping_add_signed(right)];
-            (Vec2::new(right as f32, up as f32) * self.cell_size).extend(height - base)
-        };
-        let wing = |step: [isize; 2]| {
-            (x.wrapping_add_signed(step[0]) < self.columns && y.wrapping_add_signed(step[1]) < self.rows)
-                .then(|| at(step))
-        };
-        let [a, b, c, ab, bc, ca] = HALVES[half];
-        let triangle = Triangle::joined([at(a), at(b), at(c)], [wing(ab), wing(bc), wing(ca)], Backing::Ground);
         let corner = (glam::DVec2::new(x as f64, y as f64) * self.cell_size.as_dvec2()).extend(base.into());
         let frame = Frame { rotation: *rotation, translation: (offset + rotation.as_dmat3() * corner).as_vec3() };
         Piece { convex: Convex::Triangle(triangle), frame, id: self.triangle_id(x, y, half), child: 0 }
+    }
+
+    /// The half of a cell that lies along its southern and eastern sides.
+    #[inline(always)]
+    fn lower_half(&self, x: usize, y: usize) -> Triangle {
+        let [origin, east, north, far] = self.cell_heights(x, y);
+        let (south, beyond) = (self.height_or_nan(x, y.wrapping_sub(1)), self.height_or_nan(x + 2, y + 1));
+        let rises = [
+            [east - origin, east - origin, beyond - far, far - north],
+            [far - east, origin - south, far - east, north - origin],
+        ];
+        let drops = [rises[1][1] - rises[1][0], rises[0][0] - rises[0][2], rises[0][3] - rises[0][0]];
+        self.half_cell(
+            self.cell_size.with_y(0.0).extend(east - origin),
+            self.cell_size.extend(far - origin),
+            rises,
+            drops,
+        )
+    }
+
+    /// The half of a cell that lies along its northern and western sides.
+    #[inline(always)]
+    fn upper_half(&self, x: usize, y: usize) -> Triangle {
+        let [origin, east, north, far] = self.cell_heights(x, y);
+        let (west, beyond) = (self.height_or_nan(x.wrapping_sub(1), y), self.height_or_nan(x + 1, y + 2));
+        let rises = [
+            [far - north, east - origin, far - north, origin - west],
+            [north - origin, far - east, beyond - far, north - origin],
+        ];
+        let drops = [rises[0][0] - rises[0][1], rises[1][0] - rises[1][2], rises[0][3] - rises[0][0]];
+        self.half_cell(
+            self.cell_size.extend(far - origin),
+            self.cell_size.with_x(0.0).extend(north - origin),
+            rises,
+            drops,
+        )
+    }
+
+    #[inline(always)]
+    fn height_or_nan(&self, x: usize, y: usize) -> f32 {
+        if x < self.columns && y < self.rows { self.heights[y * self.columns + x] } else { f32::NAN }
+    }
+
+    /// A triangle from the origin. `rises` holds, for X and then Y, how far it and then each neighbour climbs over one
+    /// cell, and `drops` how far each neighbour falls away beneath its plane. A missing neighbour has NaN for these.
+    #[inline(always)]
+    fn half_cell(&self, second: Vec3, third: Vec3, rises: [[f32; 4]; 2], drops: [f32; 3]) -> Triangle {
+        let (x, y) = (Vec4::from(rises[0]) / self.cell_size.x, Vec4::from(rises[1]) / self.cell_size.y);
+        let ups = (x * x + y * y + 1.0).map(f32::sqrt).recip();
+        let (x, y) = (x * ups, y * ups);
+        // Half the squared distance between unit normals is one minus their cosine, without the loss of precision.
+        let bends = ((x - x.x) * (x - x.x) + (y - y.x) * (y - y.x) + (ups - ups.x) * (ups - ups.x)) * 0.5;
+        let bend = |edge: usize| if drops[edge].is_nan() { OPEN_BEND } else { bends[edge + 1].copysign(drops[edge]) };
+        let normal = Vec3::new(-x.x, -y.x, ups.x);
+        Triangle {
+            vertices: [Vec3::ZERO, second, third],
+            normal,
+            bends: [bend(0), bend(1), bend(2)],
+            backing: Backing::Ground,
+        }
     }
 
     /// Visits the halves of cells that lie in a region or above it.
@@ -264,5 +326,25 @@ impl HeightField {
             Vec2::new((x * width).min(self.columns - 1) as f32, (y * width).min(self.rows - 1) as f32) * self.cell_size
         };
         Some(Aabb::new(corner(x, y).extend(low), corner(x + 1, y + 1).extend(high)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bends_from_slopes_match_those_from_corners() {
+        let heights: Vec<f32> = (0..16).map(|index| libm::sinf((index * index) as f32)).collect();
+        let field = HeightField::new(4, 4, Vec2::new(0.7, 1.3), &heights).unwrap();
+        let at = |(x, y)| field.sample(x, y);
+        let lower = (field.lower_half(1, 1), [(1, 1), (2, 1), (2, 2)], [(1, 0), (3, 2), (1, 2)]);
+        let upper = (field.upper_half(1, 1), [(1, 1), (2, 2), (1, 2)], [(2, 1), (2, 3), (0, 1)]);
+        for (quick, corners, wings) in [lower, upper] {
+            let plain = Triangle::joined(corners.map(at), wings.map(|wing| Some(at(wing))), Backing::Ground);
+            assert!(Vec3::from(quick.bends).abs_diff_eq(plain.bends.into(), 1.0e-5), "{quick:?} for {plain:?}");
+            assert!(quick.normal.abs_diff_eq(plain.normal, 1.0e-6));
+        }
+        assert_eq!(field.lower_half(2, 0).bends[..2], [OPEN_BEND; 2]);
     }
 }

@@ -8,6 +8,7 @@ mod hull;
 mod mass;
 mod mesh;
 mod pieces;
+mod probe;
 mod scale;
 mod weld;
 

@@ -4,11 +4,19 @@ use std::ops::ControlFlow;
 
 use glam::{DVec3, Mat3, Vec3};
 
+use super::probe::Probe;
 use super::{Geometry, Shape};
 use crate::collision::{Convex, Piece};
 use crate::math::{Aabb, Frame, Pose};
 
 type Visitor<'a, 'v> = &'v mut dyn FnMut(Piece<'a>) -> ControlFlow<()>;
+
+/// Which pieces a visit is for.
+struct Wanted<'a> {
+    region: Aabb,
+    /// A piece that moves through the region, its motion and its margin.
+    visitor: Option<(&'a Piece<'a>, Vec3, f32)>,
+}
 
 impl Geometry {
     #[inline]
@@ -71,21 +79,64 @@ impl Shape {
         region: &Aabb,
         visit: Visitor<'a, '_>,
     ) -> ControlFlow<()> {
-        let frame = pose.frame_from(origin);
+        self.visit_wanted(pose, origin, &Wanted { region: *region, visitor: None }, visit)
+    }
+
+    /// As [`Shape::visit_pieces`] for the pieces that `visitor` may come within `margin` of as it shifts by `motion`.
+    /// It passes over most of the triangles that are merely in the same box.
+    #[inline]
+    pub fn visit_pieces_near<'a>(
+        &'a self,
+        pose: &Pose,
+        origin: DVec3,
+        visitor: &Piece,
+        motion: Vec3,
+        margin: f32,
+        mut visit: impl FnMut(Piece<'a>),
+    ) {
+        let wanted =
+            Wanted { region: visitor.aabb().swept(motion).grown(margin), visitor: Some((visitor, motion, margin)) };
+        let _ = self.visit_wanted(pose, origin, &wanted, &mut |piece| {
+            visit(piece);
+            ControlFlow::Continue(())
+        });
+    }
+
+    fn visit_wanted<'a>(
+        &'a self,
+        pose: &Pose,
+        origin: DVec3,
+        wanted: &Wanted,
+        visit: Visitor<'a, '_>,
+    ) -> ControlFlow<()> {
+        let (frame, region) = (pose.frame_from(origin), &wanted.region);
+        let probe = || wanted.visitor.and_then(|(piece, motion, margin)| Probe::new(piece, motion, margin, &frame));
         match self.geometry() {
-            Geometry::Mesh(mesh) => mesh.overlapping(&local_region(&frame, region), |id| {
-                let corners = mesh.corners(id).map(|corner| frame.point(corner));
-                if !Aabb::of_points(corners).overlaps(region) {
-                    return ControlFlow::Continue(());
-                }
-                visit(Piece { convex: Convex::Triangle(mesh.triangle(id)), frame, id, child: 0 })
-            }),
-            Geometry::HeightField(field) => field.overlapping(&local_region(&frame, region), |x, y, half| {
-                visit(field.piece(x, y, half, &frame.rotation, pose.position - origin))
-            }),
+            Geometry::Mesh(mesh) => {
+                let probe = probe();
+                mesh.overlapping(&local_region(&frame, region), |id| {
+                    let is_wanted = match (&probe, mesh.corners(id)) {
+                        (Some(probe), corners) => probe.may_touch(corners, mesh.is_solid()),
+                        (None, corners) => Aabb::of_points(corners.map(|corner| frame.point(corner))).overlaps(region),
+                    };
+                    if !is_wanted {
+                        return ControlFlow::Continue(());
+                    }
+                    visit(Piece { convex: Convex::Triangle(mesh.triangle(id)), frame, id, child: 0 })
+                })
+            }
+            Geometry::HeightField(field) => {
+                let probe = probe();
+                field.overlapping(&local_region(&frame, region), |x, y, half| {
+                    if probe.as_ref().is_some_and(|probe| !probe.may_touch(field.corners(x, y, half), true)) {
+                        return ControlFlow::Continue(());
+                    }
+                    visit(field.piece(x, y, half, &frame.rotation, pose.position - origin))
+                })
+            }
             Geometry::Compound(compound) => compound.tree().overlapping(&local_region(&frame, region), |index| {
                 let (child, first) = (&compound.children()[index as usize], compound.first_piece(index));
-                child.shape.try_visit_pieces(&pose.compose(&child.pose), origin, region, &mut |piece| {
+                child.shape.visit_wanted(&pose.compose(&child.pose), origin, wanted, &mut |piece| {
                     visit(Piece { id: first + piece.id, child: index, ..piece })
                 })
             }),

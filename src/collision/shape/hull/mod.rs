@@ -23,6 +23,8 @@ pub struct Hull {
     face_corners: Lists,
     /// The faces at each vertex.
     vertex_faces: Lists,
+    /// The vertices that each vertex has an edge to.
+    neighbours: Lists,
     edges: Box<[[u8; 2]]>,
     packed: Packed,
     bounds: Aabb,
@@ -92,12 +94,18 @@ impl Hull {
         }
         edges.sort_unstable();
         edges.dedup();
+        let mut neighbours = vec![Vec::new(); vertices.len()];
+        for &[from, to] in &edges {
+            neighbours[usize::from(from)].push(to);
+            neighbours[usize::from(to)].push(from);
+        }
         Self {
             packed: Packed::new(&vertices, &planes, &edges),
             bounds: Aabb::of_points(vertices.iter().copied()),
             inner_radius: 0.5 * thinnest,
             unit_mass: wrapped.moments().properties(),
             vertex_faces: Lists::new(faces_at.into_iter()),
+            neighbours: Lists::new(neighbours.into_iter()),
             planes: planes.into(),
             edges: edges.into(),
             vertices,
@@ -165,6 +173,18 @@ impl Hull {
             best = if along > best.1 { (face, along) } else { best };
         }
         best.0.into()
+    }
+
+    /// Of the edges at the furthest vertex along `direction`, the one that falls away most gently.
+    #[inline]
+    pub(in crate::collision) fn levelest_edge(&self, vertex: usize, direction: Vec3) -> [Vec3; 2] {
+        let (from, mut best) = (self.vertices[vertex], (0, f32::MAX));
+        for &other in self.neighbours.get(vertex) {
+            let span = self.vertices[usize::from(other)] - from;
+            let fall = span.dot(direction) * span.dot(direction) / span.length_squared();
+            best = if fall < best.1 { (other, fall) } else { best };
+        }
+        [from, self.vertices[usize::from(best.0)]]
     }
 
     /// Whether a point lies straight above or below a face.
