@@ -20,6 +20,8 @@ enum Dirty : ushort
     Targets = 512,
     Vehicle = 1024,
     Joints = 2048,
+    /// <summary>The change of pose is too large to pass for a frame of smooth motion.</summary>
+    Jump = 4096,
     Pose = Position | Rotation,
 }
 
@@ -30,6 +32,8 @@ unsafe partial class PrimActor
     Dirty dirty;
     /// <summary>What the body is in the library now.</summary>
     bool isDynamic, isSuspended;
+    /// <summary>The frame in which a static prim was last moved.</summary>
+    int lastMoved = -1;
 
     internal override HeftBody Body => (WeldedTo ?? this).body;
 
@@ -92,12 +96,25 @@ unsafe partial class PrimActor
     {
         HeftWorld world = Scene.World;
         var pose = HeftPose.Of(position, rotation);
-        // Gliding carries what rests on a prim. Nobody wants that of one that is being dragged in the editor.
         if ((changes & Dirty.Pose) != 0)
-            Check(isPhysical || isSelected ? heft_body_set_pose(world, body, &pose) : heft_body_glide_to(world, body, &pose));
+        {
+            Check(Glides(changes) ? heft_body_glide_to(world, body, &pose) : heft_body_set_pose(world, body, &pose));
+            lastMoved = (int)Scene.FrameNumber;
+        }
         if (isDynamic && (changes & Dirty.Velocity) != 0) Check(heft_body_set_linear_velocity(world, body, Motion.Velocity));
         if (isDynamic && (changes & Dirty.Spin) != 0) Check(heft_body_set_angular_velocity(world, body, Motion.Spin));
         if (suspended != isSuspended) Check(heft_body_set_suspended(world, body, (isSuspended = suspended) ? 1u : 0));
+    }
+
+    /// <summary>
+    /// Whether a move pushes and carries things. That suits lifts and platforms. A door that snaps open, or a prim
+    /// dragged in the editor, would fling them.
+    /// </summary>
+    bool Glides(Dirty changes)
+    {
+        if (isPhysical || isSelected) return false;
+        bool keepsMoving = lastMoved >= 0 && (int)Scene.FrameNumber - lastMoved == 1;
+        return (changes & Dirty.Jump) == 0 || keepsMoving || HostPart?.ParentGroup?.RootPart?.KeyframeMotion != null;
     }
 
     void FlushImpulses()

@@ -9,6 +9,8 @@ partial class PrimActor
     const float MaxPush = 1e12f;
     /// <summary>How far past a border a leaving object is reported, and how far inside one that stays is put.</summary>
     const float MinOverhang = 0.1f, MaxOverhang = 2, Setback = 0.5f;
+    /// <summary>The largest single move that counts as smooth: half a metre, or 15 degrees as the cosine of its half.</summary>
+    const float SmoothMove = 0.5f, SmoothTurnCosine = 0.99144f;
 
     /// <summary>Stale for a child that is welded to its root.</summary>
     Vector3 position;
@@ -29,9 +31,9 @@ partial class PrimActor
             lock (Scene.Gate)
             {
                 if (value.Equals(position) && !IsBeingStepped) return;
+                Mark(Dirty.Position | (Vector3.DistanceSquared(value, position) > SmoothMove * SmoothMove ? Dirty.Jump : 0));
                 position = value;
                 if (motion is { IsOutside: true } && IsInBounds(value)) Restart();
-                Mark(Dirty.Position);
             }
         }
     }
@@ -46,8 +48,8 @@ partial class PrimActor
             lock (Scene.Gate)
             {
                 if (unit!.Value.Equals(rotation) && !IsBeingStepped) return;
+                Mark(Dirty.Rotation | (MathF.Abs(Quaternion.Dot(unit.Value, rotation)) < SmoothTurnCosine ? Dirty.Jump : 0));
                 rotation = unit.Value;
-                Mark(Dirty.Rotation);
             }
         }
     }

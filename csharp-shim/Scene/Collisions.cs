@@ -11,7 +11,7 @@ sealed class Collisions(ActorTable actors)
         List(touches);
     }
 
-    /// <summary>Takes in a step's events, and adds the sets that are to be reported to <paramref name="outbox"/>.</summary>
+    /// <summary>Takes in a step's events, and puts the sets that are to be reported in <paramref name="outbox"/>.</summary>
     public void Read(in HeftArray events, List<Touches> outbox)
     {
         for (int i = 0; i < events.Count; i++)
@@ -20,6 +20,7 @@ sealed class Collisions(ActorTable actors)
             Tell(touch, touch.a, touch.b, 1);
             Tell(touch, touch.b, touch.a, -1);
         }
+        outbox.Clear();
         foreach (Touches touches in listed)
         {
             touches.IsListed = !touches.IsQuiet;

@@ -22,6 +22,8 @@ unsafe partial class HeftScene
 
     internal bool IsStepping => isStepping;
 
+    internal long FrameNumber => frameNumber;
+
     internal bool IsStarting { get; private set; }
 
     public override float TimeDilation => dilation;
@@ -44,7 +46,20 @@ unsafe partial class HeftScene
 
     public override float Simulate(float timeStep)
     {
-        if (!(timeStep > 0)) return 0;
+        try
+        {
+            return timeStep > 0 ? RunFrame(timeStep) : 0;
+        }
+        catch (Exception problem)
+        {
+            // The host would skip the rest of its own frame.
+            Log.Limited($"A frame of physics in {RegionName} was cut short: {problem}");
+            return 0;
+        }
+    }
+
+    float RunFrame(float timeStep)
+    {
         long start = Stopwatch.GetTimestamp();
         ReadCameras();
         lock (Gate)

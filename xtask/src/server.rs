@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::dotnet::Dotnet;
 use crate::install::{build_shim, copy_into, replace};
-use crate::test::{Outcome, library};
+use crate::test::{Outcome, heft_command, library};
 use crate::tool::{Run, command, root, scratch};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
@@ -64,7 +64,18 @@ pub fn run(dotnet: &Dotnet, bin: &Path) -> Result<Outcome> {
         print!("on {engine}: {results}");
         ensure!(results.ends_with(" 0 failed\n"), "the server tests failed: see {}", console.display());
     }
+    check_recording(&folder.join("server.heft"))?;
     Ok(Outcome::Passed)
+}
+
+/// The server's recording must replay bit for bit, and name objects from before it started and from after.
+fn check_recording(recording: &Path) -> Result<()> {
+    heft_command().arg("replay").arg(recording).run()?;
+    let page = recording.with_extension("html");
+    heft_command().arg("view").arg(recording).arg("--output").arg(&page).run()?;
+    let page = fs::read_to_string(page)?;
+    ensure!(page.contains(r#""Table""#) && page.contains(r#""Pivot""#), "{} lacks names", recording.display());
+    Ok(())
 }
 
 fn serve(dotnet: &Dotnet, folder: &Path, engine: &str, console: &File) -> Result<()> {

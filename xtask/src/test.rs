@@ -1,6 +1,7 @@
 //! All of the project's tests, in the order of their dependencies.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Result, bail};
 
@@ -45,7 +46,18 @@ pub fn run(chosen: &[&str]) -> Result<()> {
 
 /// The shared library to test, built as `cargo test` builds it unless `HEFT_PROFILE` names another profile.
 pub fn library() -> Result<PathBuf> {
-    build_library(&std::env::var("HEFT_PROFILE").unwrap_or("dev".into()))
+    build_library(&profile())
+}
+
+/// The `heft` command, built in the same way.
+pub fn heft_command() -> Command {
+    let mut heft = cargo();
+    heft.args(["run", "--quiet", "--package", "heft", "--profile", &profile(), "--"]);
+    heft
+}
+
+fn profile() -> String {
+    std::env::var("HEFT_PROFILE").unwrap_or("dev".into())
 }
 
 fn with_dotnet(test: impl FnOnce(&Dotnet) -> Result<Outcome>) -> Result<Outcome> {

@@ -26,6 +26,19 @@ static class Scripts
         Expect.Near(cube.Position.X, 138, 0.1);
     }
 
+    public static void APlatformCarriesItsLoadButAPrimThatJumpsFlingsNothing()
+    {
+        using var region = new Region();
+        PhysicsActor platform = region.Add(At(0, 0, 2), new(4, 4, 1)), load = region.AddCube(At(0, 0, 3));
+        PhysicsActor door = region.Add(At(0, 20, 1), new(0.2f, 2, 2)), bystander = region.AddCube(At(1.5f, 20, 0.5f));
+        region.Run(1);
+        door.Position = At(3, 20, 1);
+        region.Run(3, () => platform.Position += new Vector3(Frame, 0, 0));
+        // Friction of 0.6 brings the load to 1 m/s within 8.5 cm, and the last move is yet to be simulated.
+        Expect.Near(load.Position.X, platform.Position.X - Frame - 0.085, 0.02);
+        Expect.Near(bystander.Position.X, 129.5, 0.001);
+    }
+
     public static void AFloatingPrimStopsAtTheWater()
     {
         using var region = new Region();

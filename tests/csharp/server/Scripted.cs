@@ -24,7 +24,6 @@ static class Scripted
         table.UpdateGroupPosition(new(30, 220, 40));
         Await(() => box.RootPart.Description.Contains("end"));
         Expect.Equal(box.RootPart.Description, "start:Table still end ");
-        Expect.That(new FileInfo("server.heft").Length > 0);
     }
 
     public static void AScriptedHingeSwingsAndIsKeptWithItsObject()
