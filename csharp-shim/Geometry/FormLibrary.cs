@@ -90,7 +90,7 @@ sealed class FormLibrary(HeftScene scene)
         forms.Clear();
     }
 
-    void ForgetSizes()
+    public void ForgetSizes()
     {
         foreach (HeftShape shape in sized.Values) heft_shape_destroy(shape);
         sized.Clear();

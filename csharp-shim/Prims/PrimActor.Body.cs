@@ -89,7 +89,7 @@ unsafe partial class PrimActor
         if (!isDynamic) return;
         FlushImpulses();
         if (Motion.Targets is { } targets && (wakes || (changes & Dirty.Targets) != 0)) FlushTargets(targets);
-        if (wakes || (changes & Dirty.Vehicle) != 0) FlushVehicle(wakes);
+        if (isNew ? Motion.Vehicle != null : wakes || (changes & Dirty.Vehicle) != 0) FlushVehicle(wakes);
     }
 
     void FlushState(Dirty changes, bool suspended)

@@ -11,6 +11,8 @@ use crate::tool::{build_library, root};
 
 const SHIM: &str = "OpenSim.Region.PhysicsModule.Heft.dll";
 const EXAMPLE_SETTINGS: &str = "Heft.ini.example";
+/// Only the release archives bring this.
+const LICENSES: &str = "Heft.LICENSES.txt";
 
 /// Where the shim looks for the library, from `bin`.
 pub fn library_place() -> PathBuf {
@@ -59,10 +61,10 @@ pub fn replace(from: &Path, to: &Path) -> Result<()> {
     copy().with_context(|| format!("cannot write {}", to.display()))
 }
 
-/// Removes what [`install`] put there.
+/// Removes what [`install`] or an archive put there.
 pub fn uninstall(bin: &Path) -> Result<()> {
     let bin = opensim_bin(bin)?;
-    let files = [bin.join(SHIM), bin.join(library_place()), bin.join(EXAMPLE_SETTINGS)];
+    let files = [bin.join(SHIM), bin.join(library_place()), bin.join(EXAMPLE_SETTINGS), bin.join(LICENSES)];
     for file in files.iter().filter(|file| file.exists()) {
         fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
         println!("removed {}", file.display());

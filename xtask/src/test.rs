@@ -95,6 +95,9 @@ fn native_layer() -> Result<Outcome> {
 fn shim(dotnet: &Dotnet, bin: &Path) -> Result<Outcome> {
     let stage = stage_library()?;
     let built = dotnet.build("tests/csharp/host/Heft.HostTests.csproj", Some(bin))?;
-    dotnet.command().current_dir(&stage).arg(built.join("Heft.HostTests.dll")).args([&stage, bin, root()]).run()?;
+    let mut tests = dotnet.command();
+    // Memory that the JIT keeps for a while would hide a leak from the soak.
+    tests.env("DOTNET_JitHostMaxSlabCache", "0");
+    tests.current_dir(&stage).arg(built.join("Heft.HostTests.dll")).args([&stage, bin, root()]).run()?;
     Ok(Outcome::Passed)
 }

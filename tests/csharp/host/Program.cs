@@ -25,7 +25,8 @@ static class Program
     {
         BasicConfigurator.Configure(log4net.LogManager.GetRepository(typeof(Program).Assembly), Logged.Appender);
         Library.Load(stage, Log.FromLibrary);
-        return Harness.Run(Console.Out, typeof(Members), typeof(Configuration), typeof(Geometry), typeof(Linksets), typeof(Scripts), typeof(Events), typeof(Recovery));
+        Type[] behaviour = [typeof(Geometry), typeof(Linksets), typeof(Scripts), typeof(Events)];
+        return Harness.Run(Console.Out, [typeof(Members), typeof(Configuration), .. behaviour, typeof(Recovery), typeof(Soak)]);
     }
 }
 

@@ -184,24 +184,6 @@ static class Recovery
         Expect.That(heard.TrueForAll(ids => ids.SequenceEqual([table.LocalID])));
     }
 
-    public static void NothingPilesUpWhilePhysicsIsSwitchedOff()
-    {
-        using var region = new Region();
-        long Churn()
-        {
-            for (int i = 0; i < 20_000; i++)
-            {
-                PhysicsActor prim = region.Add(At(0, 0, 1), new(1 + i * 1e-4f));
-                if (i % 2 == 0) Expect.Equal(region.Below(0, 0).ConsumerID, prim.LocalID);
-                region.Physics.RemovePrim(prim);
-            }
-            return GC.GetTotalMemory(forceFullCollection: true) + (long)region.Physics.Statistics.memory_bytes;
-        }
-
-        long before = Churn();
-        Expect.Near(Churn() - before, 0, 200_000);
-    }
-
     public static void AFrameAllocatesNothing()
     {
         using var region = new Region(settings: "AllowSleep = false");
