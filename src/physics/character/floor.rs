@@ -172,7 +172,8 @@ impl<S: Surroundings> Sweep<'_, S> {
             if sphere.center.z <= lowest {
                 break;
             }
-            if gap.distance < CONTACT_M || matches!(solid.form, Form::Ground(_)) {
+            // A point straight below stays the nearest all the way down.
+            if gap.distance < CONTACT_M || gap.normal.z >= 1.0 || matches!(solid.form, Form::Ground(_)) {
                 return Landing::At(sphere.center.z, gap);
             }
         }
