@@ -28,7 +28,7 @@ fn all_sizes_stand_still_with_their_feet_on_the_floor() {
             site.run(1.0);
             site.watch(10.0, |site| assert_near(site.state(person).position.z as f32, floor + height / 2.0, 0.001));
             assert!(site.state(person).supported && site.state(person).ground_normal.abs_diff_eq(Vec3::Z, 1.0e-5));
-            assert!(site.report.characters.is_empty() && site.world.statistics().awake_bodies == 0);
+            assert_eq!((site.report.characters.len(), site.world.statistics().awake_bodies), (0, 0), "{height} m tall");
         }
     }
 }

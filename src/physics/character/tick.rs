@@ -34,7 +34,7 @@ struct Arrival {
 impl Controller {
     pub fn tick(&mut self, around: &impl Surroundings, dt: f32) {
         let mut neighbourhood = std::mem::take(&mut self.neighbourhood);
-        let before = self.state;
+        let before = self.state.position;
         self.state.position = confined(self.state.position, around);
         if !self.escape(&mut neighbourhood, around, dt) {
             self.steer(around, dt);
@@ -43,7 +43,10 @@ impl Controller {
         let is_stirred = neighbourhood.moving().iter().any(|solid| solid.velocity != Vec3::ZERO);
         let is_held = self.support_left == SUPPORT_GRACE_S || self.intent.flying;
         let is_led = self.intent.hover.is_some() || self.intent.move_to.is_some() || self.exit.is_some();
-        self.resting = self.state == before && self.push_velocity() == Vec3::ZERO && is_held && !is_stirred && !is_led;
+        // The ground point is left out, since its last bit may flicker.
+        let is_still =
+            self.state.position == before && self.state.velocity == Vec3::ZERO && self.push_velocity() == Vec3::ZERO;
+        self.resting = is_still && is_held && !is_stirred && !is_led;
         self.neighbourhood = neighbourhood;
     }
 
