@@ -1,7 +1,7 @@
 //! The tagged union that gives a body its shape.
 
 use super::shape_handle::HeftShape;
-use super::value::HeftVec3;
+use super::value::{HeftVec3, check_reserved};
 use crate::collision::Shape;
 use crate::{Error, Result};
 
@@ -74,6 +74,7 @@ impl Default for HeftGeometry {
 
 impl HeftGeometry {
     pub(super) fn read(&self) -> Result<Option<Shape>> {
+        check_reserved(self.reserved)?;
         let data = &self.data;
         // SAFETY: the tag names the member that the caller filled, and any bits make a valid one.
         let shape = unsafe {

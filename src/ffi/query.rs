@@ -8,7 +8,7 @@ use super::frame::HeftBodyPart;
 use super::pointer::{Growable, In, Out};
 use super::shape_handle::HeftShape;
 use super::status::{HeftStatus, guard};
-use super::value::{HeftAabb, HeftBool, HeftPose, HeftPosition, HeftRay, HeftVec3, read_bool};
+use super::value::{HeftAabb, HeftBool, HeftPose, HeftPosition, HeftRay, HeftVec3, check_reserved, read_bool};
 use super::world::HeftWorld;
 use crate::Result;
 use crate::collision::{Ray, RayOptions};
@@ -237,6 +237,7 @@ impl Default for HeftQueryFilter {
 #[inline]
 fn read_filter(filter: In<HeftQueryFilter>) -> Result<QueryFilter> {
     let filter = filter.read_def_or_default("filter")?;
+    check_reserved(filter.reserved)?;
     Ok(QueryFilter {
         mask: filter.mask,
         sensors: read_bool("sensors", filter.sensors)?,

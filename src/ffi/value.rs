@@ -65,6 +65,11 @@ pub(super) fn read_bool(name: &str, value: HeftBool) -> Result<bool> {
     if value <= 1 { Ok(value == 1) } else { Err(Error::invalid(format!("{name} must be 0 or 1, but is {value}"))) }
 }
 
+/// Refuses anything but zero in a field that a later version may give a meaning.
+pub(super) fn check_reserved(value: u32) -> Result<()> {
+    if value == 0 { Ok(()) } else { Err(Error::invalid(format!("a reserved field must be 0, but is {value}"))) }
+}
+
 /// Picks the choice that a C enumeration's number stands for.
 pub(super) fn read_enum<T: Copy>(name: &str, value: u32, choices: &[T]) -> Result<T> {
     choices.get(value as usize).copied().ok_or_else(|| Error::invalid(format!("{value} is not a known {name}")))

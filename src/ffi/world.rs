@@ -9,7 +9,7 @@ use super::frame::{FrameBuffers, HeftFrame};
 use super::handle::Table;
 use super::pointer::{Growable, In, Out};
 use super::status::{HeftStatus, guard};
-use super::value::{HeftAabb, HeftBool, HeftVec3, read_bool, read_enum};
+use super::value::{HeftAabb, HeftBool, HeftVec3, check_reserved, read_bool, read_enum};
 use crate::Result;
 use crate::physics::{RestitutionRule, World, WorldSettings};
 
@@ -110,6 +110,7 @@ impl From<WorldSettings> for HeftWorldSettings {
 
 impl HeftWorldSettings {
     fn read(self) -> Result<WorldSettings> {
+        check_reserved(self.reserved)?;
         let rules = [RestitutionRule::Max, RestitutionRule::Product];
         Ok(WorldSettings {
             gravity: self.gravity.into(),

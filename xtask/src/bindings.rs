@@ -71,7 +71,29 @@ fn config() -> Result<cbindgen::Config> {
 fn header(source: &Path) -> Result<String> {
     let mut text = Vec::new();
     cbindgen::Builder::new().with_config(config()?).with_src(source).generate()?.write(&mut text);
-    Ok(String::from_utf8(text)?)
+    // Every struct has a typedef, so only its definition needs the keyword.
+    let untagged = |line: &str| match line.starts_with("typedef") {
+        true => format!("{line}\n"),
+        false => line.replace("struct Heft", "Heft").replace("union Heft", "Heft") + "\n",
+    };
+    let text: String = String::from_utf8(text)?.lines().map(untagged).collect();
+    with_constants_under_their_types(&text, &fs::read_to_string(source)?)
+}
+
+/// cbindgen puts constants in a heap of their own, where nothing says which field or argument they are for.
+fn with_constants_under_their_types(header: &str, source: &str) -> Result<String> {
+    let mut blocks: Vec<String> = header.split("\n\n").map(str::to_owned).collect();
+    let constant = Regex::new(r"pub const (HEFT_\w+): (Heft\w+) =")?;
+    for (_, [name, kind]) in constant.captures_iter(source).map(|found| found.extract()) {
+        let find = |blocks: &[String], start: &str, words: String| {
+            let has = |block: &String| block.lines().any(|line| line.starts_with(start) && line.contains(&words));
+            blocks.iter().position(has).with_context(|| format!("the header has no {start} of{words}"))
+        };
+        let definition = blocks.remove(find(&blocks, "#define", format!(" {name} "))?);
+        let home = find(&blocks, "typedef", format!(" {kind};"))?;
+        blocks[home] += &format!("\n{definition}");
+    }
+    Ok(blocks.join("\n\n"))
 }
 
 fn declarations(source: &Path, output: &Path) -> Result<String> {
