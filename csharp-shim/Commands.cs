@@ -22,13 +22,17 @@ static unsafe class Commands
             if (MainConsole.Instance?.Commands is not { } console || console == registeredWith) return;
             registeredWith = console;
             void Add(string usage, string help, Func<HeftScene, string[], string> report) =>
-                console.AddCommand("Heft", false, string.Join(' ', usage.Split(' ')[..2]), usage, help, (_, words) => Run(words, report));
+                console.AddCommand("Heft", false, string.Join(' ', usage.Split(' ')[..2]), usage, help,
+                    (_, words) => Run(words, report));
 
-            Add("heft status", "Show the size of the physics world and what its last frame cost", (scene, _) => Status(scene));
+            Add("heft status", "Show the size of the physics world and what its last frame cost",
+                (scene, _) => Status(scene));
             Add("heft top", "List the objects that cost physics the most", (scene, _) => Top(scene));
-            Add("heft inspect <name, UUID or local id>", "Show an object's shape and mass, what touches it and why it is awake",
+            Add("heft inspect <name, UUID or local id>",
+                "Show an object's shape and mass, what touches it and why it is awake",
                 (scene, words) => Inspect(scene, string.Join(' ', words)));
-            Add("heft record [start [<file> [<MB>]] | stop]", "Record the region's physics, for `heft replay` and bug reports", Record);
+            Add("heft record [start [<file> [<MB>]] | stop]",
+                "Record the region's physics, for `heft replay` and bug reports", Record);
             Add("heft view [<file>]", "Write a web page that shows the region's collision shapes in 3D", View);
         }
     }
@@ -41,7 +45,8 @@ static unsafe class Commands
     static void Run(string[] words, Func<HeftScene, string[], string> report)
     {
         HeftScene[] chosen;
-        lock (regions) chosen = [.. regions.Where(region => MainConsole.Instance.ConsoleScene is not { } only || only == region.Host)];
+        lock (regions) chosen =
+            [.. regions.Where(region => MainConsole.Instance.ConsoleScene is not { } only || only == region.Host)];
         foreach (HeftScene region in chosen)
             MainConsole.Instance.Output("{0}", $"{region.RegionName}:\n{report(region, words[2..])}");
     }
@@ -73,24 +78,30 @@ static unsafe class Commands
     internal static string Inspect(HeftScene scene, string wanted)
     {
         bool Matches(HeftActor actor) =>
-            new[] { actor.LocalID.ToString(), actor.Title, PartOf(actor)?.UUID.ToString() }.Contains(wanted, StringComparer.OrdinalIgnoreCase);
+            new[] { actor.LocalID.ToString(), actor.Title, PartOf(actor)?.UUID.ToString() }.Contains(
+                wanted, StringComparer.OrdinalIgnoreCase);
 
         if (wanted == "") return "  Give an object's name, UUID or local id. `heft top` lists some.";
         var found = scene.Actors.All.Where(Matches).Take(MaxListed).Select(Describe).ToArray();
-        return found.Length > 0 ? string.Join('\n', found) : $"  Physics has nothing called \"{wanted}\". Phantom prims and attachments are not in it.";
+        return found.Length > 0
+            ? string.Join('\n', found)
+            : $"  Physics has nothing called \"{wanted}\". Phantom prims and attachments are not in it.";
     }
 
     internal static string Record(HeftScene scene, string[] words) => "  " + words switch
     {
         [] => scene.Recorder.Describe(),
         ["stop"] => scene.Recorder.Stop(),
-        ["start"] or ["start", _] => WithNewFile(scene, words[1..], "heft", file => scene.Recorder.Start(file, (ulong)(DefaultRecordingMb * 1e6))),
+        ["start"] or ["start", _] =>
+            WithNewFile(scene, words[1..], "heft",
+            file => scene.Recorder.Start(file, (ulong)(DefaultRecordingMb * 1e6))),
         ["start", _, var size] when TypedText.Number(size) is > 0 and < 1e9 and double mb =>
             WithNewFile(scene, words[1..2], "heft", file => scene.Recorder.Start(file, (ulong)(mb * 1e6))),
         _ => "Use `heft record`, `heft record start [<file> [<MB>]]` or `heft record stop`.",
     };
 
-    internal static string View(HeftScene scene, string[] words) => "  " + WithNewFile(scene, words, "html", scene.Recorder.Draw);
+    internal static string View(HeftScene scene, string[] words) =>
+        "  " + WithNewFile(scene, words, "html", scene.Recorder.Draw);
 
     /// <summary>Never overwrites, which also keeps several regions from sharing one file.</summary>
     static string WithNewFile(HeftScene scene, string[] name, string extension, Func<string, string> write)
@@ -109,13 +120,15 @@ static unsafe class Commands
         {
             var root = (PrimActor)prim.ParentActor;
             string kind = prim.IsVolumeDtc ? "volume detector" : prim.Phantom ? "phantom" : "solid";
-            Line("Shape", $"{prim.FormKey}, {prim.Size.X:G4} by {prim.Size.Y:G4} by {prim.Size.Z:G4} m; {kind}, {(prim.IsPhysical ? "physical" : "static")}");
-            Line("Mass", $"{100 * prim.Mass:G5} kg, of {100 * root.BodyMass:G5} kg in {root.PartCount} prims");
+            kind += prim.IsPhysical ? ", physical" : ", static";
+            Line("Shape", $"{prim.FormKey}, {prim.Size.X:G4} by {prim.Size.Y:G4} by {prim.Size.Z:G4} m; {kind}");
+            Line("Mass", $"{100 * prim.Mass:G5} kg, of {100 * root.BodyMass:G5} kg in all; prims: {root.PartCount}");
             Line("Surface", $"friction {prim.Friction}, restitution {prim.Restitution}");
         }
         HeftBodyInspection inspection = actor.Scene.Inspect(actor);
         Line("Motion", $"{actor.Velocity.Length():F2} m/s, {actor.RotationalVelocity.Length():F2} rad/s");
-        Line("State", $"{(actor.Body.id == 0 ? "has no shape yet" : Reason(inspection.wake_reason))}; work {inspection.work:F0}");
+        Line("State",
+            $"{(actor.Body.id == 0 ? "has no shape yet" : Reason(inspection.wake_reason))}; work {inspection.work:F0}");
         foreach (string other in Touching(actor)) Line("Touches", $"{other}");
         return text.ToString();
     }
@@ -127,7 +140,9 @@ static unsafe class Commands
         heft_body_get_touching(actor.Scene.World, actor.Body, parts, MaxListed, &count);
         var names = new List<string>();
         foreach (HeftBodyPart part in new Span<HeftBodyPart>(parts, Math.Min((int)count, MaxListed)))
-            names.Add(part.user_data == 0 ? "the terrain" : actor.Scene.Actors[part.user_data]?.ToString() ?? "something that was just removed");
+            names.Add(part.user_data == 0
+                ? "the terrain"
+                : actor.Scene.Actors[part.user_data]?.ToString() ?? "something that was just removed");
         if (count > MaxListed) names.Add($"{count - MaxListed} more");
         return names;
     }

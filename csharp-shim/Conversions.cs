@@ -25,5 +25,6 @@ partial struct HeftQuat
 
 partial struct HeftPose
 {
-    public static HeftPose Of(Vector3 position, Quaternion rotation) => new() { position = position, rotation = rotation };
+    public static HeftPose Of(Vector3 position, Quaternion rotation) =>
+        new() { position = position, rotation = rotation };
 }

@@ -8,7 +8,9 @@ using OpenSim.Region.Framework.Scenes;
 
 namespace OpenSim.Region.PhysicsModule.Heft;
 
-/// <summary>Gives a region its physics if <c>[Startup] physics</c> is <c>Heft</c>, and otherwise does nothing.</summary>
+/// <summary>
+/// Gives a region its physics if <c>[Startup] physics</c> is <c>Heft</c>, and otherwise does nothing.
+/// </summary>
 [Extension(Path = "/OpenSim/RegionModules", NodeName = "RegionModule", Id = "HeftPhysicsScene")]
 public sealed class HeftModule : INonSharedRegionModule
 {

@@ -24,7 +24,8 @@ static class Log
     {
         lock (gate)
         {
-            if (Environment.TickCount64 - windowStart >= WindowMs) (windowStart, written) = (Environment.TickCount64, 0);
+            if (Environment.TickCount64 - windowStart >= WindowMs)
+                (windowStart, written) = (Environment.TickCount64, 0);
             if (written >= LinesPerWindow)
             {
                 dropped++;

@@ -25,13 +25,18 @@ abstract class HeftActor(HeftScene scene) : PhysicsActor
 
     internal bool IsRemoved => Slot == 0;
 
-    /// <summary>For the library: this actor's slot, and the id by which others know it in collisions, which is its root's.</summary>
-    internal ulong UserData => (ulong)ParentActor.LocalID << 32 | Slot | (ParentActor == this ? 0 : ActorTable.ChildBit);
+    /// <summary>
+    /// For the library: this actor's slot, and the id by which others know it in collisions, which is its root's.
+    /// </summary>
+    internal ulong UserData =>
+        (ulong)ParentActor.LocalID << 32 | Slot | (ParentActor == this ? 0 : ActorTable.ChildBit);
 
     /// <summary>The body that stands for it in the library, if there is one.</summary>
     internal abstract HeftBody Body { get; }
 
-    /// <summary>Sends the library what changed. Called under the gate, before a step or a ray, never during a step.</summary>
+    /// <summary>
+    /// Sends the library what changed. Called under the gate, before a step or a ray, never during a step.
+    /// </summary>
     internal abstract void Flush();
 
     /// <summary>The world was rebuilt: drops all handles, and queues everything again.</summary>
@@ -57,7 +62,9 @@ abstract class HeftActor(HeftScene scene) : PhysicsActor
         return isUsable;
     }
 
-    /// <summary>Whether a library call succeeded. A failed world is the next step's business; the rest is logged.</summary>
+    /// <summary>
+    /// Whether a library call succeeded. A failed world is the next step's business; the rest is logged.
+    /// </summary>
     internal bool Check(int status)
     {
         if (status is not (HEFT_OK or HEFT_WORLD_FAILED)) Log.Limited($"Could not update {this}: {Library.LastError}");
@@ -69,7 +76,8 @@ abstract class HeftActor(HeftScene scene) : PhysicsActor
 
     /// <summary>Its name and place, for the log and the console.</summary>
     public override string ToString() =>
-        FormattableString.Invariant($"\"{Title}\" ({LocalID}) at <{Position.X:F1}, {Position.Y:F1}, {Position.Z:F1}> in {Scene.RegionName}");
+        FormattableString.Invariant(
+            $"\"{Title}\" ({LocalID}) at <{Position.X:F1}, {Position.Y:F1}, {Position.Z:F1}> in {Scene.RegionName}");
 
     // Frames are longer than any interval that the host asks for.
     public override void SubscribeEvents(int ms)

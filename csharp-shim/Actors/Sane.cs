@@ -14,7 +14,8 @@ static class Sane
         double length = Math.Sqrt((double)q.X * q.X + (double)q.Y * q.Y + (double)q.Z * q.Z + (double)q.W * q.W);
         if (length == 0 || !double.IsFinite(length)) return null;
         if (Math.Abs(length - 1) < 1e-5) return q;
-        return new Quaternion((float)(q.X / length), (float)(q.Y / length), (float)(q.Z / length), (float)(q.W / length));
+        return new Quaternion(
+            (float)(q.X / length), (float)(q.Y / length), (float)(q.Z / length), (float)(q.W / length));
     }
 
     /// <summary>The same direction, at no more than the given length.</summary>

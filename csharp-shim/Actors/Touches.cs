@@ -30,7 +30,8 @@ sealed class Touches(HeftActor actor)
 
     public void Begin(uint id, in ContactPoint contact)
     {
-        ref ContactPoint entry = ref CollectionsMarshal.GetValueRefOrAddDefault(update.m_objCollisionList, id, out bool exists);
+        ref ContactPoint entry =
+            ref CollectionsMarshal.GetValueRefOrAddDefault(update.m_objCollisionList, id, out bool exists);
         if (!exists)
         {
             entry = contact;
@@ -93,7 +94,8 @@ sealed class Touches(HeftActor actor)
         finally
         {
             // The host takes a speed for a new blow each time that it sees one.
-            foreach (uint id in fresh) CollectionsMarshal.GetValueRefOrAddDefault(update.m_objCollisionList, id, out _).RelativeSpeed = 0;
+            foreach (uint id in fresh)
+                CollectionsMarshal.GetValueRefOrAddDefault(update.m_objCollisionList, id, out _).RelativeSpeed = 0;
             fresh.Clear();
         }
     }

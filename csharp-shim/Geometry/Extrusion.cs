@@ -14,16 +14,19 @@ readonly record struct Extrusion(
     const float QuarterPi = MathF.PI / 4;
 
     public static Extrusion Of(PrimitiveBaseShape s) => new(
-        s.ProfileShape, s.ProfileHollow == 0 ? HollowShape.Same : s.HollowShape, s.ProfileHollow, s.ProfileBegin, s.ProfileEnd,
+        s.ProfileShape, s.ProfileHollow == 0 ? HollowShape.Same : s.HollowShape, s.ProfileHollow, s.ProfileBegin,
+        s.ProfileEnd,
         s.PathCurve, s.PathBegin, s.PathEnd, s.PathScaleX, s.PathScaleY, s.PathShearX, s.PathShearY,
         s.PathTwistBegin, s.PathTwist, s.PathTaperX, s.PathTaperY, s.PathRadiusOffset, s.PathSkew, s.PathRevolutions);
 
     public PrimitiveBaseShape ToShape() => new()
     {
-        ProfileShape = Profile, HollowShape = HollowShape, ProfileHollow = Hollow, ProfileBegin = ProfileBegin, ProfileEnd = ProfileEnd,
+        ProfileShape = Profile, HollowShape = HollowShape, ProfileHollow = Hollow, ProfileBegin = ProfileBegin,
+        ProfileEnd = ProfileEnd,
         PathCurve = Curve, PathBegin = PathBegin, PathEnd = PathEnd, PathScaleX = ScaleX, PathScaleY = ScaleY,
         PathShearX = ShearX, PathShearY = ShearY, PathTwistBegin = TwistBegin, PathTwist = TwistEnd,
-        PathTaperX = TaperX, PathTaperY = TaperY, PathRadiusOffset = RadiusOffset, PathSkew = Skew, PathRevolutions = Revolutions,
+        PathTaperX = TaperX, PathTaperY = TaperY, PathRadiusOffset = RadiusOffset, PathSkew = Skew,
+        PathRevolutions = Revolutions,
     };
 
     public bool IsStraight => Curve is (byte)Path.Straight or (byte)Path.Flexible;
@@ -31,7 +34,8 @@ readonly record struct Extrusion(
     public bool IsBall => Profile == ProfileShape.HalfCircle && Curve == (byte)Path.Curve1;
 
     /// <summary>Neither cut, hollowed, twisted, tapered nor sheared.</summary>
-    public bool IsPlain => IsWhole && (PathBegin | PathEnd | ShearX | ShearY) == 0 && (TaperX, TaperY) == (0, 0) && (ScaleX, ScaleY) == (100, 100);
+    public bool IsPlain => IsWhole && (PathBegin | PathEnd | ShearX | ShearY) == 0 && (TaperX, TaperY) == (0, 0)
+        && (ScaleX, ScaleY) == (100, 100);
 
     /// <summary>Whether it is its own convex hull. A round side that tapers unevenly is not.</summary>
     public bool HasNoDents => IsStraight && IsWhole && (Profile == ProfileShape.Square || ScaleX == ScaleY);
@@ -42,7 +46,8 @@ readonly record struct Extrusion(
     /// The share of its box that ubODE counts as a prim's volume. It is rough, and applies to meshes and sculpts too,
     /// but scripts are tuned to the masses that it gives.
     /// </summary>
-    public float Fill => SweptFill * TaperFill * (1 - (PathBegin + PathEnd) * Share) * (1 - (ProfileBegin + ProfileEnd) * Share);
+    public float Fill =>
+        SweptFill * TaperFill * (1 - (PathBegin + PathEnd) * Share) * (1 - (ProfileBegin + ProfileEnd) * Share);
 
     float SweptFill
     {
@@ -50,8 +55,14 @@ readonly record struct Extrusion(
         {
             float hollow = Hollow * Share, hole = HoleArea * hollow * hollow;
             if (IsBall) return MathF.PI / 6 * (1 - hole * hollow);
-            if (Profile is not (ProfileShape.Square or ProfileShape.Circle or ProfileShape.EquilateralTriangle)) return 1;
-            float area = Profile switch { ProfileShape.Square => 1, ProfileShape.Circle => QuarterPi, _ => 0.32475953f };
+            if (Profile is not (ProfileShape.Square or ProfileShape.Circle or ProfileShape.EquilateralTriangle))
+                return 1;
+            float area = Profile switch
+            {
+                ProfileShape.Square => 1,
+                ProfileShape.Circle => QuarterPi,
+                _ => 0.32475953f,
+            };
             if (Curve == (byte)Path.Straight) return area * (1 - hole);
             if (Curve != (byte)Path.Curve1) return 1;
             float inner = 1 - 0.02f * (200 - ScaleY), ring = 0.01f * (200 - ScaleX) * (1 - inner * inner);
@@ -78,7 +89,8 @@ readonly record struct Extrusion(
     {
         get
         {
-            float x = 0.01f * Math.Abs(IsStraight ? ScaleX - 100 : TaperX), y = 0.01f * Math.Abs(IsStraight ? ScaleY - 100 : TaperY);
+            float x = 0.01f * Math.Abs(IsStraight ? ScaleX - 100 : TaperX);
+            float y = 0.01f * Math.Abs(IsStraight ? ScaleY - 100 : TaperY);
             return 1 - (x + y) / 2 + x * y / 3;
         }
     }

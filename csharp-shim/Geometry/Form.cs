@@ -39,7 +39,9 @@ sealed class Form(FormKey key)
 
         public bool IsRequested;
 
-        /// <summary>Whether building is over. Until then the shape is missing or a stand-in; after a failure too.</summary>
+        /// <summary>
+        /// Whether building is over. Until then the shape is missing or a stand-in; after a failure too.
+        /// </summary>
         public bool IsFinal;
 
         /// <summary>The prims to rebuild when the shape changes.</summary>

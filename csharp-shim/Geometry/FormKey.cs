@@ -6,7 +6,8 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 enum FormKind : byte { Box, Sphere, Cylinder, Extruded, Sculpt, MeshAsset }
 
 /// <summary>All that decides a prim's geometry but its size, by value: the host edits its own shape in place.</summary>
-readonly record struct FormKey(FormKind Kind, bool IsHull = false, Extrusion Extrusion = default, UUID Asset = default, byte SculptType = 0)
+readonly record struct FormKey(
+    FormKind Kind, bool IsHull = false, Extrusion Extrusion = default, UUID Asset = default, byte SculptType = 0)
 {
     public bool IsFromAsset => Kind is FormKind.Sculpt or FormKind.MeshAsset;
 
@@ -20,7 +21,8 @@ readonly record struct FormKey(FormKind Kind, bool IsHull = false, Extrusion Ext
         {
             return (shape.SculptType & 7) == (int)OpenMetaverse.SculptType.Mesh
                 ? new(FormKind.MeshAsset, wantsHull, Asset: shape.SculptTexture)
-                : new(FormKind.Sculpt, wantsHull && settings.ConvexSculpts, Asset: shape.SculptTexture, SculptType: shape.SculptType);
+                : new(FormKind.Sculpt, wantsHull && settings.ConvexSculpts, Asset: shape.SculptTexture,
+                    SculptType: shape.SculptType);
         }
         var extrusion = Extrusion.Of(shape);
         if (wantsHull) extrusion = extrusion with { Hollow = 0 };
@@ -33,7 +35,9 @@ readonly record struct FormKey(FormKind Kind, bool IsHull = false, Extrusion Ext
         return new(FormKind.Extruded, extrusion.HasNoDents || (wantsHull && settings.ConvexPrims), extrusion);
     }
 
-    /// <summary>The size to build at, so that a rounding error in a script does not cost a prim its exact shape.</summary>
+    /// <summary>
+    /// The size to build at, so that a rounding error in a script does not cost a prim its exact shape.
+    /// </summary>
     public Vector3 Evened(Vector3 size) => Kind switch
     {
         FormKind.Sphere => new(size.X, size.X, size.X),

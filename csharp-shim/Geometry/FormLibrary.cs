@@ -14,7 +14,8 @@ sealed class FormLibrary(HeftScene scene)
     const int MaxSizedShapes = 8192;
 
     static readonly TaskFactory workers = new(
-        new ConcurrentExclusiveSchedulerPair(TaskScheduler.Default, Math.Max(1, Environment.ProcessorCount / 2)).ConcurrentScheduler);
+        new ConcurrentExclusiveSchedulerPair(TaskScheduler.Default, Math.Max(1, Environment.ProcessorCount / 2))
+            .ConcurrentScheduler);
 
     readonly Dictionary<FormKey, Form> forms = [];
     readonly LinkedList<Form> idle = [];

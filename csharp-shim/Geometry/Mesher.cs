@@ -13,7 +13,9 @@ static unsafe class Mesher
     const float Detail = 32;
     /// <summary>The mesher frees a released mesh on the seventh sweep.</summary>
     const int Sweeps = 7;
-    /// <summary>A sculpt map has at most a few hundred pixels a side, and decoding a huge one would take seconds.</summary>
+    /// <summary>
+    /// A sculpt map has at most a few hundred pixels a side, and decoding a huge one would take seconds.
+    /// </summary>
     const int MaxSculptBytes = 4 << 20;
 
     /// <exception cref="InvalidDataException">With the reason, for the log.</exception>
@@ -24,7 +26,13 @@ static unsafe class Mesher
         _ when asset is not { Length: > 0 } => throw new InvalidDataException("the asset is missing"),
         FormKind.MeshAsset => Shapes.FromMeshAsset(asset, build),
         _ when asset.Length > MaxSculptBytes => throw new InvalidDataException("the sculpt map is too large"),
-        _ => Triangulate(new PrimitiveBaseShape { SculptEntry = true, SculptTexture = key.Asset, SculptType = key.SculptType, SculptData = asset }, build),
+        _ => Triangulate(new PrimitiveBaseShape
+        {
+            SculptEntry = true,
+            SculptTexture = key.Asset,
+            SculptType = key.SculptType,
+            SculptData = asset,
+        }, build),
     };
 
     // Always ubODE's mesher, whichever one the server runs, so that the geometry is what today's content expects.
@@ -32,13 +40,15 @@ static unsafe class Mesher
     static HeftShape Triangulate(PrimitiveBaseShape shape, Build build)
     {
         var mesher = new ubMeshmerizer { doMeshFileCache = false };
-        IMesh mesh = mesher.CreateMesh("a prim", shape, Vector3.One, Detail, isPhysical: true, convex: false, forOde: true)
+        IMesh mesh = mesher.CreateMesh(
+            "a prim", shape, Vector3.One, Detail, isPhysical: true, convex: false, forOde: true)
             ?? throw new InvalidDataException("it gives no triangles");
         try
         {
             mesh.getVertexListAsPtrToFloatArray(out nint vertices, out _, out int vertexCount);
             mesh.getIndexListAsPtrToIntArray(out nint indices, out _, out int indexCount);
-            return Shapes.FromTriangles((HeftVec3*)vertices, (nuint)vertexCount, (uint*)indices, (nuint)indexCount / 3, build);
+            return Shapes.FromTriangles(
+                (HeftVec3*)vertices, (nuint)vertexCount, (uint*)indices, (nuint)indexCount / 3, build);
         }
         finally
         {

@@ -1,6 +1,8 @@
 namespace OpenSim.Region.PhysicsModule.Heft;
 
-/// <summary>The library's shape constructors. A refusal throws <see cref="InvalidDataException"/> with its reason.</summary>
+/// <summary>
+/// The library's shape constructors. A refusal throws <see cref="InvalidDataException"/> with its reason.
+/// </summary>
 static unsafe class Shapes
 {
     public static HeftShape Unit(FormKind kind)
@@ -14,7 +16,8 @@ static unsafe class Shapes
         }, &shape);
     }
 
-    public static HeftShape FromTriangles(HeftVec3* vertices, nuint vertexCount, uint* indices, nuint triangleCount, Build build)
+    public static HeftShape FromTriangles(
+        HeftVec3* vertices, nuint vertexCount, uint* indices, nuint triangleCount, Build build)
     {
         HeftShape shape;
         if (build == Build.Hull) return Made(heft_shape_convex_hull(vertices, vertexCount, &shape), &shape);
@@ -27,7 +30,12 @@ static unsafe class Shapes
 
     public static HeftShape FromMeshAsset(byte[] asset, Build build)
     {
-        uint use = build switch { Build.Surface => HEFT_MESH_ASSET_SURFACE, Build.Pieces => HEFT_MESH_ASSET_SOLID, _ => HEFT_MESH_ASSET_CONVEX };
+        uint use = build switch
+        {
+            Build.Surface => HEFT_MESH_ASSET_SURFACE,
+            Build.Pieces => HEFT_MESH_ASSET_SOLID,
+            _ => HEFT_MESH_ASSET_CONVEX,
+        };
         HeftShape shape;
         fixed (byte* bytes = asset) return Made(heft_shape_mesh_asset(bytes, (nuint)asset.Length, use, &shape), &shape);
     }
@@ -35,7 +43,8 @@ static unsafe class Shapes
     public static HeftShape HeightField(int columns, int rows, float[] heights)
     {
         HeftShape shape;
-        fixed (float* first = heights) return Made(heft_shape_height_field(first, (nuint)columns, (nuint)rows, 1, 1, &shape), &shape);
+        fixed (float* first = heights)
+            return Made(heft_shape_height_field(first, (nuint)columns, (nuint)rows, 1, 1, &shape), &shape);
     }
 
     public static HeftShape Scaled(HeftShape unit, Vector3 size)
@@ -47,7 +56,8 @@ static unsafe class Shapes
     public static HeftShape Compound(ReadOnlySpan<HeftChild> children)
     {
         HeftShape shape;
-        fixed (HeftChild* first = children) return Made(heft_shape_compound(first, (nuint)children.Length, &shape), &shape);
+        fixed (HeftChild* first = children)
+            return Made(heft_shape_compound(first, (nuint)children.Length, &shape), &shape);
     }
 
     public static (float Volume, Vector3 Center) Measure(HeftShape shape)
@@ -57,5 +67,6 @@ static unsafe class Shapes
         return (properties.mass, properties.center);
     }
 
-    static HeftShape Made(int status, HeftShape* shape) => status == HEFT_OK ? *shape : throw new InvalidDataException(Library.LastError);
+    static HeftShape Made(int status, HeftShape* shape) =>
+        status == HEFT_OK ? *shape : throw new InvalidDataException(Library.LastError);
 }

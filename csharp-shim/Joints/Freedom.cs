@@ -25,7 +25,11 @@ struct Freedom()
     public readonly HeftJointAxis ToAxis(float inertia, float slack)
     {
         static float Held(float value) => Math.Clamp(value, -Largest, Largest);
-        var axis = new HeftJointAxis { min = IsFree ? float.NegativeInfinity : Held(Low), max = IsFree ? float.PositiveInfinity : Held(High) };
+        var axis = new HeftJointAxis
+        {
+            min = IsFree ? float.NegativeInfinity : Held(Low),
+            max = IsFree ? float.PositiveInfinity : Held(High),
+        };
         if (!HasSpring) return axis;
         (axis.stiffness, axis.rest) = (Math.Clamp(Stiffness, 0, Largest * Largest), Held(Rest ?? slack));
         axis.damping = (1 - Math.Clamp(Damping, 0, 1)) * 2 * MathF.Sqrt(axis.stiffness * inertia);
@@ -35,11 +39,19 @@ struct Freedom()
     public static OSDArray Store(Freedom[] axes) => new([.. axes.Select(axis => axis.Store())]);
 
     public static Freedom[] Restore(OSDArray stored) =>
-        [.. Enumerable.Range(0, 6).Select(i => i < stored.Count && stored[i] is OSDMap map ? Restore(map) : new Freedom())];
+        [.. Enumerable.Range(0, 6)
+            .Select(i => i < stored.Count && stored[i] is OSDMap map ? Restore(map) : new Freedom())];
 
     readonly OSDMap Store()
     {
-        var map = new OSDMap { ["Low"] = Low, ["High"] = High, ["Spring"] = HasSpring, ["Stiffness"] = Stiffness, ["Damping"] = Damping };
+        var map = new OSDMap
+        {
+            ["Low"] = Low,
+            ["High"] = High,
+            ["Spring"] = HasSpring,
+            ["Stiffness"] = Stiffness,
+            ["Damping"] = Damping,
+        };
         if (Rest is float rest) map["Rest"] = rest;
         return map;
     }
@@ -47,7 +59,8 @@ struct Freedom()
     static Freedom Restore(OSDMap map) => new()
     {
         Low = Number(map["Low"]), High = Number(map["High"]), HasSpring = map["Spring"].AsBoolean(),
-        Stiffness = Number(map["Stiffness"]), Damping = Number(map["Damping"]), Rest = map.ContainsKey("Rest") ? Number(map["Rest"]) : null,
+        Stiffness = Number(map["Stiffness"]), Damping = Number(map["Damping"]),
+        Rest = map.ContainsKey("Rest") ? Number(map["Rest"]) : null,
     };
 
     /// <summary>Stored values come with objects, and so from anyone.</summary>

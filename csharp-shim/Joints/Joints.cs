@@ -15,7 +15,9 @@ sealed class Joints
 {
     const string Namespace = "Heft", StoreName = "Joints";
 
-    /// <summary>On a root. Unless it is compound, children with links that are not fixed get bodies of their own.</summary>
+    /// <summary>
+    /// On a root. Unless it is compound, children with links that are not fixed get bodies of their own.
+    /// </summary>
     public LinksetType LinksetType = LinksetType.Compound;
     public bool NeverSleeps;
     /// <summary>On a root: its limits against the world, from where it was last put.</summary>

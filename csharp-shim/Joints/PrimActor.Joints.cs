@@ -19,7 +19,9 @@ unsafe partial class PrimActor
     /// <summary>Called on the root, with the root's actor, a child's or null, and then the script's values.</summary>
     public override object? Extension(string pFunct, params object[] pParams)
     {
-        var child = pParams.Length > 1 && pParams[1] is PrimActor other && other != this && other.Scene == Scene ? other : null;
+        var child = pParams.Length > 1 && pParams[1] is PrimActor other && other != this && other.Scene == Scene
+            ? other
+            : null;
         try
         {
             (int result, OSDMap? store, PrimActor changed) = (Refused, null, child ?? this);
@@ -138,7 +140,8 @@ unsafe partial class PrimActor
             if ((changes & Dirty.Velocity) != 0) child.Motion.Velocity = Motion.Velocity;
             child.dirty |= changes & (Dirty.Velocity | Dirty.Properties | Dirty.Material | Dirty.Shape);
             child.FlushBody(dynamic && child.isPhysical, suspended);
-            if (child.Joints.Handle.id == 0 && child.isDynamic && isDynamic) child.CreateJoint(child.Joints.Link!.Describe(child.Mass, child.size), body);
+            if (child.Joints.Handle.id == 0 && child.isDynamic && isDynamic)
+                child.CreateJoint(child.Joints.Link!.Describe(child.Mass, child.size), body);
         }
     }
 
@@ -170,7 +173,9 @@ unsafe partial class PrimActor
         if (Root is { } root && ((dirty | root.dirty) & Dirty.Pose) == 0) MeasureFrom(root);
     }
 
-    /// <summary>The host never reads a child's pose from its actor, so viewers see a swing only if it is written.</summary>
+    /// <summary>
+    /// The host never reads a child's pose from its actor, so viewers see a swing only if it is written.
+    /// </summary>
     void ShowSwing()
     {
         if (HostPart is not { } part) return;

@@ -9,7 +9,8 @@ sealed class ScriptList(object[] items, int next)
     enum LinkCode
     {
         PlaceInRoot = 14401, TurnInRoot, PlaceInChild, TurnInChild, LinearLow, LinearHigh, AngularLow, AngularHigh,
-        UseFrameOffset, Motor, MotorSpeed, MotorForce, Cfm, Erp, Iterations, Spring, Damping, Stiffness, Type, UseFrameA, Rest,
+        UseFrameOffset, Motor, MotorSpeed, MotorForce, Cfm, Erp, Iterations, Spring, Damping, Stiffness, Type,
+        UseFrameA, Rest,
     }
 
     enum LockCode
@@ -21,7 +22,9 @@ sealed class ScriptList(object[] items, int next)
     public int Integer() => Take<int>("an integer");
 
     public T Choice<T>() where T : struct, Enum =>
-        (T)(object)Integer() is var value && Enum.IsDefined(value) ? value : throw Expected($"a known {typeof(T).Name}");
+        (T)(object)Integer() is var value && Enum.IsDefined(value)
+            ? value
+            : throw Expected($"a known {typeof(T).Name}");
 
     public void ReadInto(Link link)
     {
@@ -65,17 +68,26 @@ sealed class ScriptList(object[] items, int next)
                 case LockCode.UnlockLinear: locks.AsSpan(0, 3).Fill(Freedom.Free); break;
                 case LockCode.UnlockAngular: locks.AsSpan(3, 3).Fill(Freedom.Free); break;
                 case LockCode.Unlock: Array.Fill(locks, Freedom.Free); break;
-                case var code and >= LockCode.LockLinearX and <= LockCode.LimitLinearZ: LockOrLimit(locks, code - LockCode.LockLinearX); break;
-                case var code and >= LockCode.LockAngularX and <= LockCode.LimitAngularZ: LockOrLimit(locks, 6 + (code - LockCode.LockAngularX)); break;
-                case var code and >= LockCode.UnlockLinearX and < LockCode.UnlockAngular: locks[code - LockCode.UnlockLinearX] = Freedom.Free; break;
-                case var code and >= LockCode.UnlockAngularX and < LockCode.Unlock: locks[3 + (code - LockCode.UnlockAngularX)] = Freedom.Free; break;
+                case var code and >= LockCode.LockLinearX and <= LockCode.LimitLinearZ:
+                    LockOrLimit(locks, code - LockCode.LockLinearX);
+                    break;
+                case var code and >= LockCode.LockAngularX and <= LockCode.LimitAngularZ:
+                    LockOrLimit(locks, 6 + (code - LockCode.LockAngularX));
+                    break;
+                case var code and >= LockCode.UnlockLinearX and < LockCode.UnlockAngular:
+                    locks[code - LockCode.UnlockLinearX] = Freedom.Free;
+                    break;
+                case var code and >= LockCode.UnlockAngularX and < LockCode.Unlock:
+                    locks[3 + (code - LockCode.UnlockAngularX)] = Freedom.Free;
+                    break;
                 default: throw Expected("a known code");
             }
         }
     }
 
     /// <summary>Each axis has a code that locks it, and next one that takes two limits.</summary>
-    void LockOrLimit(Freedom[] locks, int rank) => locks[rank / 2] = rank % 2 == 0 ? new() : new() { Low = Number(), High = Number() };
+    void LockOrLimit(Freedom[] locks, int rank) =>
+        locks[rank / 2] = rank % 2 == 0 ? new() : new() { Low = Number(), High = Number() };
 
     void Spread(int first, Action<int, float> set)
     {
@@ -85,7 +97,14 @@ sealed class ScriptList(object[] items, int next)
 
     void ForAxes(Action<int, float> set)
     {
-        var (first, end) = Integer() switch { -1 => (0, 6), -2 => (0, 3), -3 => (3, 6), var one and >= 0 and < 6 => (one, one + 1), _ => throw Expected("an axis") };
+        var (first, end) = Integer() switch
+        {
+            -1 => (0, 6),
+            -2 => (0, 3),
+            -3 => (3, 6),
+            var one and >= 0 and < 6 => (one, one + 1),
+            _ => throw Expected("an axis"),
+        };
         float value = Number();
         for (int i = first; i < end; i++) set(i, value);
     }
@@ -93,7 +112,8 @@ sealed class ScriptList(object[] items, int next)
     float Number() => next < items.Length && items[next] is int ? Integer()
         : Take<float>("a number") is var value && float.IsFinite(value) ? value : throw Expected("a finite number");
 
-    Vector3 Vector() => Take<Vector3>("a vector") is var value && Sane.IsFinite(value) ? value : throw Expected("a finite vector");
+    Vector3 Vector() =>
+        Take<Vector3>("a vector") is var value && Sane.IsFinite(value) ? value : throw Expected("a finite vector");
 
     Quaternion Rotation() => Sane.Unit(Take<Quaternion>("a rotation")) ?? Quaternion.Identity;
 

@@ -14,6 +14,8 @@ static unsafe class Defaults
     public static T Fetch<T>(delegate*<T*, nuint, int> init) where T : unmanaged
     {
         T value;
-        return init(&value, (nuint)sizeof(T)) == HEFT_OK ? value : throw new InvalidOperationException(Library.LastError);
+        return init(&value, (nuint)sizeof(T)) == HEFT_OK
+            ? value
+            : throw new InvalidOperationException(Library.LastError);
     }
 }

@@ -18,7 +18,9 @@ static unsafe class Library
 
     /// <summary>The library's name in <c>lib64</c>, after the pattern of OpenSim's own.</summary>
     public static string FileName =>
-        OperatingSystem.IsWindows() ? $"heft-{Cpu}.dll" : $"libheft-{Cpu}.{(OperatingSystem.IsMacOS() ? "dylib" : "so")}";
+        OperatingSystem.IsWindows()
+            ? $"heft-{Cpu}.dll"
+            : $"libheft-{Cpu}.{(OperatingSystem.IsMacOS() ? "dylib" : "so")}";
 
     static string Cpu => RuntimeInformation.ProcessArchitecture switch
     {
@@ -81,5 +83,6 @@ unsafe partial struct HeftArray
 {
     public readonly int Count => (int)count;
 
-    public readonly ref readonly T At<T>(int index) where T : unmanaged => ref *(T*)((byte*)records + (nuint)index * stride);
+    public readonly ref readonly T At<T>(int index) where T : unmanaged =>
+        ref *(T*)((byte*)records + (nuint)index * stride);
 }

@@ -41,7 +41,9 @@ unsafe partial class PrimActor
 
     private partial void StopVehicle();
 
-    /// <summary>Children are flushed by their root, so that a linkset is rebuilt once however many of them changed.</summary>
+    /// <summary>
+    /// Children are flushed by their root, so that a linkset is rebuilt once however many of them changed.
+    /// </summary>
     void Mark(Dirty change)
     {
         dirty |= change;
@@ -83,7 +85,8 @@ unsafe partial class PrimActor
         dirty = 0;
         bool isNew = body.id == 0, wakes = dynamic && (isNew || !isDynamic);
         if (isNew || dynamic != isDynamic || (PartCount > 1 && (changes & Dirty.Material) != 0)) changes |= Dirty.Shape;
-        if ((changes & (Dirty.Shape | Dirty.Material | Dirty.Properties)) != 0) Describe(dynamic, suspended, (changes & Dirty.Shape) != 0);
+        if ((changes & (Dirty.Shape | Dirty.Material | Dirty.Properties)) != 0)
+            Describe(dynamic, suspended, (changes & Dirty.Shape) != 0);
         if (body.id == 0) return;
         if (!isNew) FlushState(wakes ? changes | Dirty.Velocity | Dirty.Spin : changes, suspended);
         if (!isDynamic) return;
@@ -101,7 +104,8 @@ unsafe partial class PrimActor
             Check(Glides(changes) ? heft_body_glide_to(world, body, &pose) : heft_body_set_pose(world, body, &pose));
             lastMoved = (int)Scene.FrameNumber;
         }
-        if (isDynamic && (changes & Dirty.Velocity) != 0) Check(heft_body_set_linear_velocity(world, body, Motion.Velocity));
+        if (isDynamic && (changes & Dirty.Velocity) != 0)
+            Check(heft_body_set_linear_velocity(world, body, Motion.Velocity));
         if (isDynamic && (changes & Dirty.Spin) != 0) Check(heft_body_set_angular_velocity(world, body, Motion.Spin));
         if (suspended != isSuspended) Check(heft_body_set_suspended(world, body, (isSuspended = suspended) ? 1u : 0));
     }
@@ -179,7 +183,12 @@ unsafe partial class PrimActor
         else (def.mass_source, def.mass.mass) = (HEFT_MASS_TOTAL, BodyMass);
     }
 
-    HeftMaterial MaterialAt(float shapeDensity) => new() { friction = friction, restitution = restitution, density = shapeDensity };
+    HeftMaterial MaterialAt(float shapeDensity) => new()
+    {
+        friction = friction,
+        restitution = restitution,
+        density = shapeDensity,
+    };
 
     /// <summary>This prim's own shape, or a null one if it has none yet.</summary>
     HeftShape ShapeFor(bool dynamic) => Scene.Forms.AtSize(Scene.Forms.Get(form, dynamic, this), form.Key.Evened(size));
@@ -231,7 +240,10 @@ unsafe partial class PrimActor
     void Send(HeftBodyDef* def)
     {
         HeftBody target = body;
-        if (!Check(body.id == 0 ? heft_body_create(Scene.World, def, &target) : heft_body_configure(Scene.World, body, def))) return;
+        int status = body.id == 0
+            ? heft_body_create(Scene.World, def, &target)
+            : heft_body_configure(Scene.World, body, def);
+        if (!Check(status)) return;
         if (body.id == 0) (body, isSuspended) = (target, def->suspended != 0);
         isDynamic = def->type == HEFT_BODY_DYNAMIC;
     }

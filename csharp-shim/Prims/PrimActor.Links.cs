@@ -6,7 +6,9 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 // Physical linksets: who belongs to whom, and what they weigh together. The host never links static prims.
 unsafe partial class PrimActor
 {
-    /// <summary>The host sends children's poses again whenever their root moves, with this much rounding error.</summary>
+    /// <summary>
+    /// The host sends children's poses again whenever their root moves, with this much rounding error.
+    /// </summary>
     const float SamePlace = 1e-3f, SameTurn = 2e-4f;
 
     PrimActor? Root => motion?.Root;
@@ -71,7 +73,9 @@ unsafe partial class PrimActor
         root.Mark(Dirty.Shape);
     }
 
-    /// <summary>For a root that goes before its children, which stand still until they are linked or removed too.</summary>
+    /// <summary>
+    /// For a root that goes before its children, which stand still until they are linked or removed too.
+    /// </summary>
     void ReleaseChildren()
     {
         while (Children.Length > 0)
@@ -97,7 +101,8 @@ unsafe partial class PrimActor
         if (isShowingSwing) return true;
         // A step may have moved the root since the host worked out this pose, so its own offsets are safer.
         var part = !seen.Stopped && HostPart is { } found && found.ParentID == seen.LocalID ? found : null;
-        (Vector3? offset, Quaternion? turn) = (part?.OffsetPosition, part == null ? null : Sane.Unit(part.RotationOffset));
+        (Vector3? offset, Quaternion? turn) =
+            (part?.OffsetPosition, part == null ? null : Sane.Unit(part.RotationOffset));
         lock (Scene.Gate)
         {
             if (Root is not { } root) return false;
@@ -105,7 +110,8 @@ unsafe partial class PrimActor
             Vector3 newOffset = to is { } place ? offset ?? (place - root.position) * back : Motion.Offset;
             Quaternion newTurn = turned is { } facing ? turn ?? back * facing : Motion.Turn;
             Quaternion change = Quaternion.Conjugate(Motion.Turn) * newTurn;
-            bool isSame = newOffset.ApproxEquals(Motion.Offset, SamePlace) && new Vector3(change.X, change.Y, change.Z).ApproxZero(SameTurn);
+            bool isSame = newOffset.ApproxEquals(Motion.Offset, SamePlace)
+                && new Vector3(change.X, change.Y, change.Z).ApproxZero(SameTurn);
             if (isSame || !Sane.IsFinite(newOffset)) return true;
             (Motion.Offset, Motion.Turn) = (newOffset, newTurn);
             if (WeldedTo == null) FollowRoot();
@@ -114,7 +120,9 @@ unsafe partial class PrimActor
         }
     }
 
-    /// <summary>The mass of this prim's body: its own and its welded children's, unless a script has set another.</summary>
+    /// <summary>
+    /// The mass of this prim's body: its own and its welded children's, unless a script has set another.
+    /// </summary>
     internal float BodyMass
     {
         get
@@ -151,16 +159,22 @@ unsafe partial class PrimActor
     /// <summary>Takes principal moments and their rotation. A negative mass goes back to the shape's own.</summary>
     public override void SetInertiaData(PhysicsInertiaData inertia)
     {
+        static bool IsPossible(PhysicsInertiaData data) =>
+            data.TotalMass is >= MinMass and <= MaxPush && data.CenterOfMass.Length() < 1e4f
+                && Sane.IsFinite(data.Inertia);
+
         bool clears = inertia == null || inertia.TotalMass < 0;
-        if (!clears && !Accepts(inertia!.TotalMass is > 0 and <= MaxPush && inertia.CenterOfMass.Length() < 1e4f && Sane.IsFinite(inertia.Inertia))) return;
+        if (!Accepts(clears || IsPossible(inertia!))) return;
         lock (Scene.Gate)
         {
-            Motion.Inertia = clears ? null : new PhysicsInertiaData(inertia) { TotalMass = MathF.Max(inertia!.TotalMass, MinMass) };
+            Motion.Inertia = clears ? null : new PhysicsInertiaData(inertia);
             Mark(Dirty.Properties);
         }
     }
 
-    /// <summary>Gives the tensor's diagonal, and its xy, xz and yz products in place of a rotation, as the host expects.</summary>
+    /// <summary>
+    /// Gives the tensor's diagonal, and its xy, xz and yz products in place of a rotation, as the host expects.
+    /// </summary>
     public override PhysicsInertiaData GetInertiaData()
     {
         if (Root is { } root) return root.GetInertiaData();

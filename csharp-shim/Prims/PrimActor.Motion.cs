@@ -5,11 +5,15 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 // Where a prim is, how it moves, and what pushes it.
 partial class PrimActor
 {
-    /// <summary>Far beyond what moves the heaviest object at the speed cap, and well within the library's range.</summary>
+    /// <summary>
+    /// Far beyond what moves the heaviest object at the speed cap, and well within the library's range.
+    /// </summary>
     const float MaxPush = 1e12f;
     /// <summary>How far past a border a leaving object is reported, and how far inside one that stays is put.</summary>
     const float MinOverhang = 0.1f, MaxOverhang = 2, Setback = 0.5f;
-    /// <summary>The largest single move that counts as smooth: half a metre, or 15 degrees as the cosine of its half.</summary>
+    /// <summary>
+    /// The largest single move that counts as smooth: half a metre, or 15 degrees as the cosine of its half.
+    /// </summary>
     const float SmoothMove = 0.5f, SmoothTurnCosine = 0.99144f;
 
     /// <summary>Stale for a child that is welded to its root.</summary>
@@ -31,8 +35,9 @@ partial class PrimActor
             lock (Scene.Gate)
             {
                 if (value.Equals(position) && !IsBeingStepped) return;
-                Mark(Dirty.Position | (Vector3.DistanceSquared(value, position) > SmoothMove * SmoothMove ? Dirty.Jump : 0));
+                if (Vector3.DistanceSquared(value, position) > SmoothMove * SmoothMove) Mark(Dirty.Jump);
                 position = value;
+                Mark(Dirty.Position);
                 if (motion is { IsOutside: true } && IsInBounds(value)) Restart();
             }
         }
@@ -48,8 +53,9 @@ partial class PrimActor
             lock (Scene.Gate)
             {
                 if (unit!.Value.Equals(rotation) && !IsBeingStepped) return;
-                Mark(Dirty.Rotation | (MathF.Abs(Quaternion.Dot(unit.Value, rotation)) < SmoothTurnCosine ? Dirty.Jump : 0));
+                if (MathF.Abs(Quaternion.Dot(unit.Value, rotation)) < SmoothTurnCosine) Mark(Dirty.Jump);
                 rotation = unit.Value;
+                Mark(Dirty.Rotation);
             }
         }
     }
@@ -64,11 +70,13 @@ partial class PrimActor
             if (WeldedTo is { } root) return root.Velocity;
             if (!isPhysical) return Vector3.Zero;
             if (motion!.Impulse.IsZero()) return motion.Velocity;
-            lock (Scene.Gate) return Sane.Shortened(motion.Velocity + motion.Impulse / BodyMass, Scene.Settings.MaxSpeed.Value);
+            lock (Scene.Gate)
+                return Sane.Shortened(motion.Velocity + motion.Impulse / BodyMass, Scene.Settings.MaxSpeed.Value);
         }
         set
         {
-            if (isPhysical) SetRate(ref motion!.Velocity, ref motion.Impulse, value, Scene.Settings.MaxSpeed.Value, Dirty.Velocity);
+            if (isPhysical)
+                SetRate(ref motion!.Velocity, ref motion.Impulse, value, Scene.Settings.MaxSpeed.Value, Dirty.Velocity);
         }
     }
 
@@ -77,11 +85,13 @@ partial class PrimActor
         get => WeldedTo?.RotationalVelocity ?? (isPhysical ? motion!.Spin : Vector3.Zero);
         set
         {
-            if (isPhysical) SetRate(ref motion!.Spin, ref motion.AngularImpulse, value, Scene.Settings.MaxSpin.Value, Dirty.Spin);
+            if (isPhysical)
+                SetRate(ref motion!.Spin, ref motion.AngularImpulse, value, Scene.Settings.MaxSpin.Value, Dirty.Spin);
         }
     }
 
-    void SetRate(ref Vector3 rate, ref Vector3 impulse, Vector3 value, float limit, Dirty change, [CallerMemberName] string member = "")
+    void SetRate(ref Vector3 rate, ref Vector3 impulse, Vector3 value, float limit, Dirty change,
+        [CallerMemberName] string member = "")
     {
         if (!Accepts(Sane.IsFinite(value), member)) return;
         lock (Scene.Gate)
@@ -98,7 +108,11 @@ partial class PrimActor
     public override void SetMomentum(Vector3 momentum) => Velocity = momentum;
 
     /// <summary>It follows from the motion, so setting it does nothing.</summary>
-    public override Vector3 Acceleration { get => WeldedTo?.Acceleration ?? motion?.Acceleration ?? Vector3.Zero; set { } }
+    public override Vector3 Acceleration
+    {
+        get => WeldedTo?.Acceleration ?? motion?.Acceleration ?? Vector3.Zero;
+        set { }
+    }
 
     public override Vector3 Force
     {
@@ -172,9 +186,12 @@ partial class PrimActor
         else ShowSwing();
     }
 
-    bool IsInBounds(Vector3 p) => p.X >= 0 && p.X < Scene.SizeX && p.Y >= 0 && p.Y < Scene.SizeY && p.Z is > HeftScene.Floor and < HeftScene.Ceiling;
+    bool IsInBounds(Vector3 p) => p.X >= 0 && p.X < Scene.SizeX && p.Y >= 0 && p.Y < Scene.SizeY
+        && p.Z is > HeftScene.Floor and < HeftScene.Ceiling;
 
-    /// <summary>The library has suspended the body beyond the bounds. It stays so, and reports the velocity it had.</summary>
+    /// <summary>
+    /// The library has suspended the body beyond the bounds. It stays so, and reports the velocity it had.
+    /// </summary>
     /// <returns>Whether the host should be told.</returns>
     internal bool StopAtBounds()
     {
@@ -189,14 +206,17 @@ partial class PrimActor
         }
         Motion.IsOutside = true;
         Mark(Dirty.Position);
-        position = new(Overhang(position.X, Scene.SizeX), Overhang(position.Y, Scene.SizeY), Math.Clamp(position.Z, HeftScene.Floor, HeftScene.Ceiling));
+        position = new(Overhang(position.X, Scene.SizeX), Overhang(position.Y, Scene.SizeY),
+            Math.Clamp(position.Z, HeftScene.Floor, HeftScene.Ceiling));
         if (position.Z is <= HeftScene.Floor or >= HeftScene.Ceiling) HaltLinkset();
         else if (Scene.Host.DisableObjectTransfer || IsInBounds(position)) TurnBack();
         return true;
     }
 
     static float Overhang(float at, float size) =>
-        at <= 0 ? Math.Clamp(at, -MaxOverhang, -MinOverhang) : at >= size ? Math.Clamp(at, size + MinOverhang, size + MaxOverhang) : at;
+        at <= 0
+            ? Math.Clamp(at, -MaxOverhang, -MinOverhang)
+            : at >= size ? Math.Clamp(at, size + MinOverhang, size + MaxOverhang) : at;
 
     public override void CrossingStart()
     {

@@ -26,14 +26,17 @@ sealed partial class PrimActor : HeftActor
     byte shapeType;
     bool isPhysical, isPhantom, isDetector, isSelected, isBuilding = true;
 
-    public PrimActor(HeftScene scene, string name, PrimitiveBaseShape shape, Vector3 position, Vector3 size, Quaternion rotation, byte shapeType, uint localID)
+    public PrimActor(HeftScene scene, string name, PrimitiveBaseShape shape, Vector3 position, Vector3 size,
+        Quaternion rotation, byte shapeType, uint localID)
         : base(scene)
     {
         // The host sets a shorter name next, so this one is not kept.
         (SOPName, m_baseLocalID, this.shape, this.shapeType) = (name, localID, shape, shapeType);
         this.position = Accepts(Sane.IsFinite(position), nameof(Position)) ? Sane.Place(position) : Vector3.Zero;
         this.rotation = Sane.Unit(rotation) ?? Quaternion.Identity;
-        this.size = Accepts(Sane.IsFinite(size), nameof(Size)) ? Sane.Clamped(size, MinSize, MaxSize) : new Vector3(0.5f);
+        this.size = Accepts(Sane.IsFinite(size), nameof(Size))
+            ? Sane.Clamped(size, MinSize, MaxSize)
+            : new Vector3(0.5f);
         (friction, restitution) = SurfaceOf((int)OpenMetaverse.Material.Wood);
         fill = Extrusion.Of(shape).Fill;
         form = scene.Forms.Acquire(FormKey.Of(shape, this.size, shapeType, scene.Settings), this);
@@ -162,7 +165,8 @@ sealed partial class PrimActor : HeftActor
 
     static (float Friction, float Restitution) SurfaceOf(int material)
     {
-        var kind = (OpenMetaverse.Material)(material is >= 0 and <= (int)OpenMetaverse.Material.Light ? material : (int)OpenMetaverse.Material.Wood);
+        bool isKnown = material is >= 0 and <= (int)OpenMetaverse.Material.Light;
+        var kind = isKnown ? (OpenMetaverse.Material)material : OpenMetaverse.Material.Wood;
         return (SOPMaterialData.friction(kind), SOPMaterialData.bounce(kind));
     }
 
@@ -187,15 +191,19 @@ sealed partial class PrimActor : HeftActor
         }
     }
 
-    /// <summary>Viewers show this as the physics weight: least for exact shapes, most for moving concave ones.</summary>
-    public override float PhysicsCost => form.Key.Kind <= FormKind.Cylinder ? 0.1f : form.Key.IsHull ? 0.2f : isPhysical ? 2 : 0.5f;
+    /// <summary>
+    /// Viewers show this as the physics weight: least for exact shapes, most for moving concave ones.
+    /// </summary>
+    public override float PhysicsCost =>
+        form.Key.Kind <= FormKind.Cylinder ? 0.1f : form.Key.IsHull ? 0.2f : isPhysical ? 2 : 0.5f;
 
     public override bool IsColliding { get => Touches?.Count > 0; set { } }
 
     internal override bool WantsRepeatedTouches()
     {
         const scriptEvents Continuous = scriptEvents.collision | scriptEvents.land_collision;
-        return HostPart is not { } part || ((part.ScriptEvents | part.ParentGroup.RootPart.ScriptEvents) & Continuous) != 0;
+        return HostPart is not { } part
+            || ((part.ScriptEvents | part.ParentGroup.RootPart.ScriptEvents) & Continuous) != 0;
     }
 
     // A body made anew has all its touches reported anew.

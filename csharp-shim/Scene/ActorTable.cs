@@ -23,12 +23,17 @@ sealed class ActorTable
         {
             HeftActor?[] all = actors;
             uint index = (uint)userData & IndexMask;
-            return index < all.Length && all[index] is { } actor && actor.Slot == ((uint)userData & ~ChildBit) ? actor : null;
+            return index < all.Length && all[index] is { } actor && actor.Slot == ((uint)userData & ~ChildBit)
+                ? actor
+                : null;
         }
     }
 
-    /// <summary>The actor's own id, or zero for the terrain. Most rays are spared the cache miss of finding the actor.</summary>
-    public uint IdOf(ulong userData) => (userData & ChildBit) != 0 && this[userData] is { } child ? child.LocalID : (uint)(userData >> 32);
+    /// <summary>
+    /// The actor's own id, or zero for the terrain. Most rays are spared the cache miss of finding the actor.
+    /// </summary>
+    public uint IdOf(ulong userData) =>
+        (userData & ChildBit) != 0 && this[userData] is { } child ? child.LocalID : (uint)(userData >> 32);
 
     public IEnumerable<HeftActor> All => actors.OfType<HeftActor>();
 

@@ -11,7 +11,9 @@ sealed class Collisions(ActorTable actors)
         List(touches);
     }
 
-    /// <summary>Takes in a step's events, and puts the sets that are to be reported in <paramref name="outbox"/>.</summary>
+    /// <summary>
+    /// Takes in a step's events, and puts the sets that are to be reported in <paramref name="outbox"/>.
+    /// </summary>
     public void Read(in HeftArray events, List<Touches> outbox)
     {
         for (int i = 0; i < events.Count; i++)
@@ -41,9 +43,12 @@ sealed class Collisions(ActorTable actors)
         Touches touches = actor.Touches ??= new Touches(actor);
         uint id = (uint)(other.user_data >> 32);
         if (touch.began == 0) touches.End(id);
-        else touches.Begin(id, new ContactPoint(touch.point, (Vector3)touch.normal * side, 0, feet: false) { RelativeSpeed = -touch.approach_speed });
+        else touches.Begin(id, ContactOf(touch, side));
         List(touches);
     }
+
+    static ContactPoint ContactOf(in HeftTouch touch, float side) =>
+        new(touch.point, (Vector3)touch.normal * side, 0, feet: false) { RelativeSpeed = -touch.approach_speed };
 
     void List(Touches touches)
     {

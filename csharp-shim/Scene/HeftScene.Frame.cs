@@ -153,7 +153,9 @@ unsafe partial class HeftScene
     void RebuildWorld()
     {
         Log.Error($"Rebuilding the physics of {RegionName} from its objects. Please report this: {Library.LastError}");
-        pauseFrames = frameNumber - lastFailure > 2 * LongestPauseFrames ? 0 : Math.Min(2 * pauseFrames + 1, LongestPauseFrames);
+        pauseFrames = frameNumber - lastFailure > 2 * LongestPauseFrames
+            ? 0
+            : Math.Min(2 * pauseFrames + 1, LongestPauseFrames);
         (lastFailure, resumeFrame) = (frameNumber, frameNumber + pauseFrames);
         Recorder.Abandon();
         heft_world_destroy(World);

@@ -5,7 +5,8 @@ unsafe partial class HeftScene
 {
     const int MaxHits = 256;
     const float MaxRayLength = 2 * Ceiling;
-    const RayFilterFlags Solids = RayFilterFlags.PrimsNonPhantomAgents | RayFilterFlags.land | RayFilterFlags.BackFaceCull;
+    const RayFilterFlags Solids =
+        RayFilterFlags.PrimsNonPhantomAgents | RayFilterFlags.land | RayFilterFlags.BackFaceCull;
 
     public override bool SupportsRayCast() => true;
 
@@ -16,24 +17,32 @@ unsafe partial class HeftScene
     {
         HeftWorldHit hit = default;
         HeftQueryFilter filter = Filter(RayFilterFlags.PrimsNonPhantom | RayFilterFlags.BackFaceCull);
-        if (Aim(position, direction, length, out HeftRay ray)) heft_world_cast_ray(World, &ray, &filter, &hit, (nuint)sizeof(HeftWorldHit));
-        if (hit.found != 0) retMethod?.Invoke(true, hit.point, Actors.IdOf(hit.part.user_data), hit.distance, hit.normal);
+        if (Aim(position, direction, length, out HeftRay ray))
+            heft_world_cast_ray(World, &ray, &filter, &hit, (nuint)sizeof(HeftWorldHit));
+        if (hit.found != 0)
+            retMethod?.Invoke(true, hit.point, Actors.IdOf(hit.part.user_data), hit.distance, hit.normal);
         else retMethod?.Invoke(false, Vector3.Zero, 0, float.MaxValue, Vector3.Zero);
     }
 
-    public override void RaycastWorld(Vector3 position, Vector3 direction, float length, int Count, RayCallback retMethod) =>
+    public override void RaycastWorld(
+        Vector3 position, Vector3 direction, float length, int Count, RayCallback retMethod) =>
         retMethod?.Invoke(RaycastWorld(position, direction, length, Count));
 
     public override List<ContactResult> RaycastWorld(Vector3 position, Vector3 direction, float length, int Count) =>
         Cast(position, direction, length, Count, Solids, null);
 
-    public override object RaycastWorld(Vector3 position, Vector3 direction, float length, int Count, RayFilterFlags filter) =>
+    public override object RaycastWorld(
+        Vector3 position, Vector3 direction, float length, int Count, RayFilterFlags filter) =>
         Cast(position, direction, length, Count, filter, null);
 
-    public override List<ContactResult> RaycastActor(PhysicsActor actor, Vector3 position, Vector3 direction, float length, int Count, RayFilterFlags flags) =>
-        actor is HeftActor target ? Cast(position, direction, length, Count, flags | RayFilterFlags.AllButLand, target) : [];
+    public override List<ContactResult> RaycastActor(
+        PhysicsActor actor, Vector3 position, Vector3 direction, float length, int Count, RayFilterFlags flags) =>
+        actor is HeftActor target
+            ? Cast(position, direction, length, Count, flags | RayFilterFlags.AllButLand, target)
+            : [];
 
-    List<ContactResult> Cast(Vector3 position, Vector3 direction, float length, int count, RayFilterFlags flags, HeftActor? only)
+    List<ContactResult> Cast(
+        Vector3 position, Vector3 direction, float length, int count, RayFilterFlags flags, HeftActor? only)
     {
         if (!Aim(position, direction, length, out HeftRay ray)) return [];
         HeftQueryFilter filter = Filter(flags);
@@ -49,7 +58,13 @@ unsafe partial class HeftScene
         {
             uint id = Actors.IdOf(hit.part.user_data);
             if (results.Count < count && (only == null || id == only.LocalID))
-                results.Add(new ContactResult { Pos = hit.point, Normal = hit.normal, Depth = hit.distance, ConsumerID = id });
+                results.Add(new ContactResult
+                {
+                    Pos = hit.point,
+                    Normal = hit.normal,
+                    Depth = hit.distance,
+                    ConsumerID = id,
+                });
         }
         return results;
     }
@@ -60,7 +75,8 @@ unsafe partial class HeftScene
         ray = default;
         double x = direction.X, y = direction.Y, z = direction.Z;
         double scale = Math.Min(length, MaxRayLength) / Math.Sqrt(x * x + y * y + z * z);
-        if (!(scale > 0 && double.IsFinite(scale) && from.LengthSquared() < Sane.MaxCoordinate * Sane.MaxCoordinate)) return false;
+        if (!(scale > 0 && double.IsFinite(scale) && from.LengthSquared() < Sane.MaxCoordinate * Sane.MaxCoordinate))
+            return false;
         ray.start = from;
         ray.end = new() { x = from.X + x * scale, y = from.Y + y * scale, z = from.Z + z * scale };
         if (queue.Count > 0 && !isStepping) lock (Gate) Flush();

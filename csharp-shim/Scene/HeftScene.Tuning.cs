@@ -7,7 +7,8 @@ unsafe partial class HeftScene : IPhysicsParameters
     const int TopColliderCount = 100;
 
     /// <summary>The phases of a step, in the order of <see cref="PhaseSeconds"/>.</summary>
-    internal static readonly string[] Phases = ["Edits", "BroadPhase", "NarrowPhase", "Solver", "Characters", "Publish"];
+    internal static readonly string[] Phases =
+        ["Edits", "BroadPhase", "NarrowPhase", "Solver", "Characters", "Publish"];
 
     readonly double[] phaseTotals = new double[Phases.Length];
     ulong workTotal;
@@ -39,13 +40,16 @@ unsafe partial class HeftScene : IPhysicsParameters
         workTotal += statistics.work;
     }
 
-    /// <summary>Totals since the last call. The host makes means per frame of the times, and a rate of the work.</summary>
+    /// <summary>
+    /// Totals since the last call. The host makes means per frame of the times, and a rate of the work.
+    /// </summary>
     public override Dictionary<string, float> GetStats()
     {
         lock (Gate)
         {
             var stats = new Dictionary<string, float> { ["HeftWork"] = workTotal };
-            for (int phase = 0; phase < Phases.Length; phase++) stats[$"Heft{Phases[phase]}MS"] = (float)(1000 * phaseTotals[phase]);
+            for (int phase = 0; phase < Phases.Length; phase++)
+                stats[$"Heft{Phases[phase]}MS"] = (float)(1000 * phaseTotals[phase]);
             Array.Clear(phaseTotals);
             workTotal = 0;
             return stats;
@@ -64,7 +68,8 @@ unsafe partial class HeftScene : IPhysicsParameters
     {
         var costs = new HeftBodyCost[count];
         nuint found = 0;
-        fixed (HeftBodyCost* first = costs) heft_world_get_costliest_bodies(World, first, (nuint)count, (nuint)sizeof(HeftBodyCost), &found);
+        fixed (HeftBodyCost* first = costs)
+            heft_world_get_costliest_bodies(World, first, (nuint)count, (nuint)sizeof(HeftBodyCost), &found);
         var result = new List<(HeftActor, HeftBodyCost)>();
         foreach (HeftBodyCost cost in costs.AsSpan(0, (int)found))
             if (Actors[cost.user_data] is HeftActor actor) result.Add((actor, cost));

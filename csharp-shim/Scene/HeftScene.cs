@@ -50,7 +50,8 @@ sealed unsafe partial class HeftScene : PhysicsScene
     /// <summary>When a builder picks another sculpt map or mesh, the host tells viewers but not the actor.</summary>
     static void NoticeNewAsset(SceneObjectPart part, bool isFullUpdate)
     {
-        if (isFullUpdate && part.PhysActor is PrimActor prim && (part.Shape.SculptEntry || prim.FormKey.IsFromAsset)) prim.Shape = part.Shape;
+        if (isFullUpdate && part.PhysActor is PrimActor prim && (part.Shape.SculptEntry || prim.FormKey.IsFromAsset))
+            prim.Shape = part.Shape;
     }
 
     void CreateWorld()
@@ -77,7 +78,8 @@ sealed unsafe partial class HeftScene : PhysicsScene
 
     void Check(int status)
     {
-        if (status is not (HEFT_OK or HEFT_WORLD_FAILED) && !IsDisposed) Log.Limited($"{RegionName}: {Library.LastError}");
+        if (status is not (HEFT_OK or HEFT_WORLD_FAILED) && !IsDisposed)
+            Log.Limited($"{RegionName}: {Library.LastError}");
     }
 
     public override PhysicsActor AddPrimShape(
@@ -94,11 +96,13 @@ sealed unsafe partial class HeftScene : PhysicsScene
     }
 
     public override PhysicsActor AddPrimShape(
-        string primName, PrimitiveBaseShape pbs, Vector3 position, Vector3 size, Quaternion rotation, bool isPhysical, bool isPhantom, uint localid) =>
+        string primName, PrimitiveBaseShape pbs, Vector3 position, Vector3 size, Quaternion rotation, bool isPhysical,
+        bool isPhantom, uint localid) =>
         AddPrimShape(primName, pbs, position, size, rotation, isPhysical, isPhantom, (byte)PhysShapeType.prim, localid);
 
     public override PhysicsActor AddPrimShape(
-        string primName, PrimitiveBaseShape pbs, Vector3 position, Vector3 size, Quaternion rotation, bool isPhysical, uint localid) =>
+        string primName, PrimitiveBaseShape pbs, Vector3 position, Vector3 size, Quaternion rotation, bool isPhysical,
+        uint localid) =>
         AddPrimShape(primName, pbs, position, size, rotation, isPhysical, false, localid);
 
     public override void RemovePrim(PhysicsActor actor)

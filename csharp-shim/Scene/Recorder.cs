@@ -4,7 +4,9 @@ using static System.FormattableString;
 
 namespace OpenSim.Region.PhysicsModule.Heft;
 
-/// <summary>Recordings and pictures of a region, with its objects' names. Each command returns what to tell the operator.</summary>
+/// <summary>
+/// Recordings and pictures of a region, with its objects' names. Each command returns what to tell the operator.
+/// </summary>
 sealed unsafe class Recorder(HeftScene scene)
 {
     /// <summary>The user data that the running recording has names for, or null. The gate guards it.</summary>
@@ -40,7 +42,9 @@ sealed unsafe class Recorder(HeftScene scene)
     {
         if (path == "") return "Nothing has been recorded. `heft record start` begins.";
         HeftRecordingStatus status = Status;
-        string state = status.is_running != 0 ? "Recording" : status.problem[0] == 0 ? "Recorded" : $"Stopped ({Library.Text(status.problem)}) after";
+        string state = status.is_running != 0 ? "Recording"
+            : status.problem[0] == 0 ? "Recorded"
+            : $"Stopped ({Library.Text(status.problem)}) after";
         return Invariant($"{state} {status.steps} frames, {status.bytes / 1e6:F1} MB, in {path}");
     }
 
@@ -66,7 +70,9 @@ sealed unsafe class Recorder(HeftScene scene)
         }
     }
 
-    /// <summary>Names an actor that has just been flushed, and its children, if they are new to the recording.</summary>
+    /// <summary>
+    /// Names an actor that has just been flushed, and its children, if they are new to the recording.
+    /// </summary>
     public void Name(HeftActor actor)
     {
         if (named == null) return;
@@ -103,7 +109,11 @@ sealed unsafe class Recorder(HeftScene scene)
         }
     }
 
-    static HeftLabel Label(HeftActor actor) => new() { user_data = actor.UserData, name = (byte*)Marshal.StringToCoTaskMemUTF8(actor.Title) };
+    static HeftLabel Label(HeftActor actor) => new()
+    {
+        user_data = actor.UserData,
+        name = (byte*)Marshal.StringToCoTaskMemUTF8(actor.Title),
+    };
 
     static byte[] Utf8(string text) => Encoding.UTF8.GetBytes(text + '\0');
 }

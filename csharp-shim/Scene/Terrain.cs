@@ -12,14 +12,16 @@ sealed unsafe class Terrain(int sizeX, int sizeY)
     /// <summary>Builds a shape from the host's samples, which end a metre short of the far borders.</summary>
     public HeftShape Build(float[] heights)
     {
-        if (heights.Length != sizeX * sizeY) throw new InvalidDataException($"{heights.Length} heights do not fit {sizeX} by {sizeY} m");
+        if (heights.Length != sizeX * sizeY)
+            throw new InvalidDataException($"{heights.Length} heights do not fit {sizeX} by {sizeY} m");
         int columns = sizeX + 1, rows = sizeY + 1;
         float[] padded = new float[columns * rows];
         for (int y = 0; y < rows; y++)
         {
             ReadOnlySpan<float> source = heights.AsSpan(Math.Min(y, sizeY - 1) * sizeX, sizeX);
             Span<float> row = padded.AsSpan(y * columns, columns);
-            for (int x = 0; x < sizeX; x++) row[x] = float.IsNaN(source[x]) ? 0 : Math.Clamp(source[x], -MaxHeight, MaxHeight);
+            for (int x = 0; x < sizeX; x++)
+                row[x] = float.IsNaN(source[x]) ? 0 : Math.Clamp(source[x], -MaxHeight, MaxHeight);
             row[sizeX] = row[sizeX - 1];
         }
         return Shapes.HeightField(columns, rows, padded);
@@ -45,7 +47,8 @@ sealed unsafe class Terrain(int sizeX, int sizeY)
         }
         HeftBodyDef def = Defaults.Body;
         (def.geometry.kind, def.geometry.data.shape) = (HEFT_GEOMETRY_SHAPE, shape);
-        (def.material.friction, def.material.restitution) = (settings.TerrainFriction.Value, settings.TerrainRestitution.Value);
+        (def.material.friction, def.material.restitution) =
+            (settings.TerrainFriction.Value, settings.TerrainRestitution.Value);
         def.filter = Layer.ForLand;
         if (body.id != 0) return heft_body_configure(world, body, &def);
         HeftBody created;

@@ -73,7 +73,8 @@ sealed class ChoiceSetting(string name, string[] choices, string meaning)
 
     protected override bool TrySet(string text)
     {
-        if (Array.Find(choices, choice => TypedText.Fold(choice) == TypedText.Fold(text)) is not string value) return false;
+        if (Array.Find(choices, choice => TypedText.Fold(choice) == TypedText.Fold(text)) is not string value)
+            return false;
         Value = value;
         return true;
     }

@@ -8,25 +8,35 @@ sealed class Settings
     const string Section = "Heft";
 
     public readonly NumberSetting Gravity = new("Gravity", -9.8f, -100, 0, "Acceleration along Z, in m/s2");
-    public readonly NumberSetting LinearDrag = new("LinearDrag", 0.055f, 0, 100, "Share of its speed that an object loses in a second");
-    public readonly NumberSetting AngularDrag = new("AngularDrag", 0.11f, 0, 100, "Share of its spin that an object loses in a second");
+    public readonly NumberSetting LinearDrag =
+        new("LinearDrag", 0.055f, 0, 100, "Share of its speed that an object loses in a second");
+    public readonly NumberSetting AngularDrag =
+        new("AngularDrag", 0.11f, 0, 100, "Share of its spin that an object loses in a second");
     public readonly NumberSetting MaxSpeed = new("MaxSpeed", 256, 1, 1000, "Fastest that an object moves, in m/s");
     public readonly NumberSetting MaxSpin = new("MaxSpin", 128, 1, 1000, "Fastest that an object turns, in rad/s");
     public readonly NumberSetting TerrainFriction = new("TerrainFriction", 0.3f, 0, 255, "Friction of the land");
     public readonly NumberSetting TerrainRestitution = new("TerrainRestitution", 0.001f, 0, 1, "Bounce of the land");
     public readonly SwitchSetting AllowSleep = new("AllowSleep", true, "Whether objects at rest stop costing time");
-    public readonly CountSetting WorkBudget = new("WorkBudget", 500_000, 0, 2_000_000_000, "Work in a tick beyond which the costliest objects are slowed; 0 for no limit");
-    public readonly CountSetting Threads = new("Threads", 0, 0, 64, "Threads that a region's physics may use; 0 for one a core, up to 4");
+    public readonly CountSetting WorkBudget = new("WorkBudget", 500_000, 0, 2_000_000_000,
+        "Work in a tick beyond which the costliest objects are slowed; 0 for no limit");
+    public readonly CountSetting Threads =
+        new("Threads", 0, 0, 64, "Threads that a region's physics may use; 0 for one a core, up to 4");
 
     public readonly NumberSetting WalkSpeed = new("WalkSpeed", 3.2f, 0.1f, 50, "Walking speed, in m/s");
     public readonly NumberSetting RunSpeed = new("RunSpeed", 5.13f, 0.1f, 50, "Running speed, in m/s");
     public readonly NumberSetting FlySpeed = new("FlySpeed", 16, 0.1f, 100, "Flying speed, in m/s");
-    public readonly NumberSetting JumpSpeed = new("JumpSpeed", 9.4f, 0, 50, "Upward speed at the start of a jump, in m/s");
-    public readonly NumberSetting StepHeight = new("StepHeight", 0.5f, 0, 2, "Highest step that an avatar walks up, in m");
-    public readonly NumberSetting SlopeLimit = new("SlopeLimit", 60, 0, 85, "Steepest slope that an avatar stands on, in degrees");
+    public readonly NumberSetting JumpSpeed =
+        new("JumpSpeed", 9.4f, 0, 50, "Upward speed at the start of a jump, in m/s");
+    public readonly NumberSetting StepHeight =
+        new("StepHeight", 0.5f, 0, 2, "Highest step that an avatar walks up, in m");
+    public readonly NumberSetting SlopeLimit =
+        new("SlopeLimit", 60, 0, 85, "Steepest slope that an avatar stands on, in degrees");
 
-    public readonly ChoiceSetting VehicleModel = new("VehicleModel", ["ubODE", "SecondLife"], "Whose responses vehicles have");
-    public readonly ChoiceSetting ReportedEngineType = new("ReportedEngineType", [HeftModule.EngineType, "ubODE", "BulletSim", "OpenDynamicsEngine"], "What osGetPhysicsEngineType tells scripts");
+    public readonly ChoiceSetting VehicleModel =
+        new("VehicleModel", ["ubODE", "SecondLife"], "Whose responses vehicles have");
+    public readonly ChoiceSetting ReportedEngineType =
+        new("ReportedEngineType", [HeftModule.EngineType, "ubODE", "BulletSim", "OpenDynamicsEngine"],
+        "What osGetPhysicsEngineType tells scripts");
 
     /// <summary>From <c>[Mesh]</c>: whether the convex shape type makes a hull of prims, and of sculpts.</summary>
     public bool ConvexPrims = true, ConvexSculpts = true;
@@ -37,7 +47,8 @@ sealed class Settings
 
     public Settings() => All =
     [
-        Gravity, LinearDrag, AngularDrag, MaxSpeed, MaxSpin, TerrainFriction, TerrainRestitution, AllowSleep, WorkBudget,
+        Gravity, LinearDrag, AngularDrag, MaxSpeed, MaxSpin, TerrainFriction, TerrainRestitution, AllowSleep,
+        WorkBudget,
         Threads, WalkSpeed, RunSpeed, FlySpeed, JumpSpeed, StepHeight, SlopeLimit, VehicleModel, ReportedEngineType,
     ];
 
@@ -63,8 +74,10 @@ sealed class Settings
     {
         if (Find(name) is Setting setting) return setting.Set(value);
         Setting nearest = All.MinBy(other => Distance(other, name))!;
-        return $"{name} is not a setting, and is ignored." + (Distance(nearest, name) <= 3 ? $" Did you mean {nearest.Name}?" : "");
+        return $"{name} is not a setting, and is ignored."
+            + (Distance(nearest, name) <= 3 ? $" Did you mean {nearest.Name}?" : "");
     }
 
-    static int Distance(Setting setting, string name) => TypedText.Distance(TypedText.Fold(setting.Name), TypedText.Fold(name));
+    static int Distance(Setting setting, string name) =>
+        TypedText.Distance(TypedText.Fold(setting.Name), TypedText.Fold(name));
 }

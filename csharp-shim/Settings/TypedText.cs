@@ -21,14 +21,16 @@ static class TypedText
     {
         text = text.Replace('−', '-').Replace('–', '-').Replace("- ", "-");
         if (Regex.IsMatch(text, @"^[-+]?[1-9]\d{0,2},\d{3}$")) return null;
-        bool isNumber = double.TryParse(text.Replace(',', '.'), NumberStyles.Float, CultureInfo.InvariantCulture, out double value);
+        bool isNumber =
+            double.TryParse(text.Replace(',', '.'), NumberStyles.Float, CultureInfo.InvariantCulture, out double value);
         return isNumber && double.IsFinite(value) ? value : null;
     }
 
     /// <summary>With or without marks between its thousands.</summary>
     public static double? WholeNumber(string text)
     {
-        if (Regex.IsMatch(text, @"^[1-9]\d{0,2}([,._'’\s]\d{3})+$")) text = string.Concat(text.Where(char.IsAsciiDigit));
+        if (Regex.IsMatch(text, @"^[1-9]\d{0,2}([,._'’\s]\d{3})+$"))
+            text = string.Concat(text.Where(char.IsAsciiDigit));
         return Number(text) is double value && double.IsInteger(value) ? value : null;
     }
 
@@ -47,7 +49,8 @@ static class TypedText
         {
             int diagonal = row[0]++;
             for (int i = 1; i < row.Length; i++)
-                (diagonal, row[i]) = (row[i], Math.Min(Math.Min(row[i], row[i - 1]) + 1, diagonal + (letter == b[i - 1] ? 0 : 1)));
+                (diagonal, row[i]) =
+                    (row[i], Math.Min(Math.Min(row[i], row[i - 1]) + 1, diagonal + (letter == b[i - 1] ? 0 : 1)));
         }
         return row[^1];
     }

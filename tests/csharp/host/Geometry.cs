@@ -30,7 +30,8 @@ static class Geometry
 
     public static void AnUploadedMeshGivesTrianglesHullsOrOneHull()
     {
-        foreach (var (asHulls, type, height) in new[] { (false, PhysShapeType.prim, 2f), (true, PhysShapeType.prim, 2), (true, PhysShapeType.convex, 3) })
+        foreach (var (asHulls, type, height) in new[] { (false, PhysShapeType.prim, 2f), (true, PhysShapeType.prim, 2),
+            (true, PhysShapeType.convex, 3) })
         {
             using var region = new Region();
             UUID asset = UUID.Random();
@@ -54,7 +55,8 @@ static class Geometry
             region.Deliver(data);
             region.Deliver(data);
             region.Run(2);
-            Expect.Equal(Logged.Count($"\"Thing\" ({prim.LocalID}) at <128.0, 128.0, 22.0> in Test, from asset {asset}"), 1);
+            Expect.Equal(
+                Logged.Count($"\"Thing\" ({prim.LocalID}) at <128.0, 128.0, 22.0> in Test, from asset {asset}"), 1);
             Expect.Near(prim.Position.Z, Ground + 0.5, 0.02);
         }
     }
@@ -119,7 +121,8 @@ static class Linksets
         using var region = new Region();
         PhysicsActor root = region.AddCube(At(0, 0, 0.5f));
         region.Run(1);
-        PhysicsActor child = region.Add(At(2, 0, 0.5f), Vector3.One, true, Models.FromAsset(UUID.Random()), PhysShapeType.convex);
+        PhysicsActor child =
+            region.Add(At(2, 0, 0.5f), Vector3.One, true, Models.FromAsset(UUID.Random()), PhysShapeType.convex);
         child.link(root);
         region.Run(2);
         region.Deliver(Models.Step(asHulls: true));
@@ -130,8 +133,10 @@ static class Linksets
     public static void ACupMadePhysicalKeepsItsBallAsItMoves()
     {
         using var region = new Region();
-        PhysicsActor floor = region.Add(At(0, 0, 1), new(2, 2, 0.2f), physical: true), ball = region.Add(At(0, 0, 1.4f), new(0.4f), true, Models.Ball());
-        region.Add(At(0, 0, 2.1f), new(2), true, Models.Classic(ProfileShape.Circle, Extrusion.Straight, shape => shape.ProfileHollow = 40_000)).link(floor);
+        PhysicsActor floor = region.Add(At(0, 0, 1), new(2, 2, 0.2f), physical: true),
+            ball = region.Add(At(0, 0, 1.4f), new(0.4f), true, Models.Ball());
+        region.Add(At(0, 0, 2.1f), new(2), true,
+            Models.Classic(ProfileShape.Circle, Extrusion.Straight, shape => shape.ProfileHollow = 40_000)).link(floor);
         (floor.PIDTarget, floor.PIDTau, floor.PIDActive) = (At(6, 3, 1), 2, true);
         floor.LockAngularMotion(14);
         region.Physics.ProcessPreSimulation();
@@ -152,13 +157,15 @@ static class Linksets
 
     public static void ASpringLinkSagsByWeightOverStiffness()
     {
-        const int LockLinear = 14700, LockAngular = 14707, Type = 14419, Spring = 9, Low = 14405, High = 14406, Enable = 14416, Damping = 14417, Stiffness = 14418;
+        const int LockLinear = 14700, LockAngular = 14707, Type = 14419, Spring = 9, Low = 14405, High = 14406,
+            Enable = 14416, Damping = 14417, Stiffness = 14418;
         using var region = new Region();
         PhysicsActor root = region.AddCube(At(0, 0, 10)), child = region.AddCube(At(0, 0, 8));
         child.link(root);
         root.Extension("BulletSim.AxisLockLimits", root, null, LockLinear, LockAngular);
         root.Extension("BulletSim.SetLinksetType", root, null, 0);
-        root.Extension("BulletSim.ChangeLinkParams", root, child, Type, Spring, Low, Vector3.UnitZ, High, -Vector3.UnitZ, Enable, 2, 1, Stiffness, 2, 196f, Damping, -1, 0f);
+        root.Extension("BulletSim.ChangeLinkParams", root, child, Type, Spring, Low, Vector3.UnitZ, High,
+            -Vector3.UnitZ, Enable, 2, 1, Stiffness, 2, 196f, Damping, -1, 0f);
         region.Run(4);
         Expect.Equal(root.Extension("BulletSim.GetLinkType", root, child), (object)Spring);
         Expect.Near(child.Position.Z, Ground + 7.5, 0.02);

@@ -10,20 +10,24 @@ static class Members
     /// <summary>Their bodies in the base class do the job.</summary>
     static readonly string[] Inherited =
     [
-        "RequestPhysicsterseUpdate()", "RaiseOutOfBounds(1)", "SendCollisionUpdate(1)", "TriggerPhysicsBasedRestart()", "AddAvatar(5)",
+        "RequestPhysicsterseUpdate()", "RaiseOutOfBounds(1)", "SendCollisionUpdate(1)", "TriggerPhysicsBasedRestart()",
+        "AddAvatar(5)",
     ];
 
     /// <summary>Only the stock engines call these, on themselves.</summary>
     static readonly string[] NeverCalled =
     [
-        "AddPrimShape(6)", "AddPhysicsActorTaint(1)", "GetResults()", "IsThreaded", "BoxProbe(5)", "SphereProbe(4)", "PlaneProbe(4)",
+        "AddPrimShape(6)", "AddPhysicsActorTaint(1)", "GetResults()", "IsThreaded", "BoxProbe(5)", "SphereProbe(4)",
+        "PlaneProbe(4)",
         "getContactData(1)", "AddCollisionEvent(2)", "AddVDTCCollisionEvent(2)", "SimulationSuspended", "StreamCost",
     ];
 
     static readonly string[] ForPrimsOnly =
     [
-        "Building", "Phantom", "IsVolumeDtc", "PhysicsShapeType", "CrossingStart()", "SetMaterial(1)", "Density", "GravModifier", "Friction",
-        "Restitution", "SetVehicle(1)", "PhysicsCost", "rootVelocity", "FloatOnWater", "GetInertiaData()", "SetInertiaData(1)", "ParentActor",
+        "Building", "Phantom", "IsVolumeDtc", "PhysicsShapeType", "CrossingStart()", "SetMaterial(1)", "Density",
+        "GravModifier", "Friction",
+        "Restitution", "SetVehicle(1)", "PhysicsCost", "rootVelocity", "FloatOnWater", "GetInertiaData()",
+        "SetInertiaData(1)", "ParentActor",
         "Extension(2)",
     ];
 
@@ -31,13 +35,15 @@ static class Members
 
     public static void APrimHandlesEveryMember() => Check(typeof(PrimActor), typeof(PhysicsActor), "setAvatarSize(2)");
 
-    public static void AnAvatarHandlesEveryMember() => Check(typeof(AvatarActor), typeof(PhysicsActor), [.. ForPrimsOnly, "LocalID"]);
+    public static void AnAvatarHandlesEveryMember() =>
+        Check(typeof(AvatarActor), typeof(PhysicsActor), [.. ForPrimsOnly, "LocalID"]);
 
     static void Check(Type own, Type host, params string[] alsoLeft)
     {
         var unhandled = own.GetMethods(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)
             .Where(method => method.IsVirtual && method.DeclaringType == host)
-            .Select(method => method.IsSpecialName ? method.Name[4..] : $"{method.Name}({method.GetParameters().Length:#})")
+            .Select(method =>
+                method.IsSpecialName ? method.Name[4..] : $"{method.Name}({method.GetParameters().Length:#})")
             .Except([.. Inherited, .. NeverCalled, .. alsoLeft]);
         Expect.Equal(string.Join(", ", unhandled), "", "unhandled");
     }
@@ -47,16 +53,21 @@ static class Configuration
 {
     public static void TheExampleShowsEveryKeyWithItsDefault()
     {
-        string example = File.ReadAllText(Path.Combine(Program.Checkout, "csharp-shim", "Heft.ini.example")).Split("[ExtendedPhysics]")[0];
-        var shown = Regex.Matches(example, @"^ +; (\w+ = \S+)", RegexOptions.Multiline).Select(match => match.Groups[1].Value);
-        Expect.Equal(string.Join("; ", shown), string.Join("; ", new Settings().All.Select(setting => $"{setting.Name} = {setting.Text}")));
+        string example = File.ReadAllText(Path.Combine(Program.Checkout, "csharp-shim", "Heft.ini.example"))
+            .Split("[ExtendedPhysics]")[0];
+        var shown = Regex.Matches(example, @"^ +; (\w+ = \S+)", RegexOptions.Multiline)
+            .Select(match => match.Groups[1].Value);
+        Expect.Equal(string.Join("; ", shown),
+            string.Join("; ", new Settings().All.Select(setting => $"{setting.Name} = {setting.Text}")));
     }
 
     public static void KeysAreForgivenAndMisspeltOnesAreNamed()
     {
         var warnings = new List<string>();
-        var settings = Settings.Read(Region.Ini("[HEFT]\n max_speed=\"12,5\" ; slow\nGravety = -1\nThreads = many"), warnings.Add);
-        Expect.Equal((settings.MaxSpeed.Value, settings.Gravity.Value, settings.Threads.Value, warnings.Count), (12.5f, -9.8f, 0u, 2));
+        var settings =
+            Settings.Read(Region.Ini("[HEFT]\n max_speed=\"12,5\" ; slow\nGravety = -1\nThreads = many"), warnings.Add);
+        Expect.Equal((settings.MaxSpeed.Value, settings.Gravity.Value, settings.Threads.Value, warnings.Count),
+            (12.5f, -9.8f, 0u, 2));
         Expect.That(warnings[0].Contains("Gravety") && warnings[0].EndsWith("Did you mean Gravity?"));
     }
 
@@ -86,13 +97,16 @@ static class Configuration
     {
         using var region = new Region();
         PhysicsActor cube = region.AddCube(Region.At(0, 0, 50));
-        Expect.That(region.Physics.SetPhysicsParameter("gravity", "-2", 0) && !region.Physics.SetPhysicsParameter("gravity", "up", 0));
+        Expect.That(region.Physics.SetPhysicsParameter("gravity", "-2", 0)
+            && !region.Physics.SetPhysicsParameter("gravity", "up", 0));
         Expect.That(region.Physics.GetPhysicsParameter("Gravity", out string value) && value == "-2");
         region.Run(1);
         Expect.Near(cube.Velocity.Z, -2, 0.01);
         Expect.That(region.Physics.GetTopColliders().ContainsKey(cube.LocalID));
-        Expect.That(Commands.Status(region.Physics).Contains("1 awake") && Commands.Top(region.Physics).Contains("Thing"));
-        Expect.That(Commands.Inspect(region.Physics, "thing") is var text && text.Contains("1000 kg") && text.Contains("it moves"));
+        Expect.That(Commands.Status(region.Physics).Contains("1 awake")
+            && Commands.Top(region.Physics).Contains("Thing"));
+        Expect.That(Commands.Inspect(region.Physics, "thing") is var text && text.Contains("1000 kg")
+            && text.Contains("it moves"));
 
         region.Physics.SetPhysicsParameter("ReportedEngineType", "ubode", 0);
         Expect.That(region.Physics.EngineType == "ubODE" && region.Physics.EngineName.StartsWith("Heft "));

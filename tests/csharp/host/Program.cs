@@ -14,7 +14,8 @@ static class Program
     static int Main(string[] arguments)
     {
         AssemblyLoadContext.Default.Resolving += (context, name) =>
-            Path.Combine(arguments[1], name.Name + ".dll") is var file && File.Exists(file) ? context.LoadFromAssemblyPath(file) : null;
+            Path.Combine(arguments[1], name.Name + ".dll") is var file && File.Exists(file)
+                ? context.LoadFromAssemblyPath(file) : null;
         Checkout = arguments[2];
         return Run(arguments[0]);
     }
@@ -26,7 +27,8 @@ static class Program
         BasicConfigurator.Configure(log4net.LogManager.GetRepository(typeof(Program).Assembly), Logged.Appender);
         Library.Load(stage, Log.FromLibrary);
         Type[] behaviour = [typeof(Geometry), typeof(Linksets), typeof(Scripts), typeof(Events)];
-        return Harness.Run(Console.Out, [typeof(Members), typeof(Configuration), .. behaviour, typeof(Recovery), typeof(Soak)]);
+        return Harness.Run(
+            Console.Out, [typeof(Members), typeof(Configuration), .. behaviour, typeof(Recovery), typeof(Soak)]);
     }
 }
 

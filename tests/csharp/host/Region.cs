@@ -21,7 +21,8 @@ sealed class Region : IDisposable
 
     public Region(Func<int, float>? heightAtX = null, string settings = "LinearDrag = 0\nAngularDrag = 0")
     {
-        var scene = new Scene(new RegionInfo { RegionName = "Test", RegionSizeX = 256, RegionSizeY = 256 }) { Heightmap = new TerrainChannel(256, 256) };
+        var scene = new Scene(new RegionInfo { RegionName = "Test", RegionSizeX = 256,
+            RegionSizeY = 256 }) { Heightmap = new TerrainChannel(256, 256) };
         for (int i = 0; i < 256 * 256; i++) scene.Heightmap[i % 256, i / 256] = heightAtX?.Invoke(i % 256) ?? Ground;
         module.Initialise(Ini($"[Startup]\nphysics = Heft\n[Heft]\n{settings}"));
         module.AddRegion(scene);
@@ -34,9 +35,11 @@ sealed class Region : IDisposable
     /// <summary>A place above the ground, counted from the middle of the region.</summary>
     public static Vector3 At(float x, float y, float z) => new(128 + x, 128 + y, Ground + z);
 
-    public PhysicsActor Add(Vector3 position, Vector3 size, bool physical = false, PrimitiveBaseShape? shape = null, PhysShapeType type = PhysShapeType.prim)
+    public PhysicsActor Add(Vector3 position, Vector3 size, bool physical = false, PrimitiveBaseShape? shape = null,
+        PhysShapeType type = PhysShapeType.prim)
     {
-        PhysicsActor prim = Physics.AddPrimShape("Thing", shape ?? Models.Box(), position, size, Quaternion.Identity, physical, false, (byte)type, ++lastId);
+        PhysicsActor prim = Physics.AddPrimShape(
+            "Thing", shape ?? Models.Box(), position, size, Quaternion.Identity, physical, false, (byte)type, ++lastId);
         (prim.Restitution, prim.Building) = (0, false);
         return prim;
     }
@@ -58,12 +61,15 @@ sealed class Region : IDisposable
     {
         Expect.That(Requests.TryTake(out var callback, 10_000));
         int pending = Physics.Forms.Pending;
-        callback!(data == null ? null : new AssetBase(UUID.Random(), "mesh", (sbyte)AssetType.Mesh, "") { Data = data });
+        callback!(data == null
+            ? null
+            : new AssetBase(UUID.Random(), "mesh", (sbyte)AssetType.Mesh, "") { Data = data });
         Expect.That(SpinWait.SpinUntil(() => Physics.Forms.Pending < pending, 10_000));
     }
 
     public ContactResult Below(float x, float y) =>
-        ((List<ContactResult>)Physics.RaycastWorld(At(x, y, 50), -Vector3.UnitZ, 100, 1, RayFilterFlags.All | RayFilterFlags.BackFaceCull))[0];
+        ((List<ContactResult>)Physics.RaycastWorld(
+            At(x, y, 50), -Vector3.UnitZ, 100, 1, RayFilterFlags.All | RayFilterFlags.BackFaceCull))[0];
 
     /// <summary>Subscribes, and collects the ids of each report.</summary>
     public static List<uint[]> Listen(PhysicsActor actor)

@@ -20,7 +20,8 @@ static class Scripts
     {
         using var region = new Region(x => Ground + (x - 128) / 10f);
         PhysicsActor cube = region.AddCube(At(0, 0, 2));
-        (cube.PIDHoverHeight, cube.PIDHoverType, cube.PIDHoverTau, cube.PIDHoverActive) = (2, PIDHoverType.Ground, 0.2f, true);
+        (cube.PIDHoverHeight, cube.PIDHoverType, cube.PIDHoverTau, cube.PIDHoverActive) =
+            (2, PIDHoverType.Ground, 0.2f, true);
         cube.Velocity = new(2, 0, 0);
         region.Run(5, () => Expect.Near(cube.Position.Z - Ground - (cube.Position.X - 128) / 10, 2, 0.1));
         Expect.Near(cube.Position.X, 138, 0.1);
@@ -77,7 +78,8 @@ static class Scripts
     public static void ImpossibleValuesAreIgnoredAndAbsurdOnesClamped()
     {
         using var region = new Region();
-        PhysicsActor cube = region.AddCube(At(0, 0, 9)), speck = region.Add(At(5, 0, 1), Vector3.Zero, physical: true, Models.Ball());
+        PhysicsActor cube = region.AddCube(At(0, 0, 9)),
+            speck = region.Add(At(5, 0, 1), Vector3.Zero, physical: true, Models.Ball());
         for (int i = 0; i < 100; i++) (cube.Position, cube.Density) = (new(float.NaN), float.PositiveInfinity);
         cube.Velocity = new(0, 0, float.MaxValue);
         Expect.Equal((cube.Position, cube.Mass, cube.Velocity.Z), (At(0, 0, 9), 10f, 256f));
@@ -92,7 +94,8 @@ static class Events
     public static void ALinksetIsOneTouchUnderItsRootsIdUntilItLeaves()
     {
         using var region = new Region();
-        PhysicsActor floor = region.Add(At(0, 0, 1), new(9, 9, 1)), root = region.AddCube(At(0, 0, 2)), child = region.AddCube(At(2, 0, 2));
+        PhysicsActor floor = region.Add(At(0, 0, 1), new(9, 9, 1)), root = region.AddCube(At(0, 0, 2)),
+            child = region.AddCube(At(2, 0, 2));
         child.link(root);
         region.Run(2);
         List<uint[]> heard = Listen(floor);
@@ -108,7 +111,8 @@ static class Events
     public static void ABounceWithinOneFrameIsToldToBothSides()
     {
         using var region = new Region();
-        PhysicsActor wall = region.Add(At(3, 0, 5), new(0.2f, 4, 4)), ball = region.Add(At(0, 0, 5), new(0.1f), physical: true, Models.Ball());
+        PhysicsActor wall = region.Add(At(3, 0, 5), new(0.2f, 4, 4)),
+            ball = region.Add(At(0, 0, 5), new(0.1f), physical: true, Models.Ball());
         (wall.Restitution, ball.Restitution, ball.Velocity) = (1, 0.9f, new(40, 0, 0));
         var (wallHeard, ballHeard) = (Listen(wall), Listen(ball));
         region.Run(Frame);
@@ -135,7 +139,8 @@ static class Events
         detector.SetVolumeDetect(1);
         List<uint[]> detected = Listen(detector);
         region.Run(2);
-        Expect.That(detected.SelectMany(ids => ids).Distinct().SequenceEqual([shelf.LocalID]) && detector.Position.Z < Ground - 5);
+        Expect.That(detected.SelectMany(ids => ids).Distinct().SequenceEqual([shelf.LocalID])
+            && detector.Position.Z < Ground - 5);
     }
 
     public static void AtABorderAnObjectWaitsWithItsVelocityAndGoesOnAfterAFailure()
@@ -170,8 +175,10 @@ static class Recovery
     public static void TheRegionGoesOnAfterAFaultInTheLibrary()
     {
         using var region = new Region();
-        PhysicsActor table = region.Add(At(0, 0, 1), new(4, 4, 2)), resting = region.AddCube(At(0, 0, 2.5f)), flying = region.AddCube(At(9, 0, 9));
-        PhysicsActor avatar = region.Physics.AddAvatar(7, "Visitor", At(-9, 0, 1.1f), new Vector3(0.45f, 0.6f, 2.1f), 0f, false);
+        PhysicsActor table = region.Add(At(0, 0, 1), new(4, 4, 2)), resting = region.AddCube(At(0, 0, 2.5f)),
+            flying = region.AddCube(At(9, 0, 9));
+        PhysicsActor avatar =
+            region.Physics.AddAvatar(7, "Visitor", At(-9, 0, 1.1f), new Vector3(0.45f, 0.6f, 2.1f), 0f, false);
         (flying.Buoyancy, flying.Velocity, avatar.TargetVelocity) = (1, new(1, 0, 0), new(-4.096f, 0, 0));
         List<uint[]> heard = Listen(resting);
         region.Run(1);

@@ -4,13 +4,16 @@ using static Heft.Tests.Region;
 
 namespace Heft.Tests;
 
-/// <summary>A sandbox that never rests. <c>HEFT_SOAK_MINUTES</c> sets the simulated time, which is 1440 for a day.</summary>
+/// <summary>
+/// A sandbox that never rests. <c>HEFT_SOAK_MINUTES</c> sets the simulated time, which is 1440 for a day.
+/// </summary>
 static class Soak
 {
     const int FramesPerMinute = 660, WarmUpMinutes = 4;
     const double AllowedGrowthBytes = 500_000;
 
-    static int Minutes => int.TryParse(Environment.GetEnvironmentVariable("HEFT_SOAK_MINUTES"), out int minutes) ? minutes : 6;
+    static int Minutes =>
+        int.TryParse(Environment.GetEnvironmentVariable("HEFT_SOAK_MINUTES"), out int minutes) ? minutes : 6;
 
     public static void MemoryStaysFlatUnderChurn() => Run(isSwitchedOn: true);
 
@@ -34,8 +37,10 @@ static class Soak
         }
 
         var (before, after) = (After(WarmUpMinutes), After(Minutes));
-        Console.WriteLine($"{Minutes} minutes with physics {(isSwitchedOn ? "on" : "off")}: (managed, native) bytes from {before} to {after}");
-        Expect.That(after.Managed - before.Managed < AllowedGrowthBytes && after.Native - before.Native < AllowedGrowthBytes);
+        Console.WriteLine(
+            $"{Minutes} minutes with physics {(isSwitchedOn ? "on" : "off")}: (managed, native) bytes from {before} to {after}");
+        Expect.That(after.Managed - before.Managed < AllowedGrowthBytes
+            && after.Native - before.Native < AllowedGrowthBytes);
     }
 
     /// <summary>All that malloc has handed out, where glibc tells. Elsewhere, the world's own count.</summary>
@@ -88,7 +93,8 @@ static class Soak
 
             if (frame % 50 != 0) return;
             if (avatar != null) region.Physics.RemoveAvatar(avatar);
-            avatar = region.Physics.AddAvatar((uint)(int.MaxValue - frame), "Visitor", At(-8, 0, 2.1f), new Vector3(0.45f, 0.6f, 2.1f), 0f, false);
+            avatar = region.Physics.AddAvatar(
+                (uint)(int.MaxValue - frame), "Visitor", At(-8, 0, 2.1f), new Vector3(0.45f, 0.6f, 2.1f), 0f, false);
             avatar.SubscribeEvents(100);
             avatar.TargetVelocity = new(4, 0, 0);
         }
@@ -97,8 +103,10 @@ static class Soak
         {
             // Each of these is a shape that was never seen before.
             if (frame % 8 == 0)
-                return [region.Add(place, Vector3.One, shape: Models.Classic(ProfileShape.Square, Extrusion.Straight, shape => shape.ProfileHollow = (ushort)random.Next(1, 40_000)))];
-            PhysicsActor root = region.Add(place, new(Between(0.3f, 1)), physical: true, frame % 2 == 0 ? Models.Ball() : Models.Box());
+                return [region.Add(place, Vector3.One, shape: Models.Classic(ProfileShape.Square, Extrusion.Straight,
+                    shape => shape.ProfileHollow = (ushort)random.Next(1, 40_000)))];
+            PhysicsActor root =
+                region.Add(place, new(Between(0.3f, 1)), physical: true, frame % 2 == 0 ? Models.Ball() : Models.Box());
             root.SubscribeEvents(50);
             if (frame % 3 != 0) return [root];
             PhysicsActor child = region.AddCube(place + Vector3.UnitX);

@@ -30,7 +30,8 @@ static class Loading
             }
             catch (DllNotFoundException problem)
             {
-                Expect.That(problem.Message.StartsWith(file) && problem.Message.Contains("Install") && !problem.Message.Contains('\n'), problem.Message);
+                Expect.That(problem.Message.StartsWith(file) && problem.Message.Contains(
+                    "Install") && !problem.Message.Contains('\n'), problem.Message);
                 return problem.Message;
             }
         }
@@ -39,7 +40,8 @@ static class Loading
         Directory.CreateDirectory(Path.GetDirectoryName(file)!);
         File.WriteAllText(file, "not a library");
         Expect.That(Complaint().Contains("cannot be loaded"));
-        File.Copy(Directory.GetFiles(RuntimeEnvironment.GetRuntimeDirectory(), "*System.IO.Compression.Native*")[0], file, overwrite: true);
+        File.Copy(Directory.GetFiles(RuntimeEnvironment.GetRuntimeDirectory(), "*System.IO.Compression.Native*")[0],
+            file, overwrite: true);
         Expect.That(Complaint().Contains("interface version 0.0"));
     }
 }
@@ -52,14 +54,17 @@ static unsafe class Declarations
 
     public static void EveryStructIsLaidOutAsInC()
     {
-        var inC = File.ReadLines(Path.Combine(Program.Stage, "layout.txt")).Select(line => line.Split(' ')).ToDictionary(words => words[0], words => int.Parse(words[1]));
-        Type[] structs = [.. typeof(Api).Assembly.GetTypes().Where(type => type.IsValueType && type.Name.StartsWith("Heft"))];
+        var inC = File.ReadLines(Path.Combine(Program.Stage, "layout.txt")).Select(line => line.Split(' '))
+            .ToDictionary(words => words[0], words => int.Parse(words[1]));
+        Type[] structs =
+            [.. typeof(Api).Assembly.GetTypes().Where(type => type.IsValueType && type.Name.StartsWith("Heft"))];
         Expect.That(structs.Contains(typeof(HeftTouch)));
         foreach (Type type in structs)
         {
             Expect.Equal(Marshal.SizeOf(type), inC[type.Name], type.Name);
             foreach (var field in type.GetFields())
-                Expect.Equal((int)Marshal.OffsetOf(type, field.Name), inC[$"{type.Name}.{field.Name}"], $"{type.Name}.{field.Name}");
+                Expect.Equal((int)Marshal.OffsetOf(type, field.Name), inC[$"{type.Name}.{field.Name}"],
+                    $"{type.Name}.{field.Name}");
         }
     }
 
@@ -71,7 +76,8 @@ static unsafe class Declarations
         HeftBody ball;
         HeftFrame frame;
         HeftBodyDef def = Defaults.Body;
-        (def.type, def.geometry.kind, def.geometry.data.sphere.radius, def.user_data) = (HEFT_BODY_DYNAMIC, HEFT_GEOMETRY_SPHERE, 1, 42);
+        (def.type, def.geometry.kind, def.geometry.data.sphere.radius, def.user_data) =
+            (HEFT_BODY_DYNAMIC, HEFT_GEOMETRY_SPHERE, 1, 42);
         Expect.Equal(heft_world_create(null, &world), HEFT_OK);
         Expect.Equal(heft_body_create(world, &def, &ball), HEFT_OK);
         Expect.Equal(heft_world_step(world, 1, &frame, (nuint)sizeof(HeftFrame)), HEFT_OK);
@@ -90,11 +96,15 @@ static unsafe class Declarations
 
 static class Typing
 {
-    static Typing() => CultureInfo.CurrentCulture = new CultureInfo("") { NumberFormat = { NumberDecimalSeparator = ",", NumberGroupSeparator = "." } };
+    static Typing() => CultureInfo.CurrentCulture = new CultureInfo("")
+    {
+        NumberFormat = { NumberDecimalSeparator = ",", NumberGroupSeparator = "." },
+    };
 
     public static void NumbersAreReadAsTyped()
     {
-        foreach (string typed in new[] { "-3.5", "-3,5", " \"-3.5\" ", "'-3,50'", "“−3.5”", "- 3.5", "-35e-1", "-3.5 # Mars", "-3.5 // Mars" })
+        foreach (string typed in new[] { "-3.5", "-3,5", " \"-3.5\" ", "'-3,50'", "“−3.5”", "- 3.5", "-35e-1",
+            "-3.5 # Mars", "-3.5 // Mars" })
         {
             var setting = new NumberSetting("Gravity", -9.8f, -100, 0, "");
             Expect.Equal((setting.Set(typed), setting.Text), (null, "-3.5"), typed);
@@ -111,13 +121,15 @@ static class Typing
         foreach (string typed in new[] { "fast", "", "NaN", "1,500", "-1", "3000", "1.2.3", "5 km/h" })
         {
             var setting = new NumberSetting("MaxSpeed", 2.5f, 1, 2000, "");
-            Expect.Equal(setting.Set(typed), $"MaxSpeed = \"{typed}\" is not a number from 1 to 2000. Using MaxSpeed = \"2.5\".");
+            Expect.Equal(setting.Set(typed),
+                $"MaxSpeed = \"{typed}\" is not a number from 1 to 2000. Using MaxSpeed = \"2.5\".");
         }
     }
 
     public static void WordsAreReadInAnyCase()
     {
-        var (sleep, model) = (new SwitchSetting("AllowSleep", true, ""), new ChoiceSetting("VehicleModel", ["ubODE", "SecondLife"], ""));
+        var (sleep, model) =
+            (new SwitchSetting("AllowSleep", true, ""), new ChoiceSetting("VehicleModel", ["ubODE", "SecondLife"], ""));
         Expect.Equal((sleep.Set("NO"), sleep.Value), (null, false));
         Expect.Equal((model.Set("\"second life\""), model.Value), (null, "SecondLife"));
     }

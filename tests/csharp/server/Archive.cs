@@ -15,7 +15,8 @@ static class OnUbOde
     {
         Expect.Equal(Region.PhysicsScene.EngineType, "ubODE");
         Gallery.Build();
-        File.WriteAllLines(Gallery.SurveyFile, Gallery.Survey().Select(row => FormattableString.Invariant($"{row.What}\t{row.Value}")));
+        File.WriteAllLines(Gallery.SurveyFile,
+            Gallery.Survey().Select(row => FormattableString.Invariant($"{row.What}\t{row.Value}")));
         bool isSaved = false;
         Region.EventManager.OnOarFileSaved += (_, _) => isSaved = true;
         MainConsole.Instance.RunCommand("save oar gallery.oar");
@@ -28,11 +29,14 @@ static class OnHeft
     public static void TheGalleryHasTheSameSurfacesAndMasses()
     {
         MainConsole.Instance.RunCommand("load oar gallery.oar");
-        var expected = File.ReadLines(Gallery.SurveyFile).Select(line => line.Split('\t')).ToDictionary(row => row[0], row => float.Parse(row[1], CultureInfo.InvariantCulture));
+        var expected = File.ReadLines(Gallery.SurveyFile).Select(line => line.Split('\t'))
+            .ToDictionary(row => row[0], row => float.Parse(row[1], CultureInfo.InvariantCulture));
         var survey = Gallery.Survey();
         Expect.That(survey.Count == expected.Count && survey.Count > 500);
         var differences = survey
-            .Where(row => !(Math.Abs(row.Value - expected[row.What]) <= (row.What.EndsWith("mass") ? 1e-3 * row.Value : 0.01)))
+            .Where(row => !(Math.Abs(row.Value - expected[row.What]) <= (row.What.EndsWith("mass")
+                ? 1e-3 * row.Value
+                : 0.01)))
             .Select(row => $"{row.What} is {row.Value}, not {expected[row.What]}");
         Expect.Equal(string.Join("\n  ", differences), "", "what differs");
     }
@@ -48,13 +52,20 @@ static class Gallery
         (string Name, Action<PrimitiveBaseShape> Apply)[] changes =
         [
             ("cut", shape => (shape.ProfileBegin, shape.PathEnd) = (9000, 5000)),
-            ("hollow", shape => (shape.ProfileHollow, shape.HollowShape, shape.ProfileEnd) = (25_000, HollowShape.Square, 8000)),
+            ("hollow", shape => (shape.ProfileHollow, shape.HollowShape, shape.ProfileEnd) = (25_000,
+                HollowShape.Square, 8000)),
             ("twisted", shape => (shape.PathTwistBegin, shape.PathTwist) = (-15, 25)),
             ("tapered", shape => (shape.PathScaleX, shape.PathTaperY, shape.PathShearY) = (140, 30, 20)),
         ];
         List<(string, PrimitiveBaseShape)> shapes =
         [
-            .. from profile in new[] { ProfileShape.Square, ProfileShape.Circle, ProfileShape.EquilateralTriangle, ProfileShape.HalfCircle }
+            .. from profile in new[]
+            {
+                ProfileShape.Square,
+                ProfileShape.Circle,
+                ProfileShape.EquilateralTriangle,
+                ProfileShape.HalfCircle,
+            }
                from path in new[] { Extrusion.Straight, Extrusion.Curve1 }
                where profile != ProfileShape.HalfCircle || path == Extrusion.Curve1
                from change in changes
@@ -68,8 +79,10 @@ static class Gallery
         ];
         foreach (var (index, (name, shape)) in shapes.Select((entry, index) => (index, entry)))
         {
-            var thing = Rez(name, shape, new(20 + index % 8 * 20, 20 + index / 8 * 20, 40), new(2, 3, 4), Quaternion.CreateFromAxisAngle(1, 2, 3, index));
-            thing.RootPart.PhysicsShapeType = (byte)(name.StartsWith("convex") ? PhysShapeType.convex : PhysShapeType.prim);
+            var thing = Rez(name, shape, new(20 + index % 8 * 20, 20 + index / 8 * 20, 40), new(2, 3, 4),
+                Quaternion.CreateFromAxisAngle(1, 2, 3, index));
+            thing.RootPart.PhysicsShapeType =
+                (byte)(name.StartsWith("convex") ? PhysShapeType.convex : PhysShapeType.prim);
         }
     }
 
@@ -79,8 +92,10 @@ static class Gallery
         var map = new ManagedImage(Side, Side, ManagedImage.ImageChannels.Color);
         for (int i = 0; i < Side * Side; i++)
         {
-            double around = Math.Tau * (i % Side) / Side, up = i / Side / (Side - 1.0), radius = 90 + 35 * Math.Sin(Math.Tau * up);
-            (map.Red[i], map.Green[i], map.Blue[i]) = ((byte)(128 + radius * Math.Cos(around)), (byte)(128 + radius * Math.Sin(around)), (byte)(255 * (1 - up)));
+            double around = Math.Tau * (i % Side) / Side, up = i / Side / (Side - 1.0),
+                radius = 90 + 35 * Math.Sin(Math.Tau * up);
+            (map.Red[i], map.Green[i], map.Blue[i]) = ((byte)(128 + radius * Math.Cos(around)),
+                (byte)(128 + radius * Math.Sin(around)), (byte)(255 * (1 - up)));
         }
         return OpenJPEG.Encode(map, true);
     }
@@ -91,8 +106,10 @@ static class Gallery
         Wait(55);
         SceneObjectGroup[] things = [.. Region.GetSceneObjectGroups()];
         // ubODE answers each ray in its next frame, so they are cast together.
-        var rays = (from thing in things from ray in Enumerable.Range(0, RaysPerPrim) select (What: $"{thing.Name} ray {ray}", Distance: Cast(thing, ray))).ToList();
-        return [.. things.Select(thing => ($"{thing.Name} mass", thing.GetMass())), .. rays.Select(ray => (ray.What, ray.Distance.Result))];
+        var rays = (from thing in things from ray in Enumerable.Range(0, RaysPerPrim)
+            select (What: $"{thing.Name} ray {ray}", Distance: Cast(thing, ray))).ToList();
+        return [.. things.Select(thing => ($"{thing.Name} mass", thing.GetMass())),
+            .. rays.Select(ray => (ray.What, ray.Distance.Result))];
     }
 
     static Task<float> Cast(SceneObjectGroup thing, int seed)
@@ -101,7 +118,8 @@ static class Gallery
         Vector3 Any() => new(2 * random.NextSingle() - 1, 2 * random.NextSingle() - 1, 2 * random.NextSingle() - 1);
         Vector3 direction = Vector3.Normalize(Any());
         var answer = new TaskCompletionSource<float>();
-        Region.PhysicsScene.RaycastWorld(thing.AbsolutePosition + Any() - direction * 6, direction, 12, (hit, _, _, distance, _) => answer.SetResult(hit ? distance : -1));
+        Region.PhysicsScene.RaycastWorld(thing.AbsolutePosition + Any() - direction * 6, direction, 12,
+            (hit, _, _, distance, _) => answer.SetResult(hit ? distance : -1));
         return answer.Task;
     }
 }

@@ -9,7 +9,8 @@ static class Scripted
 {
     public static void ADroppedBoxLandsSleepsAndHearsOfIt()
     {
-        SceneObjectGroup table = Rez("Table", Models.Box(), new(30, 200, 40), new(4, 4, 1)), box = Rez("Box", Models.Box(), new(30, 200, 43), Vector3.One);
+        SceneObjectGroup table = Rez("Table", Models.Box(), new(30, 200, 40), new(4, 4, 1)),
+            box = Rez("Box", Models.Box(), new(30, 200, 43), Vector3.One);
         StartScript(box, "Drop");
         Expect.That(Await(() => box.RootPart.Description.Contains("still")), box.RootPart.Description);
         Expect.Near(box.AbsolutePosition.Z, 41, 0.02);
@@ -18,8 +19,10 @@ static class Scripted
         MainConsole.Instance.RunCommand("heft record start server.heft");
         MainConsole.Instance.RunCommand("heft status");
         MainConsole.Instance.RunCommand("heft inspect Box");
-        string console = new StreamReader(File.Open("console.log", FileMode.Open, FileAccess.Read, FileShare.ReadWrite)).ReadToEnd();
-        Expect.That(console.Contains("Last frame") && console.Contains("owned by Test Owner") && console.Contains("Touches   \"Table\""));
+        string console =
+            new StreamReader(File.Open("console.log", FileMode.Open, FileAccess.Read, FileShare.ReadWrite)).ReadToEnd();
+        Expect.That(console.Contains("Last frame") && console.Contains("owned by Test Owner")
+            && console.Contains("Touches   \"Table\""));
 
         table.UpdateGroupPosition(new(30, 220, 40));
         Await(() => box.RootPart.Description.Contains("end"));
@@ -54,7 +57,8 @@ static class Scripted
             path.Add(pendulum.GetLinkNumPart(2).OffsetPosition);
         }
         Expect.Near(path.Max(offset => Math.Abs(offset.Length() - 2) + Math.Abs(offset.Y)), 0, 0.03);
-        Expect.That(path.Exists(offset => offset.X < -1.5f) && path.Exists(offset => offset.X > 1.5f) && path.Exists(offset => offset.Z < -1.9f));
+        Expect.That(path.Exists(offset => offset.X < -1.5f) && path.Exists(offset => offset.X > 1.5f)
+            && path.Exists(offset => offset.Z < -1.9f));
         Expect.Near(pendulum.AbsolutePosition.Z, 40, 0.02);
     }
 }

@@ -11,7 +11,9 @@ using OpenSim.Region.Framework.Scenes;
 
 namespace Heft.Tests;
 
-/// <summary>Once the region is up, runs the tests for its engine, writes <c>results.txt</c> and shuts the server down.</summary>
+/// <summary>
+/// Once the region is up, runs the tests for its engine, writes <c>results.txt</c> and shuts the server down.
+/// </summary>
 [Extension(Path = "/OpenSim/RegionModules", NodeName = "RegionModule", Id = "HeftServerTests")]
 public sealed class Server : INonSharedRegionModule
 {
@@ -37,7 +39,8 @@ public sealed class Server : INonSharedRegionModule
     {
         while (!Region.LoginsEnabled || Region.Frame < 20) Thread.Sleep(100);
         using (var results = new StreamWriter("results.txt"))
-            Harness.Run(results, Region.PhysicsScene.EngineType == "Heft" ? [typeof(OnHeft), typeof(Scripted)] : [typeof(OnUbOde)]);
+            Harness.Run(results,
+                Region.PhysicsScene.EngineType == "Heft" ? [typeof(OnHeft), typeof(Scripted)] : [typeof(OnUbOde)]);
         MainConsole.Instance.RunCommand("shutdown");
     }
 
@@ -53,7 +56,8 @@ public sealed class Server : INonSharedRegionModule
         return condition();
     }
 
-    internal static SceneObjectGroup Rez(string name, PrimitiveBaseShape shape, Vector3 position, Vector3 size, Quaternion? rotation = null)
+    internal static SceneObjectGroup Rez(
+        string name, PrimitiveBaseShape shape, Vector3 position, Vector3 size, Quaternion? rotation = null)
     {
         shape.Scale = size;
         var thing = new SceneObjectGroup(Owner, position, rotation ?? Quaternion.Identity, shape) { Name = name };
@@ -71,10 +75,18 @@ public sealed class Server : INonSharedRegionModule
     internal static void StartScript(SceneObjectGroup thing, string name)
     {
         using var source = new StreamReader(typeof(Server).Assembly.GetManifestResourceStream(name)!);
-        var item = new TaskInventoryItem { ItemID = UUID.Random(), Name = name, OwnerID = Owner, Type = (int)AssetType.LSLText, InvType = (int)InventoryType.LSL };
+        var item = new TaskInventoryItem
+        {
+            ItemID = UUID.Random(),
+            Name = name,
+            OwnerID = Owner,
+            Type = (int)AssetType.LSLText,
+            InvType = (int)InventoryType.LSL,
+        };
         item.AssetID = Store(AssetType.LSLText, Encoding.UTF8.GetBytes(source.ReadToEnd()));
         thing.RootPart.Inventory.AddInventoryItem(item, allowedDrop: false);
-        var errors = thing.RootPart.Inventory.CreateScriptInstanceEr(item.ItemID, 0, false, Region.DefaultScriptEngine, 0);
+        var errors = thing.RootPart.Inventory.CreateScriptInstanceEr(
+            item.ItemID, 0, false, Region.DefaultScriptEngine, 0);
         Expect.Equal(string.Join("; ", errors.ToArray()), "", $"the errors of {name}");
         thing.ResumeScripts();
     }

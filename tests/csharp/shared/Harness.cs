@@ -10,7 +10,8 @@ static class Harness
     public static int Run(TextWriter output, params Type[] classes)
     {
         int passed = 0, failed = 0;
-        foreach (MethodInfo test in classes.SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static)))
+        foreach (MethodInfo test in classes.SelectMany(type =>
+            type.GetMethods(BindingFlags.Public | BindingFlags.Static)))
         {
             try
             {
@@ -19,7 +20,8 @@ static class Harness
             }
             catch (Exception problem)
             {
-                output.WriteLine($"FAILED {test.DeclaringType!.Name}.{test.Name}: {(problem is Disappointment ? problem.Message : problem)}");
+                output.WriteLine(
+                    $"FAILED {test.DeclaringType!.Name}.{test.Name}: {(problem is Disappointment ? problem.Message : problem)}");
                 failed++;
             }
         }
@@ -32,14 +34,17 @@ sealed class Disappointment(string message) : Exception(message);
 
 static class Expect
 {
-    public static void That(bool holds, [CallerArgumentExpression(nameof(holds))] string what = "", [CallerLineNumber] int line = 0)
+    public static void That(
+        bool holds, [CallerArgumentExpression(nameof(holds))] string what = "", [CallerLineNumber] int line = 0)
     {
         if (!holds) throw new Disappointment($"line {line}: {what}");
     }
 
-    public static void Equal<T>(T value, T expected, [CallerArgumentExpression(nameof(value))] string what = "", [CallerLineNumber] int line = 0) =>
+    public static void Equal<T>(T value, T expected, [CallerArgumentExpression(nameof(value))] string what = "",
+        [CallerLineNumber] int line = 0) =>
         That(Equals(value, expected), $"{what} is {value}, not {expected}", line);
 
-    public static void Near(double value, double expected, double tolerance, [CallerArgumentExpression(nameof(value))] string what = "", [CallerLineNumber] int line = 0) =>
+    public static void Near(double value, double expected, double tolerance,
+        [CallerArgumentExpression(nameof(value))] string what = "", [CallerLineNumber] int line = 0) =>
         That(Math.Abs(value - expected) <= tolerance, $"{what} is {value}, not {expected} within {tolerance}", line);
 }
