@@ -69,6 +69,20 @@
 
 // What a call did. Anything but `HEFT_OK` changed nothing, and `heft_last_error` says why.
 typedef int32_t HeftStatus;
+// The call succeeded.
+#define HEFT_OK 0
+// A pointer is null, or a value is not finite, is out of range or does not suit its target.
+#define HEFT_INVALID_ARGUMENT 1
+// A handle is null, was destroyed, or belongs to another world.
+#define HEFT_STALE_HANDLE 2
+// The input is larger than a documented limit.
+#define HEFT_LIMIT_EXCEEDED 3
+// An earlier step failed. Destroy the world and build it again.
+#define HEFT_WORLD_FAILED 4
+// A file could not be read or written.
+#define HEFT_IO_ERROR 5
+// A fault in Heft itself was caught. If a step returns this, its world has failed.
+#define HEFT_INTERNAL_ERROR 6
 
 // A world of bodies, joints and characters. Zero is no world.
 typedef struct HeftWorld {
@@ -77,9 +91,27 @@ typedef struct HeftWorld {
 
 // What moves a body.
 typedef uint32_t HeftBodyType;
+// Nothing. It costs no time in a step.
+#define HEFT_BODY_STATIC 0
+// Its own velocity, which nothing but the caller changes.
+#define HEFT_BODY_KINEMATIC 1
+// Forces, contacts and joints.
+#define HEFT_BODY_DYNAMIC 2
 
 // Which member of a `HeftGeometry` is in use.
 typedef uint32_t HeftGeometryKind;
+// No member. A body that exists keeps its shape and its parts.
+#define HEFT_GEOMETRY_UNCHANGED 0
+// `data.shape`: any shape, hulls, meshes, height fields and compounds among them.
+#define HEFT_GEOMETRY_SHAPE 1
+// `data.sphere`.
+#define HEFT_GEOMETRY_SPHERE 2
+// `data.box`.
+#define HEFT_GEOMETRY_BOX 3
+// `data.capsule`.
+#define HEFT_GEOMETRY_CAPSULE 4
+// `data.cylinder`.
+#define HEFT_GEOMETRY_CYLINDER 5
 
 // A shape. It never changes, and any number of bodies and worlds may share it. Zero is no shape.
 typedef struct HeftShape {
@@ -100,7 +132,7 @@ typedef struct HeftVec3 {
 
 // A box around the body's origin.
 typedef struct HeftBoxGeometry {
-    struct HeftVec3 half_extents;
+    HeftVec3 half_extents;
 } HeftBoxGeometry;
 
 // A capsule or a cylinder around the body's Z axis.
@@ -112,11 +144,11 @@ typedef struct HeftRoundGeometry {
 
 // The members of a `HeftGeometry`.
 typedef union HeftGeometryData {
-    struct HeftShape shape;
-    struct HeftSphereGeometry sphere;
-    struct HeftBoxGeometry box;
-    struct HeftRoundGeometry capsule;
-    struct HeftRoundGeometry cylinder;
+    HeftShape shape;
+    HeftSphereGeometry sphere;
+    HeftBoxGeometry box;
+    HeftRoundGeometry capsule;
+    HeftRoundGeometry cylinder;
     // Room for later kinds.
     uint64_t reserved[6];
 } HeftGeometryData;
@@ -126,7 +158,7 @@ typedef struct HeftGeometry {
     HeftGeometryKind kind;
     // Zero.
     uint32_t reserved;
-    union HeftGeometryData data;
+    HeftGeometryData data;
 } HeftGeometry;
 
 // What a body or a part is made of.
@@ -147,7 +179,7 @@ typedef struct HeftPart {
     // Takes the place of the body's in hits and touches. Parts with equal values touch as one.
     uint64_t user_data;
     // Takes the place of the body's.
-    struct HeftMaterial material;
+    HeftMaterial material;
     // Makes this child alone a sensor.
     HeftBool sensor;
 } HeftPart;
@@ -169,8 +201,8 @@ typedef struct HeftQuat {
 
 // Where something is and how it is turned.
 typedef struct HeftPose {
-    struct HeftPosition position;
-    struct HeftQuat rotation;
+    HeftPosition position;
+    HeftQuat rotation;
 } HeftPose;
 
 // Two things meet only if the mask of each has a bit of the other's category.
@@ -183,23 +215,35 @@ typedef struct HeftFilter {
 
 // Where the mass of a body comes from.
 typedef uint32_t HeftMassSource;
+// The volume of its shape and the density of its materials.
+#define HEFT_MASS_FROM_DENSITY 0
+// `mass.mass`, spread as the densities spread it.
+#define HEFT_MASS_TOTAL 1
+// All of `mass`, whatever the shape.
+#define HEFT_MASS_EXACT 2
 
 // How the mass of a solid is spread.
 typedef struct HeftMassProperties {
     // Kilograms.
     float mass;
     // The centre of mass.
-    struct HeftVec3 center;
+    HeftVec3 center;
     // The first column of the inertia tensor about the centre of mass, in the shape's axes.
-    struct HeftVec3 inertia_x;
+    HeftVec3 inertia_x;
     // The second column.
-    struct HeftVec3 inertia_y;
+    HeftVec3 inertia_y;
     // The third column.
-    struct HeftVec3 inertia_z;
+    HeftVec3 inertia_z;
 } HeftMassProperties;
 
 // A set of a body's own axes.
 typedef uint32_t HeftAxes;
+// The X axis.
+#define HEFT_AXIS_X 1
+// The Y axis.
+#define HEFT_AXIS_Y 2
+// The Z axis.
+#define HEFT_AXIS_Z 4
 
 // Everything about a body.
 typedef struct HeftBodyDef {
@@ -208,25 +252,25 @@ typedef struct HeftBodyDef {
     // The default is static.
     HeftBodyType type;
     // Its shape. There is no default.
-    struct HeftGeometry geometry;
+    HeftGeometry geometry;
     // One for each child of a compound shape, or none.
-    const struct HeftPart *parts;
+    const HeftPart *parts;
     size_t part_count;
     // The pose of the shape's origin, which need not be the centre of mass.
-    struct HeftPose pose;
+    HeftPose pose;
     // The velocity of the centre of mass; of the origin if it is kinematic.
-    struct HeftVec3 linear_velocity;
+    HeftVec3 linear_velocity;
     // In world axes.
-    struct HeftVec3 angular_velocity;
+    HeftVec3 angular_velocity;
     // The caller's own value, which comes back in hits and events.
     uint64_t user_data;
-    struct HeftMaterial material;
-    struct HeftFilter filter;
+    HeftMaterial material;
+    HeftFilter filter;
     // A sensor reports touches with dynamic bodies and characters, and stops nothing.
     HeftBool sensor;
     HeftMassSource mass_source;
     // In the body's frame. `mass_source` says how much of it counts.
-    struct HeftMassProperties mass;
+    HeftMassProperties mass;
     // A factor on gravity. The default is 1.
     float gravity_scale;
     // The share of its weight that is borne for it: at 1 it floats.
@@ -236,9 +280,9 @@ typedef struct HeftBodyDef {
     // Added to the world's.
     float angular_drag;
     // Acts at the centre of mass, in world axes, until it is changed.
-    struct HeftVec3 constant_force;
+    HeftVec3 constant_force;
     // Acts in world axes until it is changed.
-    struct HeftVec3 constant_torque;
+    HeftVec3 constant_torque;
     // The axes about which it may not turn.
     HeftAxes locked_axes;
     // The default is 1.
@@ -256,11 +300,11 @@ typedef struct HeftBody {
 // How a body stands.
 typedef struct HeftBodyState {
     // The pose of its origin.
-    struct HeftPose pose;
+    HeftPose pose;
     // The velocity of its centre of mass.
-    struct HeftVec3 linear_velocity;
+    HeftVec3 linear_velocity;
     // In world axes.
-    struct HeftVec3 angular_velocity;
+    HeftVec3 angular_velocity;
     // Goes up whenever the pose changes, and at no other time.
     uint64_t move_timestamp;
     // While it is asleep, both velocities are zero.
@@ -279,14 +323,14 @@ typedef struct HeftCharacterDef {
     // Decides what it can push and what pushes it. The default is 75.
     float mass;
     // Of its centre.
-    struct HeftPosition position;
+    HeftPosition position;
     // The highest step that it walks up or down. The default is 0.5. No more than 45% of its height is used.
     float step_height;
     // The steepest ground that it stands on, in radians. The default is 60 degrees.
     float slope_limit;
     // The speed at which a fall levels off. The default is 54.
     float terminal_speed;
-    struct HeftFilter filter;
+    HeftFilter filter;
     // Zero.
     uint32_t reserved;
     // The caller's own value, which comes back in hits and events.
@@ -301,13 +345,13 @@ typedef struct HeftCharacter {
 // Where a character is, how it moves, and what it stands on.
 typedef struct HeftCharacterState {
     // Of its centre.
-    struct HeftPosition position;
+    HeftPosition position;
     // Where its feet meet what bears it, or zero.
-    struct HeftPosition ground_point;
+    HeftPosition ground_point;
     // Out of what bears it, or zero.
-    struct HeftVec3 ground_normal;
+    HeftVec3 ground_normal;
     // Fit to extrapolate from: steady on stairs and on lifts, and exactly zero at rest.
-    struct HeftVec3 velocity;
+    HeftVec3 velocity;
     // Whether something bears it. A gap of under a tenth of a second does not count.
     HeftBool supported;
     HeftBool flying;
@@ -315,6 +359,10 @@ typedef struct HeftCharacterState {
 
 // Switches for hovering. With none, the height is measured from the ground, and hovering pulls down as well as up.
 typedef uint32_t HeftHoverFlags;
+// Measure from the water where that is higher than the ground.
+#define HEFT_HOVER_ABOVE_WATER 1
+// Only push up. Above the height, gravity acts as usual.
+#define HEFT_HOVER_REPEL_ONLY 2
 
 // A height to hover at.
 typedef struct HeftHover {
@@ -332,7 +380,7 @@ typedef struct HeftFrustum {
 
 // A frustum's numbers.
 typedef struct HeftFrustumInfo {
-    struct HeftPose pose;
+    HeftPose pose;
     float near_distance;
     float far_distance;
     // The whole angle from left to right, or zero if it is orthographic.
@@ -343,14 +391,14 @@ typedef struct HeftFrustumInfo {
 
 // The points whose dot product with `normal`, a unit vector, is `offset`.
 typedef struct HeftPlane {
-    struct HeftVec3 normal;
+    HeftVec3 normal;
     float offset;
 } HeftPlane;
 
 // A shape at a pose.
 typedef struct HeftPlaced {
-    struct HeftShape shape;
-    struct HeftPose pose;
+    HeftShape shape;
+    HeftPose pose;
 } HeftPlaced;
 
 // All about a geom but its shape.
@@ -368,9 +416,9 @@ typedef struct HeftGeomDef {
     // The body that it follows, or zero: the id of a HeftBody, or any number by which the caller knows one.
     uint64_t body;
     // The pose of its body, or its own if it has none.
-    struct HeftPose anchor;
+    HeftPose anchor;
     // Where it lies in its anchor's frame.
-    struct HeftPose offset;
+    HeftPose offset;
 } HeftGeomDef;
 
 // A collection of geoms that can be searched. Zero is no space.
@@ -385,32 +433,54 @@ typedef struct HeftGeom {
 
 // An axis-aligned box.
 typedef struct HeftAabb {
-    struct HeftVec3 min;
-    struct HeftVec3 max;
+    HeftVec3 min;
+    HeftVec3 max;
 } HeftAabb;
 
 // What a shape is made of.
 typedef uint32_t HeftShapeKind;
+// A ball.
+#define HEFT_SHAPE_SPHERE 0
+// A box.
+#define HEFT_SHAPE_BOX 1
+// A capsule along Z.
+#define HEFT_SHAPE_CAPSULE 2
+// A cylinder along Z.
+#define HEFT_SHAPE_CYLINDER 3
+// All that lies behind a plane.
+#define HEFT_SHAPE_PLANE 4
+// A box given by its corners.
+#define HEFT_SHAPE_ALIGNED_BOX 5
+// A finite segment.
+#define HEFT_SHAPE_RAY 6
+// A convex polyhedron.
+#define HEFT_SHAPE_HULL 7
+// A surface of triangles.
+#define HEFT_SHAPE_MESH 8
+// Ground given by a grid of heights.
+#define HEFT_SHAPE_HEIGHT_FIELD 9
+// Other shapes, each at a pose.
+#define HEFT_SHAPE_COMPOUND 10
 
 // A shape's numbers. Those that its kind does not have are zero.
 typedef struct HeftShapeInfo {
     // Where it lies.
-    struct HeftPose pose;
+    HeftPose pose;
     HeftShapeKind kind;
     // How many direct children it has.
     uint32_t child_count;
     // Its bounds in its own frame, which for either kind of box are the box.
-    struct HeftAabb bounds;
+    HeftAabb bounds;
     // Of a sphere, a capsule or a cylinder.
     float radius;
     // Of a capsule or a cylinder.
     float half_height;
     // Of a plane.
-    struct HeftPlane plane;
+    HeftPlane plane;
     // Of a ray.
-    struct HeftVec3 start;
+    HeftVec3 start;
     // Of a ray.
-    struct HeftVec3 end;
+    HeftVec3 end;
     // The samples of a height field along X.
     uint32_t columns;
     // The samples of a height field along Y.
@@ -419,9 +489,9 @@ typedef struct HeftShapeInfo {
 
 // A shape within a compound.
 typedef struct HeftChild {
-    struct HeftShape shape;
+    HeftShape shape;
     // Where it lies in the compound's frame.
-    struct HeftPose pose;
+    HeftPose pose;
 } HeftChild;
 
 // What counts as a hit. Calls take null for the defaults.
@@ -447,15 +517,15 @@ typedef struct HeftSubShape {
 // Where two shapes are nearest, touch or overlap. If there is no such place, all of this is zero.
 typedef struct HeftContact {
     // The point on the first shape.
-    struct HeftPosition point_a;
+    HeftPosition point_a;
     // The point on the second shape.
-    struct HeftPosition point_b;
+    HeftPosition point_b;
     // A unit vector from the first shape toward the second.
-    struct HeftVec3 normal;
+    HeftVec3 normal;
     // The gap along the normal. Where it is negative, it is the depth of the overlap.
     float distance;
-    struct HeftSubShape part_a;
-    struct HeftSubShape part_b;
+    HeftSubShape part_a;
+    HeftSubShape part_b;
     // Whether anything was found.
     HeftBool found;
     // Zero.
@@ -465,14 +535,14 @@ typedef struct HeftContact {
 // What a ray or a moving shape met. If it met nothing, all of this is zero.
 typedef struct HeftHit {
     // The geom, if a space was asked.
-    struct HeftGeom geom;
+    HeftGeom geom;
     // The point on the surface.
-    struct HeftPosition point;
+    HeftPosition point;
     // The unit normal of the surface, on the side that was met.
-    struct HeftVec3 normal;
+    HeftVec3 normal;
     // How much of the way came before the hit, from 0 to 1.
     float fraction;
-    struct HeftSubShape part;
+    HeftSubShape part;
     // Whether anything was met.
     HeftBool found;
     // Zero.
@@ -481,17 +551,23 @@ typedef struct HeftHit {
 
 // A finite ray.
 typedef struct HeftRay {
-    struct HeftPosition start;
-    struct HeftPosition end;
+    HeftPosition start;
+    HeftPosition end;
 } HeftRay;
 
 // Which hits a ray reports.
 typedef uint32_t HeftRayMode;
+// The first.
+#define HEFT_RAY_CLOSEST 0
+// Whichever is found first, which is quickest.
+#define HEFT_RAY_ANY 1
+// All of them, nearest first.
+#define HEFT_RAY_ALL 2
 
 // Two geoms whose bounds overlap.
 typedef struct HeftGeomPair {
-    struct HeftGeom a;
-    struct HeftGeom b;
+    HeftGeom a;
+    HeftGeom b;
 } HeftGeomPair;
 
 // The size of a world, and the cost of its last step.
@@ -536,7 +612,7 @@ typedef struct HeftStatistics {
 // What a body costs.
 typedef struct HeftBodyCost {
     // The body, or a character's.
-    struct HeftBody body;
+    HeftBody body;
     uint64_t user_data;
     // Its work in a tick, averaged over about the last second that it was simulated.
     float work;
@@ -546,6 +622,18 @@ typedef struct HeftBodyCost {
 
 // Why a body is being simulated, or is not.
 typedef uint32_t HeftWakeReason;
+// It is static, asleep or suspended.
+#define HEFT_WAKE_NOT_AWAKE 0
+// It moves, or did less than half a second ago.
+#define HEFT_WAKE_MOVING 1
+// Its vehicle or one of its controllers is at work.
+#define HEFT_WAKE_DRIVEN 2
+// It is at rest, but touches or is joined to something that is not.
+#define HEFT_WAKE_NEIGHBOUR 3
+// It or its world does not allow sleep.
+#define HEFT_WAKE_SLEEP_FORBIDDEN 4
+// It would be awake, but the work budget is holding it.
+#define HEFT_WAKE_THROTTLED 5
 
 // What the simulation knows of a body beyond its definition.
 typedef struct HeftBodyInspection {
@@ -557,7 +645,7 @@ typedef struct HeftBodyInspection {
 // A body, or one part of it, that was touched or hit.
 typedef struct HeftBodyPart {
     // The body, or a character's. At the end of a touch it may already have been destroyed.
-    struct HeftBody body;
+    HeftBody body;
     // That of the part if the body has parts, else that of the body.
     uint64_t user_data;
     // The child of a compound shape, else zero.
@@ -567,6 +655,18 @@ typedef struct HeftBodyPart {
 
 // How a joint's second frame may move within its first.
 typedef uint32_t HeftJointType;
+// Not at all.
+#define HEFT_JOINT_FIXED 0
+// It turns freely about their shared origin.
+#define HEFT_JOINT_BALL 1
+// It turns about their Z axis, as `axis` allows.
+#define HEFT_JOINT_HINGE 2
+// It slides along their Z axis, as `axis` allows.
+#define HEFT_JOINT_SLIDER 3
+// `axis` governs the distance between their origins: a rod, a rope or a spring.
+#define HEFT_JOINT_DISTANCE 4
+// `linear` and `angular` govern all six freedoms.
+#define HEFT_JOINT_SIX_AXIS 5
 
 // What one freedom of a joint may do. Units are metres and newtons, or radians and newton metres.
 // All zero, it is locked.
@@ -589,9 +689,9 @@ typedef struct HeftJointAxis {
 
 // A freedom for each axis of a joint's first frame.
 typedef struct HeftJointAxes {
-    struct HeftJointAxis x;
-    struct HeftJointAxis y;
-    struct HeftJointAxis z;
+    HeftJointAxis x;
+    HeftJointAxis y;
+    HeftJointAxis z;
 } HeftJointAxes;
 
 // Everything about a joint.
@@ -601,20 +701,20 @@ typedef struct HeftJointDef {
     // The default is fixed.
     HeftJointType type;
     // The first body, or null for the world itself.
-    struct HeftBody body_a;
-    struct HeftBody body_b;
+    HeftBody body_a;
+    HeftBody body_b;
     // The joint's frame, within the first body.
-    struct HeftPose frame_a;
+    HeftPose frame_a;
     // The joint's frame, within the second body.
-    struct HeftPose frame_b;
+    HeftPose frame_b;
     // The caller's own value.
     uint64_t user_data;
     // The one freedom of a hinge, a slider or a distance joint. The default is free.
-    struct HeftJointAxis axis;
+    HeftJointAxis axis;
     // How a six-axis joint slides. The default is locked.
-    struct HeftJointAxes linear;
+    HeftJointAxes linear;
     // How a six-axis joint turns. The default is locked.
-    struct HeftJointAxes angular;
+    HeftJointAxes angular;
     // The joint is destroyed, and reported, when it has to carry a greater force. The default is infinity.
     float break_force;
     // The same for torque.
@@ -630,18 +730,34 @@ typedef struct HeftJoint {
 
 // What a joint exerted on its second body at the end of the last step, in world axes.
 typedef struct HeftJointLoad {
-    struct HeftVec3 force;
-    struct HeftVec3 torque;
+    HeftVec3 force;
+    HeftVec3 torque;
 } HeftJointLoad;
 
 // How much a log message matters.
 typedef uint32_t HeftLogLevel;
+// As a threshold: no messages.
+#define HEFT_LOG_OFF 0
+// A fault in Heft.
+#define HEFT_LOG_ERROR 1
+// Trouble that Heft worked around.
+#define HEFT_LOG_WARNING 2
+// A notable event.
+#define HEFT_LOG_INFO 3
+// Detail for developers.
+#define HEFT_LOG_DEBUG 4
 
 // Receives a UTF-8 message that lasts for the call. It may run on any thread, and must not throw or call Heft.
 typedef void (*HeftLogCallback)(HeftLogLevel level, const char *message, void *context);
 
 // Which of a mesh asset's shapes to build.
 typedef uint32_t HeftMeshAssetUse;
+// For a static body: the physics mesh, else the hull list, else the bounding hull.
+#define HEFT_MESH_ASSET_SURFACE 0
+// For a dynamic body: the hull list, else the physics mesh cut into hulls (slow), else the bounding hull.
+#define HEFT_MESH_ASSET_SOLID 1
+// The bounding hull.
+#define HEFT_MESH_ASSET_CONVEX 2
 
 // What a query of a world may find. Queries take null for the defaults.
 typedef struct HeftQueryFilter {
@@ -650,9 +766,9 @@ typedef struct HeftQueryFilter {
     // Only bodies whose category has one of these bits. The default is all.
     uint32_t mask;
     // A body to pass over, or null.
-    struct HeftBody ignore;
+    HeftBody ignore;
     // A body to look at alone, or null.
-    struct HeftBody only;
+    HeftBody only;
     // Whether sensors are found. By default they are not.
     HeftBool sensors;
     // Whether rays hit the backs of triangles.
@@ -665,11 +781,11 @@ typedef struct HeftQueryFilter {
 
 // What a query of a world found. If it found nothing, all of this is zero.
 typedef struct HeftWorldHit {
-    struct HeftBodyPart part;
+    HeftBodyPart part;
     // The point on its surface.
-    struct HeftPosition point;
+    HeftPosition point;
     // Out of that surface.
-    struct HeftVec3 normal;
+    HeftVec3 normal;
     // For a ray or a cast, how far it went. Otherwise the gap, which is negative for an overlap.
     float distance;
     // The triangle of a mesh or a height field, for a ray.
@@ -699,9 +815,45 @@ typedef struct HeftRecordingStatus {
 
 // Whose responses a vehicle has, where they differ.
 typedef uint32_t HeftVehicleModel;
+// Those of OpenSimulator's default engine.
+#define HEFT_VEHICLE_MODEL_UBODE 0
+// Those that Second Life documents.
+#define HEFT_VEHICLE_MODEL_SECOND_LIFE 1
 
 // A vehicle's switches. The numbers are LSL's.
 typedef uint32_t HeftVehicleFlags;
+// Linear deflection has no part along world z.
+#define HEFT_VEHICLE_FLAG_NO_DEFLECTION_UP 1
+// The attractor leaves pitch free.
+#define HEFT_VEHICLE_FLAG_LIMIT_ROLL_ONLY 2
+// Hover is measured from the water.
+#define HEFT_VEHICLE_FLAG_HOVER_WATER_ONLY 4
+// Hover is measured from the ground.
+#define HEFT_VEHICLE_FLAG_HOVER_TERRAIN_ONLY 8
+// The hover height is a world z.
+#define HEFT_VEHICLE_FLAG_HOVER_GLOBAL_HEIGHT 16
+// Above the hover height, hover and buoyancy lapse.
+#define HEFT_VEHICLE_FLAG_HOVER_UP_ONLY 32
+// The linear motor cannot drive upward.
+#define HEFT_VEHICLE_FLAG_LIMIT_MOTOR_UP 64
+// The angular motor turns the nose toward the camera's direction.
+#define HEFT_VEHICLE_FLAG_MOUSELOOK_STEER 128
+// The same, with the camera's yaw turned into roll.
+#define HEFT_VEHICLE_FLAG_MOUSELOOK_BANK 256
+// For the viewer only: the camera does not turn with the vehicle.
+#define HEFT_VEHICLE_FLAG_CAMERA_DECOUPLED 512
+// No motion along world x.
+#define HEFT_VEHICLE_FLAG_NO_X 1024
+// No motion along world y.
+#define HEFT_VEHICLE_FLAG_NO_Y 2048
+// No motion along world z.
+#define HEFT_VEHICLE_FLAG_NO_Z 4096
+// Hover holds its height rigidly.
+#define HEFT_VEHICLE_FLAG_LOCK_HOVER_HEIGHT 8192
+// No deflection, linear or angular. OpenSimulator's constant is this with `HOVER_TERRAIN_ONLY`.
+#define HEFT_VEHICLE_FLAG_NO_DEFLECTION 16384
+// No roll or pitch. OpenSimulator's constant is this with `HOVER_GLOBAL_HEIGHT`.
+#define HEFT_VEHICLE_FLAG_LOCK_ROTATION 32768
 
 // All of a vehicle's parameters. Vectors are in its own axes: x forward, y left, z up. Timescales are in seconds.
 typedef struct HeftVehicleDef {
@@ -710,21 +862,21 @@ typedef struct HeftVehicleDef {
     HeftVehicleModel model;
     HeftVehicleFlags flags;
     // Turns the body's axes into the vehicle's.
-    struct HeftQuat reference_frame;
+    HeftQuat reference_frame;
     // How soon speed along each axis dies away.
-    struct HeftVec3 linear_friction_timescale;
+    HeftVec3 linear_friction_timescale;
     // How soon spin about each axis dies away.
-    struct HeftVec3 angular_friction_timescale;
+    HeftVec3 angular_friction_timescale;
     // The velocity that the linear motor wants.
-    struct HeftVec3 linear_motor_direction;
+    HeftVec3 linear_motor_direction;
     // Where the linear motor pushes, from the centre of mass.
-    struct HeftVec3 linear_motor_offset;
+    HeftVec3 linear_motor_offset;
     // How soon the linear motor gets its way. Off from 1000.
     float linear_motor_timescale;
     // How soon the linear motor loses its grip after it was last set.
     float linear_motor_decay_timescale;
     // The spin that the angular motor wants. Under mouselook, the spin for each radian to the camera's direction.
-    struct HeftVec3 angular_motor_direction;
+    HeftVec3 angular_motor_direction;
     // How soon the angular motor gets its way. Off from 1000.
     float angular_motor_timescale;
     // How soon the angular motor loses its grip after it was last set.
@@ -759,19 +911,81 @@ typedef struct HeftVehicleDef {
 
 // A set of defaults. The numbers are LSL's.
 typedef uint32_t HeftVehicleType;
+// Everything switched off.
+#define HEFT_VEHICLE_PLAIN 0
+// Slides along its length.
+#define HEFT_VEHICLE_SLED 1
+// Drives on the ground.
+#define HEFT_VEHICLE_CAR 2
+// Floats on the water.
+#define HEFT_VEHICLE_BOAT 3
+// Flies by deflection, and banks to turn.
+#define HEFT_VEHICLE_AIRPLANE 4
+// Hovers and drifts.
+#define HEFT_VEHICLE_BALLOON 5
 
 // Names a field of `HeftVehicleDef`. The numbers are LSL's.
 typedef uint32_t HeftVehicleParameter;
+// A vector.
+#define HEFT_VEHICLE_LINEAR_FRICTION_TIMESCALE 16
+// A vector.
+#define HEFT_VEHICLE_ANGULAR_FRICTION_TIMESCALE 17
+// A vector.
+#define HEFT_VEHICLE_LINEAR_MOTOR_DIRECTION 18
+// A vector.
+#define HEFT_VEHICLE_ANGULAR_MOTOR_DIRECTION 19
+// A vector.
+#define HEFT_VEHICLE_LINEAR_MOTOR_OFFSET 20
+// A float.
+#define HEFT_VEHICLE_HOVER_HEIGHT 24
+// A float.
+#define HEFT_VEHICLE_HOVER_EFFICIENCY 25
+// A float.
+#define HEFT_VEHICLE_HOVER_TIMESCALE 26
+// A float.
+#define HEFT_VEHICLE_BUOYANCY 27
+// A float.
+#define HEFT_VEHICLE_LINEAR_DEFLECTION_EFFICIENCY 28
+// A float.
+#define HEFT_VEHICLE_LINEAR_DEFLECTION_TIMESCALE 29
+// A float.
+#define HEFT_VEHICLE_LINEAR_MOTOR_TIMESCALE 30
+// A float.
+#define HEFT_VEHICLE_LINEAR_MOTOR_DECAY_TIMESCALE 31
+// A float.
+#define HEFT_VEHICLE_ANGULAR_DEFLECTION_EFFICIENCY 32
+// A float.
+#define HEFT_VEHICLE_ANGULAR_DEFLECTION_TIMESCALE 33
+// A float.
+#define HEFT_VEHICLE_ANGULAR_MOTOR_TIMESCALE 34
+// A float.
+#define HEFT_VEHICLE_ANGULAR_MOTOR_DECAY_TIMESCALE 35
+// A float.
+#define HEFT_VEHICLE_VERTICAL_ATTRACTION_EFFICIENCY 36
+// A float.
+#define HEFT_VEHICLE_VERTICAL_ATTRACTION_TIMESCALE 37
+// A float.
+#define HEFT_VEHICLE_BANKING_EFFICIENCY 38
+// A float.
+#define HEFT_VEHICLE_BANKING_MIX 39
+// A float.
+#define HEFT_VEHICLE_BANKING_TIMESCALE 40
+// A quaternion.
+#define HEFT_VEHICLE_REFERENCE_FRAME 44
 
 // How the restitutions of two surfaces combine. Frictions always take the geometric mean.
 typedef uint32_t HeftRestitutionRule;
+// The greater of the two, so that a ball bounces on any floor.
+#define HEFT_RESTITUTION_MAX 0
+// Their product.
+#define HEFT_RESTITUTION_PRODUCT 1
 
 // The settings of a world. All of them can be changed while it runs.
 typedef struct HeftWorldSettings {
     // Set by `heft_world_settings_init`.
     uint32_t size;
     // In m/s^2. The default is 9.8 down the Z axis.
-    struct HeftVec3 gravity;
+    HeftVec3 gravity;
     // The height of the water, for things that hover over it.
     double water_level;
     // Every dynamic body's speed decays as exp(-linear_drag * seconds). The default is none.
@@ -783,7 +997,7 @@ typedef struct HeftWorldSettings {
     // In rad/s.
     float max_angular_speed;
     // A body whose position leaves this box is suspended and reported. Characters are kept inside it.
-    struct HeftAabb bounds;
+    HeftAabb bounds;
     HeftRestitutionRule restitution_rule;
     // Whether bodies that have come to rest stop costing time.
     HeftBool allow_sleep;
@@ -809,13 +1023,13 @@ typedef struct HeftArray {
 // All that happened in one step.
 typedef struct HeftFrame {
     // A `HeftBodyUpdate` for each body that moved, came to rest or was stopped.
-    struct HeftArray bodies;
+    HeftArray bodies;
     // A `HeftCharacterUpdate` for each character whose state changed.
-    struct HeftArray characters;
+    HeftArray characters;
     // A `HeftTouch` for each contact that began or ended, in order. A brief one does both, and sleep ends none.
-    struct HeftArray touches;
+    HeftArray touches;
     // A `HeftNotice` for anything out of the ordinary.
-    struct HeftArray notices;
+    HeftArray notices;
     // The share of the awake bodies' time that was simulated: 1 unless the work budget slowed some.
     float time_dilation;
     // The ticks that the step was divided into.
@@ -824,32 +1038,40 @@ typedef struct HeftFrame {
 
 // What a notice is about. Ignore kinds that you do not know.
 typedef uint32_t HeftNoticeKind;
+// The body left the world's bounds and is now suspended, with the velocity that it had.
+#define HEFT_NOTICE_LEFT_BOUNDS 0
+// The body's state stopped being finite. It is now suspended, at rest, where it last was.
+#define HEFT_NOTICE_NOT_FINITE 1
+// The work budget began to slow this body and those that touch it.
+#define HEFT_NOTICE_THROTTLED 2
+// The joint carried too much and was destroyed.
+#define HEFT_NOTICE_JOINT_BROKE 3
 
 // A body after a step.
 typedef struct HeftBodyUpdate {
-    struct HeftBody body;
+    HeftBody body;
     uint64_t user_data;
     // Its mean over the step.
-    struct HeftVec3 acceleration;
+    HeftVec3 acceleration;
     uint32_t reserved;
-    struct HeftBodyState state;
+    HeftBodyState state;
 } HeftBodyUpdate;
 
 // A character after a step.
 typedef struct HeftCharacterUpdate {
-    struct HeftCharacter character;
+    HeftCharacter character;
     uint64_t user_data;
-    struct HeftCharacterState state;
+    HeftCharacterState state;
 } HeftCharacterUpdate;
 
 // Two things began or ceased to touch. Every beginning is matched by one end with the same user data.
 typedef struct HeftTouch {
-    struct HeftBodyPart a;
-    struct HeftBodyPart b;
+    HeftBodyPart a;
+    HeftBodyPart b;
     // Where they began to touch. The geometry of an end is zero.
-    struct HeftPosition point;
+    HeftPosition point;
     // A unit vector from `a` into `b`.
-    struct HeftVec3 normal;
+    HeftVec3 normal;
     // How fast they were closing along the normal before they met.
     float approach_speed;
     // 1 for a beginning, 0 for an end.
@@ -861,554 +1083,221 @@ typedef struct HeftTouch {
 typedef struct HeftNotice {
     HeftNoticeKind kind;
     uint32_t reserved;
-    struct HeftBody body;
-    struct HeftJoint joint;
+    HeftBody body;
+    HeftJoint joint;
     // That of the body or the joint.
     uint64_t user_data;
 } HeftNotice;
-
-// Nothing. It costs no time in a step.
-#define HEFT_BODY_STATIC 0
-
-// Its own velocity, which nothing but the caller changes.
-#define HEFT_BODY_KINEMATIC 1
-
-// Forces, contacts and joints.
-#define HEFT_BODY_DYNAMIC 2
-
-// The volume of its shape and the density of its materials.
-#define HEFT_MASS_FROM_DENSITY 0
-
-// `mass.mass`, spread as the densities spread it.
-#define HEFT_MASS_TOTAL 1
-
-// All of `mass`, whatever the shape.
-#define HEFT_MASS_EXACT 2
-
-// The X axis.
-#define HEFT_AXIS_X 1
-
-// The Y axis.
-#define HEFT_AXIS_Y 2
-
-// The Z axis.
-#define HEFT_AXIS_Z 4
-
-// A ball.
-#define HEFT_SHAPE_SPHERE 0
-
-// A box.
-#define HEFT_SHAPE_BOX 1
-
-// A capsule along Z.
-#define HEFT_SHAPE_CAPSULE 2
-
-// A cylinder along Z.
-#define HEFT_SHAPE_CYLINDER 3
-
-// All that lies behind a plane.
-#define HEFT_SHAPE_PLANE 4
-
-// A box given by its corners.
-#define HEFT_SHAPE_ALIGNED_BOX 5
-
-// A finite segment.
-#define HEFT_SHAPE_RAY 6
-
-// A convex polyhedron.
-#define HEFT_SHAPE_HULL 7
-
-// A surface of triangles.
-#define HEFT_SHAPE_MESH 8
-
-// Ground given by a grid of heights.
-#define HEFT_SHAPE_HEIGHT_FIELD 9
-
-// Other shapes, each at a pose.
-#define HEFT_SHAPE_COMPOUND 10
-
-// The first.
-#define HEFT_RAY_CLOSEST 0
-
-// Whichever is found first, which is quickest.
-#define HEFT_RAY_ANY 1
-
-// All of them, nearest first.
-#define HEFT_RAY_ALL 2
-
-// Measure from the water where that is higher than the ground.
-#define HEFT_HOVER_ABOVE_WATER 1
-
-// Only push up. Above the height, gravity acts as usual.
-#define HEFT_HOVER_REPEL_ONLY 2
-
-// The body left the world's bounds and is now suspended, with the velocity that it had.
-#define HEFT_NOTICE_LEFT_BOUNDS 0
-
-// The body's state stopped being finite. It is now suspended, at rest, where it last was.
-#define HEFT_NOTICE_NOT_FINITE 1
-
-// The work budget began to slow this body and those that touch it.
-#define HEFT_NOTICE_THROTTLED 2
-
-// The joint carried too much and was destroyed.
-#define HEFT_NOTICE_JOINT_BROKE 3
-
-// No member. A body that exists keeps its shape and its parts.
-#define HEFT_GEOMETRY_UNCHANGED 0
-
-// `data.shape`: any shape, hulls, meshes, height fields and compounds among them.
-#define HEFT_GEOMETRY_SHAPE 1
-
-// `data.sphere`.
-#define HEFT_GEOMETRY_SPHERE 2
-
-// `data.box`.
-#define HEFT_GEOMETRY_BOX 3
-
-// `data.capsule`.
-#define HEFT_GEOMETRY_CAPSULE 4
-
-// `data.cylinder`.
-#define HEFT_GEOMETRY_CYLINDER 5
-
-// It is static, asleep or suspended.
-#define HEFT_WAKE_NOT_AWAKE 0
-
-// It moves, or did less than half a second ago.
-#define HEFT_WAKE_MOVING 1
-
-// Its vehicle or one of its controllers is at work.
-#define HEFT_WAKE_DRIVEN 2
-
-// It is at rest, but touches or is joined to something that is not.
-#define HEFT_WAKE_NEIGHBOUR 3
-
-// It or its world does not allow sleep.
-#define HEFT_WAKE_SLEEP_FORBIDDEN 4
-
-// It would be awake, but the work budget is holding it.
-#define HEFT_WAKE_THROTTLED 5
-
-// Not at all.
-#define HEFT_JOINT_FIXED 0
-
-// It turns freely about their shared origin.
-#define HEFT_JOINT_BALL 1
-
-// It turns about their Z axis, as `axis` allows.
-#define HEFT_JOINT_HINGE 2
-
-// It slides along their Z axis, as `axis` allows.
-#define HEFT_JOINT_SLIDER 3
-
-// `axis` governs the distance between their origins: a rod, a rope or a spring.
-#define HEFT_JOINT_DISTANCE 4
-
-// `linear` and `angular` govern all six freedoms.
-#define HEFT_JOINT_SIX_AXIS 5
-
-// As a threshold: no messages.
-#define HEFT_LOG_OFF 0
-
-// A fault in Heft.
-#define HEFT_LOG_ERROR 1
-
-// Trouble that Heft worked around.
-#define HEFT_LOG_WARNING 2
-
-// A notable event.
-#define HEFT_LOG_INFO 3
-
-// Detail for developers.
-#define HEFT_LOG_DEBUG 4
-
-// For a static body: the physics mesh, else the hull list, else the bounding hull.
-#define HEFT_MESH_ASSET_SURFACE 0
-
-// For a dynamic body: the hull list, else the physics mesh cut into hulls (slow), else the bounding hull.
-#define HEFT_MESH_ASSET_SOLID 1
-
-// The bounding hull.
-#define HEFT_MESH_ASSET_CONVEX 2
-
-// The call succeeded.
-#define HEFT_OK 0
-
-// A pointer is null, or a value is not finite, is out of range or does not suit its target.
-#define HEFT_INVALID_ARGUMENT 1
-
-// A handle is null, was destroyed, or belongs to another world.
-#define HEFT_STALE_HANDLE 2
-
-// The input is larger than a documented limit.
-#define HEFT_LIMIT_EXCEEDED 3
-
-// An earlier step failed. Destroy the world and build it again.
-#define HEFT_WORLD_FAILED 4
-
-// A file could not be read or written.
-#define HEFT_IO_ERROR 5
-
-// A fault in Heft itself was caught. If a step returns this, its world has failed.
-#define HEFT_INTERNAL_ERROR 6
-
-// Everything switched off.
-#define HEFT_VEHICLE_PLAIN 0
-
-// Slides along its length.
-#define HEFT_VEHICLE_SLED 1
-
-// Drives on the ground.
-#define HEFT_VEHICLE_CAR 2
-
-// Floats on the water.
-#define HEFT_VEHICLE_BOAT 3
-
-// Flies by deflection, and banks to turn.
-#define HEFT_VEHICLE_AIRPLANE 4
-
-// Hovers and drifts.
-#define HEFT_VEHICLE_BALLOON 5
-
-// Those of OpenSimulator's default engine.
-#define HEFT_VEHICLE_MODEL_UBODE 0
-
-// Those that Second Life documents.
-#define HEFT_VEHICLE_MODEL_SECOND_LIFE 1
-
-// Linear deflection has no part along world z.
-#define HEFT_VEHICLE_FLAG_NO_DEFLECTION_UP 1
-
-// The attractor leaves pitch free.
-#define HEFT_VEHICLE_FLAG_LIMIT_ROLL_ONLY 2
-
-// Hover is measured from the water.
-#define HEFT_VEHICLE_FLAG_HOVER_WATER_ONLY 4
-
-// Hover is measured from the ground.
-#define HEFT_VEHICLE_FLAG_HOVER_TERRAIN_ONLY 8
-
-// The hover height is a world z.
-#define HEFT_VEHICLE_FLAG_HOVER_GLOBAL_HEIGHT 16
-
-// Above the hover height, hover and buoyancy lapse.
-#define HEFT_VEHICLE_FLAG_HOVER_UP_ONLY 32
-
-// The linear motor cannot drive upward.
-#define HEFT_VEHICLE_FLAG_LIMIT_MOTOR_UP 64
-
-// The angular motor turns the nose toward the camera's direction.
-#define HEFT_VEHICLE_FLAG_MOUSELOOK_STEER 128
-
-// The same, with the camera's yaw turned into roll.
-#define HEFT_VEHICLE_FLAG_MOUSELOOK_BANK 256
-
-// For the viewer only: the camera does not turn with the vehicle.
-#define HEFT_VEHICLE_FLAG_CAMERA_DECOUPLED 512
-
-// No motion along world x.
-#define HEFT_VEHICLE_FLAG_NO_X 1024
-
-// No motion along world y.
-#define HEFT_VEHICLE_FLAG_NO_Y 2048
-
-// No motion along world z.
-#define HEFT_VEHICLE_FLAG_NO_Z 4096
-
-// Hover holds its height rigidly.
-#define HEFT_VEHICLE_FLAG_LOCK_HOVER_HEIGHT 8192
-
-// No deflection, linear or angular. OpenSimulator's constant is this with `HOVER_TERRAIN_ONLY`.
-#define HEFT_VEHICLE_FLAG_NO_DEFLECTION 16384
-
-// No roll or pitch. OpenSimulator's constant is this with `HOVER_GLOBAL_HEIGHT`.
-#define HEFT_VEHICLE_FLAG_LOCK_ROTATION 32768
-
-// A vector.
-#define HEFT_VEHICLE_LINEAR_FRICTION_TIMESCALE 16
-
-// A vector.
-#define HEFT_VEHICLE_ANGULAR_FRICTION_TIMESCALE 17
-
-// A vector.
-#define HEFT_VEHICLE_LINEAR_MOTOR_DIRECTION 18
-
-// A vector.
-#define HEFT_VEHICLE_ANGULAR_MOTOR_DIRECTION 19
-
-// A vector.
-#define HEFT_VEHICLE_LINEAR_MOTOR_OFFSET 20
-
-// A float.
-#define HEFT_VEHICLE_HOVER_HEIGHT 24
-
-// A float.
-#define HEFT_VEHICLE_HOVER_EFFICIENCY 25
-
-// A float.
-#define HEFT_VEHICLE_HOVER_TIMESCALE 26
-
-// A float.
-#define HEFT_VEHICLE_BUOYANCY 27
-
-// A float.
-#define HEFT_VEHICLE_LINEAR_DEFLECTION_EFFICIENCY 28
-
-// A float.
-#define HEFT_VEHICLE_LINEAR_DEFLECTION_TIMESCALE 29
-
-// A float.
-#define HEFT_VEHICLE_LINEAR_MOTOR_TIMESCALE 30
-
-// A float.
-#define HEFT_VEHICLE_LINEAR_MOTOR_DECAY_TIMESCALE 31
-
-// A float.
-#define HEFT_VEHICLE_ANGULAR_DEFLECTION_EFFICIENCY 32
-
-// A float.
-#define HEFT_VEHICLE_ANGULAR_DEFLECTION_TIMESCALE 33
-
-// A float.
-#define HEFT_VEHICLE_ANGULAR_MOTOR_TIMESCALE 34
-
-// A float.
-#define HEFT_VEHICLE_ANGULAR_MOTOR_DECAY_TIMESCALE 35
-
-// A float.
-#define HEFT_VEHICLE_VERTICAL_ATTRACTION_EFFICIENCY 36
-
-// A float.
-#define HEFT_VEHICLE_VERTICAL_ATTRACTION_TIMESCALE 37
-
-// A float.
-#define HEFT_VEHICLE_BANKING_EFFICIENCY 38
-
-// A float.
-#define HEFT_VEHICLE_BANKING_MIX 39
-
-// A float.
-#define HEFT_VEHICLE_BANKING_TIMESCALE 40
-
-// A quaternion.
-#define HEFT_VEHICLE_REFERENCE_FRAME 44
-
-// The greater of the two, so that a ball bounces on any floor.
-#define HEFT_RESTITUTION_MAX 0
-
-// Their product.
-#define HEFT_RESTITUTION_PRODUCT 1
 
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
 // Adds a body.
-HeftStatus heft_body_create(struct HeftWorld world, const struct HeftBodyDef *def, struct HeftBody *body);
+HeftStatus heft_body_create(HeftWorld world, const HeftBodyDef *def, HeftBody *body);
 
 // Removes a body and its joints. What rested on it wakes, and its touches end in the next step.
-HeftStatus heft_body_destroy(struct HeftWorld world, struct HeftBody body);
+HeftStatus heft_body_destroy(HeftWorld world, HeftBody body);
 
 // Describes a body as it is now, with `HEFT_GEOMETRY_UNCHANGED` for its shape. `size` is the sizeof `def`.
-HeftStatus heft_body_get_def(struct HeftWorld world, struct HeftBody body, struct HeftBodyDef *def, size_t size);
+HeftStatus heft_body_get_def(HeftWorld world, HeftBody body, HeftBodyDef *def, size_t size);
 
 // Changes all that `def` describes at once, but for the pose, the velocities, `asleep` and `suspended`.
 // Like every setter, it wakes the body.
-HeftStatus heft_body_configure(struct HeftWorld world, struct HeftBody body, const struct HeftBodyDef *def);
+HeftStatus heft_body_configure(HeftWorld world, HeftBody body, const HeftBodyDef *def);
 
 // Reads a body's pose, velocities and sleep. `size` is the sizeof `state`.
-HeftStatus heft_body_get_state(struct HeftWorld world, struct HeftBody body, struct HeftBodyState *state, size_t size);
+HeftStatus heft_body_get_state(HeftWorld world, HeftBody body, HeftBodyState *state, size_t size);
 
 // Makes a body static, kinematic or dynamic.
-HeftStatus heft_body_set_type(struct HeftWorld world, struct HeftBody body, HeftBodyType body_type);
+HeftStatus heft_body_set_type(HeftWorld world, HeftBody body, HeftBodyType body_type);
 
 // Gives a body another shape, with a part for each child of a compound, or with none.
 // A new height field of the same size wakes only what lies where it differs.
-HeftStatus heft_body_set_shape(struct HeftWorld world,
-                               struct HeftBody body,
-                               struct HeftShape shape,
-                               const struct HeftPart *parts,
+HeftStatus heft_body_set_shape(HeftWorld world,
+                               HeftBody body,
+                               HeftShape shape,
+                               const HeftPart *parts,
                                size_t part_count);
 
 // Sets the material of a body that has no parts.
-HeftStatus heft_body_set_material(struct HeftWorld world, struct HeftBody body, struct HeftMaterial material);
+HeftStatus heft_body_set_material(HeftWorld world, HeftBody body, HeftMaterial material);
 
 // Reads the mass, the centre of mass and the inertia that are in effect, in the body's frame.
-HeftStatus heft_body_get_mass(struct HeftWorld world, struct HeftBody body, struct HeftMassProperties *mass);
+HeftStatus heft_body_get_mass(HeftWorld world, HeftBody body, HeftMassProperties *mass);
 
 // Sets the mass, which is spread as the densities spread it.
-HeftStatus heft_body_set_mass(struct HeftWorld world, struct HeftBody body, float mass);
+HeftStatus heft_body_set_mass(HeftWorld world, HeftBody body, float mass);
 
 // Sets the mass, the centre of mass and the inertia, in the body's frame. Null goes back to the densities.
-HeftStatus heft_body_set_mass_properties(struct HeftWorld world,
-                                         struct HeftBody body,
-                                         const struct HeftMassProperties *mass);
+HeftStatus heft_body_set_mass_properties(HeftWorld world,
+                                         HeftBody body,
+                                         const HeftMassProperties *mass);
 
 // Sets what a body meets.
-HeftStatus heft_body_set_filter(struct HeftWorld world, struct HeftBody body, struct HeftFilter filter);
+HeftStatus heft_body_set_filter(HeftWorld world, HeftBody body, HeftFilter filter);
 
 // Makes a body a sensor, which reports touches and stops nothing, or solid again.
-HeftStatus heft_body_set_sensor(struct HeftWorld world, struct HeftBody body, HeftBool sensor);
+HeftStatus heft_body_set_sensor(HeftWorld world, HeftBody body, HeftBool sensor);
 
 // Sets a factor on the body's gravity.
-HeftStatus heft_body_set_gravity_scale(struct HeftWorld world, struct HeftBody body, float scale);
+HeftStatus heft_body_set_gravity_scale(HeftWorld world, HeftBody body, float scale);
 
 // Sets the share of its weight that is borne for it: at 1 it floats.
-HeftStatus heft_body_set_buoyancy(struct HeftWorld world, struct HeftBody body, float buoyancy);
+HeftStatus heft_body_set_buoyancy(HeftWorld world, HeftBody body, float buoyancy);
 
 // Sets the rates of drag that are added to the world's.
-HeftStatus heft_body_set_drag(struct HeftWorld world, struct HeftBody body, float linear, float angular);
+HeftStatus heft_body_set_drag(HeftWorld world, HeftBody body, float linear, float angular);
 
 // Sets a force at the centre of mass and a torque, in world axes, that act until they are changed.
-HeftStatus heft_body_set_constant_force(struct HeftWorld world,
-                                        struct HeftBody body,
-                                        struct HeftVec3 force,
-                                        struct HeftVec3 torque);
+HeftStatus heft_body_set_constant_force(HeftWorld world,
+                                        HeftBody body,
+                                        HeftVec3 force,
+                                        HeftVec3 torque);
 
 // Sets the body's own axes about which it may not turn.
-HeftStatus heft_body_set_locked_axes(struct HeftWorld world, struct HeftBody body, HeftAxes axes);
+HeftStatus heft_body_set_locked_axes(HeftWorld world, HeftBody body, HeftAxes axes);
 
 // Sets whether a body may fall asleep.
-HeftStatus heft_body_set_allow_sleep(struct HeftWorld world, struct HeftBody body, HeftBool allow);
+HeftStatus heft_body_set_allow_sleep(HeftWorld world, HeftBody body, HeftBool allow);
 
 // Puts a dynamic body to sleep, which stops it, or wakes it with all that it touches.
-HeftStatus heft_body_set_asleep(struct HeftWorld world, struct HeftBody body, HeftBool asleep);
+HeftStatus heft_body_set_asleep(HeftWorld world, HeftBody body, HeftBool asleep);
 
 // Takes a body out of the simulation with its pose and velocity kept, or puts it back.
-HeftStatus heft_body_set_suspended(struct HeftWorld world, struct HeftBody body, HeftBool suspended);
+HeftStatus heft_body_set_suspended(HeftWorld world, HeftBody body, HeftBool suspended);
 
 // Reads the caller's own value.
-HeftStatus heft_body_get_user_data(struct HeftWorld world, struct HeftBody body, uint64_t *user_data);
+HeftStatus heft_body_get_user_data(HeftWorld world, HeftBody body, uint64_t *user_data);
 
 // Sets the caller's own value, which comes back in hits and events.
-HeftStatus heft_body_set_user_data(struct HeftWorld world, struct HeftBody body, uint64_t user_data);
+HeftStatus heft_body_set_user_data(HeftWorld world, HeftBody body, uint64_t user_data);
 
 // Fills `def` with the defaults. `size` is its sizeof.
-HeftStatus heft_body_def_init(struct HeftBodyDef *def, size_t size);
+HeftStatus heft_body_def_init(HeftBodyDef *def, size_t size);
 
 // Reads where a body's origin is.
-HeftStatus heft_body_get_position(struct HeftWorld world, struct HeftBody body, struct HeftPosition *position);
+HeftStatus heft_body_get_position(HeftWorld world, HeftBody body, HeftPosition *position);
 
 // Teleports a body, keeping its rotation and velocity.
-HeftStatus heft_body_set_position(struct HeftWorld world, struct HeftBody body, struct HeftPosition position);
+HeftStatus heft_body_set_position(HeftWorld world, HeftBody body, HeftPosition position);
 
 // Reads how a body is turned.
-HeftStatus heft_body_get_rotation(struct HeftWorld world, struct HeftBody body, struct HeftQuat *rotation);
+HeftStatus heft_body_get_rotation(HeftWorld world, HeftBody body, HeftQuat *rotation);
 
 // Turns a body at once, about its origin.
-HeftStatus heft_body_set_rotation(struct HeftWorld world, struct HeftBody body, struct HeftQuat rotation);
+HeftStatus heft_body_set_rotation(HeftWorld world, HeftBody body, HeftQuat rotation);
 
 // Teleports and turns a body, keeping its velocity.
-HeftStatus heft_body_set_pose(struct HeftWorld world, struct HeftBody body, const struct HeftPose *pose);
+HeftStatus heft_body_set_pose(HeftWorld world, HeftBody body, const HeftPose *pose);
 
 // Moves a static body so that it pushes what is in its way and carries what rests on it.
 //
 // Getters and queries see the new pose at once, and other bodies see it travel there during the next step. A jump
 // of more than 4 m in one step, and any move of another type of body, is a teleport.
-HeftStatus heft_body_glide_to(struct HeftWorld world, struct HeftBody body, const struct HeftPose *pose);
+HeftStatus heft_body_glide_to(HeftWorld world, HeftBody body, const HeftPose *pose);
 
 // Reads a number that goes up whenever the body's pose changes, and at no other time.
-HeftStatus heft_body_get_move_timestamp(struct HeftWorld world, struct HeftBody body, uint64_t *timestamp);
+HeftStatus heft_body_get_move_timestamp(HeftWorld world, HeftBody body, uint64_t *timestamp);
 
 // Reads the velocity of the centre of mass.
-HeftStatus heft_body_get_linear_velocity(struct HeftWorld world, struct HeftBody body, struct HeftVec3 *velocity);
+HeftStatus heft_body_get_linear_velocity(HeftWorld world, HeftBody body, HeftVec3 *velocity);
 
 // Sets the velocity of the centre of mass. A static body refuses any but zero.
-HeftStatus heft_body_set_linear_velocity(struct HeftWorld world, struct HeftBody body, struct HeftVec3 velocity);
+HeftStatus heft_body_set_linear_velocity(HeftWorld world, HeftBody body, HeftVec3 velocity);
 
 // Reads the spin, in world axes.
-HeftStatus heft_body_get_angular_velocity(struct HeftWorld world, struct HeftBody body, struct HeftVec3 *velocity);
+HeftStatus heft_body_get_angular_velocity(HeftWorld world, HeftBody body, HeftVec3 *velocity);
 
 // Sets the spin, in world axes. A static body refuses any but zero.
-HeftStatus heft_body_set_angular_velocity(struct HeftWorld world, struct HeftBody body, struct HeftVec3 velocity);
+HeftStatus heft_body_set_angular_velocity(HeftWorld world, HeftBody body, HeftVec3 velocity);
 
 // Adds a force for the whole of the next step, at a world point, or at the centre of mass if `point` is null.
 // Like the other pushes, it has no effect on a body that is not dynamic.
-HeftStatus heft_body_add_force(struct HeftWorld world,
-                               struct HeftBody body,
-                               struct HeftVec3 force,
-                               const struct HeftPosition *point);
+HeftStatus heft_body_add_force(HeftWorld world,
+                               HeftBody body,
+                               HeftVec3 force,
+                               const HeftPosition *point);
 
 // Adds a torque for the whole of the next step.
-HeftStatus heft_body_add_torque(struct HeftWorld world, struct HeftBody body, struct HeftVec3 torque);
+HeftStatus heft_body_add_torque(HeftWorld world, HeftBody body, HeftVec3 torque);
 
 // Changes a body's momentum at once, at a world point, or at the centre of mass if `point` is null.
-HeftStatus heft_body_apply_impulse(struct HeftWorld world,
-                                   struct HeftBody body,
-                                   struct HeftVec3 impulse,
-                                   const struct HeftPosition *point);
+HeftStatus heft_body_apply_impulse(HeftWorld world,
+                                   HeftBody body,
+                                   HeftVec3 impulse,
+                                   const HeftPosition *point);
 
 // Changes a body's angular momentum at once.
-HeftStatus heft_body_apply_angular_impulse(struct HeftWorld world, struct HeftBody body, struct HeftVec3 impulse);
+HeftStatus heft_body_apply_angular_impulse(HeftWorld world, HeftBody body, HeftVec3 impulse);
 
 // Fills `def` with the defaults. `size` is its sizeof.
-HeftStatus heft_character_def_init(struct HeftCharacterDef *def, size_t size);
+HeftStatus heft_character_def_init(HeftCharacterDef *def, size_t size);
 
 // Adds a character.
-HeftStatus heft_character_create(struct HeftWorld world,
-                                 const struct HeftCharacterDef *def,
-                                 struct HeftCharacter *character);
+HeftStatus heft_character_create(HeftWorld world,
+                                 const HeftCharacterDef *def,
+                                 HeftCharacter *character);
 
 // Reads a character's state. `size` is its sizeof.
-HeftStatus heft_character_get_state(struct HeftWorld world,
-                                    struct HeftCharacter character,
-                                    struct HeftCharacterState *state,
+HeftStatus heft_character_get_state(HeftWorld world,
+                                    HeftCharacter character,
+                                    HeftCharacterState *state,
                                     size_t size);
 
 // Gives the body that stands for a character in ray hits and touches.
-HeftStatus heft_character_get_body(struct HeftWorld world, struct HeftCharacter character, struct HeftBody *body);
+HeftStatus heft_character_get_body(HeftWorld world, HeftCharacter character, HeftBody *body);
 
 // Removes a character. Its touches end in the next step.
-HeftStatus heft_character_destroy(struct HeftWorld world, struct HeftCharacter character);
+HeftStatus heft_character_destroy(HeftWorld world, HeftCharacter character);
 
 // Sets the velocity that a character tries to keep until told otherwise. Its z counts only in flight.
-HeftStatus heft_character_steer(struct HeftWorld world, struct HeftCharacter character, struct HeftVec3 velocity);
+HeftStatus heft_character_steer(HeftWorld world, HeftCharacter character, HeftVec3 velocity);
 
 // Starts or ends flight.
-HeftStatus heft_character_set_flying(struct HeftWorld world, struct HeftCharacter character, HeftBool flying);
+HeftStatus heft_character_set_flying(HeftWorld world, HeftCharacter character, HeftBool flying);
 
 // Leaves the ground at an upward speed. It does nothing unless the character is supported.
-HeftStatus heft_character_jump(struct HeftWorld world, struct HeftCharacter character, float speed);
+HeftStatus heft_character_jump(HeftWorld world, HeftCharacter character, float speed);
 
 // Adds to a character's velocity. The push dies away: within a second on foot, more slowly in the air.
-HeftStatus heft_character_push(struct HeftWorld world,
-                               struct HeftCharacter character,
-                               struct HeftVec3 change_of_velocity);
+HeftStatus heft_character_push(HeftWorld world,
+                               HeftCharacter character,
+                               HeftVec3 change_of_velocity);
 
 // Replaces a character's velocity, which then dies away as a push does.
-HeftStatus heft_character_set_velocity(struct HeftWorld world,
-                                       struct HeftCharacter character,
-                                       struct HeftVec3 velocity);
+HeftStatus heft_character_set_velocity(HeftWorld world,
+                                       HeftCharacter character,
+                                       HeftVec3 velocity);
 
 // Puts a character's centre at a position. If that is inside something, it comes out at walking speed.
-HeftStatus heft_character_teleport(struct HeftWorld world,
-                                   struct HeftCharacter character,
-                                   struct HeftPosition position);
+HeftStatus heft_character_teleport(HeftWorld world,
+                                   HeftCharacter character,
+                                   HeftPosition position);
 
 // Changes a character's size and mass. Its feet stay where they are.
-HeftStatus heft_character_resize(struct HeftWorld world,
-                                 struct HeftCharacter character,
+HeftStatus heft_character_resize(HeftWorld world,
+                                 HeftCharacter character,
                                  float height,
                                  float radius,
                                  float mass);
 
 // Changes the highest step, and the steepest slope in radians, that a character walks up.
-HeftStatus heft_character_set_footing(struct HeftWorld world,
-                                      struct HeftCharacter character,
+HeftStatus heft_character_set_footing(HeftWorld world,
+                                      HeftCharacter character,
                                       float step_height,
                                       float slope_limit);
 
 // Sets the share of its weight that is borne for a character: at 1 it floats.
-HeftStatus heft_character_set_buoyancy(struct HeftWorld world, struct HeftCharacter character, float buoyancy);
+HeftStatus heft_character_set_buoyancy(HeftWorld world, HeftCharacter character, float buoyancy);
 
 // Holds a character's centre at a height. A null `hover` lets it go.
-HeftStatus heft_character_hover(struct HeftWorld world, struct HeftCharacter character, const struct HeftHover *hover);
+HeftStatus heft_character_hover(HeftWorld world, HeftCharacter character, const HeftHover *hover);
 
 // Carries a character to `position` in place of its own steering, as `heft_body_move_to` does a body.
-HeftStatus heft_character_move_to(struct HeftWorld world,
-                                  struct HeftCharacter character,
-                                  const struct HeftPosition *position,
+HeftStatus heft_character_move_to(HeftWorld world,
+                                  HeftCharacter character,
+                                  const HeftPosition *position,
                                   float timescale);
 
 // The view from the origin through two whole angles, between two distances along it.
@@ -1416,7 +1305,7 @@ HeftStatus heft_frustum_perspective(float fov_x,
                                     float fov_y,
                                     float near_distance,
                                     float far_distance,
-                                    struct HeftFrustum *frustum);
+                                    HeftFrustum *frustum);
 
 // The view through a rectangle, between two distances along it.
 HeftStatus heft_frustum_orthographic(float left,
@@ -1425,181 +1314,181 @@ HeftStatus heft_frustum_orthographic(float left,
                                      float top,
                                      float near_distance,
                                      float far_distance,
-                                     struct HeftFrustum *frustum);
+                                     HeftFrustum *frustum);
 
 // Destroys a frustum.
-HeftStatus heft_frustum_destroy(struct HeftFrustum frustum);
+HeftStatus heft_frustum_destroy(HeftFrustum frustum);
 
 // Moves a frustum. Its planes follow, and nothing is rebuilt.
-HeftStatus heft_frustum_set_pose(struct HeftFrustum frustum, const struct HeftPose *pose);
+HeftStatus heft_frustum_set_pose(HeftFrustum frustum, const HeftPose *pose);
 
 // Reads a frustum back. `size` is the sizeof `info`.
-HeftStatus heft_frustum_get_info(struct HeftFrustum frustum, struct HeftFrustumInfo *info, size_t size);
+HeftStatus heft_frustum_get_info(HeftFrustum frustum, HeftFrustumInfo *info, size_t size);
 
 // Fills six planes in the world, facing inward: near, far, left, right, bottom and top.
-HeftStatus heft_frustum_get_planes(struct HeftFrustum frustum, struct HeftPlane *planes);
+HeftStatus heft_frustum_get_planes(HeftFrustum frustum, HeftPlane *planes);
 
 // Fills sixteen floats, column by column, with the matrix from the frustum's own frame to clip space. It follows
 // OpenGL: it multiplies column vectors, and X, Y and depth all run from -1 to 1, with the near plane at -1.
-HeftStatus heft_frustum_get_projection_matrix(struct HeftFrustum frustum, float *matrix);
+HeftStatus heft_frustum_get_projection_matrix(HeftFrustum frustum, float *matrix);
 
 // The view volume as a hull in the frustum's own frame, with a new handle that the caller must give up.
-HeftStatus heft_frustum_get_shape(struct HeftFrustum frustum, struct HeftShape *shape);
+HeftStatus heft_frustum_get_shape(HeftFrustum frustum, HeftShape *shape);
 
 // A compound of the four rays from the near corners to the far ones, in the frustum's own frame, with a new handle
 // that the caller must give up.
-HeftStatus heft_frustum_get_edge_rays(struct HeftFrustum frustum, struct HeftShape *shape);
+HeftStatus heft_frustum_get_edge_rays(HeftFrustum frustum, HeftShape *shape);
 
 // Whether any of a shape is inside a frustum.
-HeftStatus heft_frustum_sees(struct HeftFrustum frustum, const struct HeftPlaced *placed, HeftBool *sees);
+HeftStatus heft_frustum_sees(HeftFrustum frustum, const HeftPlaced *placed, HeftBool *sees);
 
 // Fills `def` with the defaults. `size` is its sizeof.
-HeftStatus heft_geom_def_init(struct HeftGeomDef *def, size_t size);
+HeftStatus heft_geom_def_init(HeftGeomDef *def, size_t size);
 
 // Adds a geom to a space. `def` may be null for the defaults.
-HeftStatus heft_geom_create(struct HeftSpace space,
-                            struct HeftShape shape,
-                            const struct HeftGeomDef *def,
-                            struct HeftGeom *geom);
+HeftStatus heft_geom_create(HeftSpace space,
+                            HeftShape shape,
+                            const HeftGeomDef *def,
+                            HeftGeom *geom);
 
 // Takes a geom out of its space.
-HeftStatus heft_geom_destroy(struct HeftSpace space, struct HeftGeom geom);
+HeftStatus heft_geom_destroy(HeftSpace space, HeftGeom geom);
 
 // Reads a geom back. `size` is the sizeof `def`.
-HeftStatus heft_geom_get_def(struct HeftSpace space, struct HeftGeom geom, struct HeftGeomDef *def, size_t size);
+HeftStatus heft_geom_get_def(HeftSpace space, HeftGeom geom, HeftGeomDef *def, size_t size);
 
 // Changes all about a geom but its shape.
-HeftStatus heft_geom_set_def(struct HeftSpace space, struct HeftGeom geom, const struct HeftGeomDef *def);
+HeftStatus heft_geom_set_def(HeftSpace space, HeftGeom geom, const HeftGeomDef *def);
 
 // Moves a geom, keeping its offset.
-HeftStatus heft_geom_set_anchor(struct HeftSpace space, struct HeftGeom geom, const struct HeftPose *anchor);
+HeftStatus heft_geom_set_anchor(HeftSpace space, HeftGeom geom, const HeftPose *anchor);
 
 // Changes what a geom is.
-HeftStatus heft_geom_set_shape(struct HeftSpace space, struct HeftGeom geom, struct HeftShape shape);
+HeftStatus heft_geom_set_shape(HeftSpace space, HeftGeom geom, HeftShape shape);
 
 // A geom's pose in the world and its shape, with a new handle that the caller must give up.
-HeftStatus heft_geom_get_placed(struct HeftSpace space, struct HeftGeom geom, struct HeftPlaced *placed);
+HeftStatus heft_geom_get_placed(HeftSpace space, HeftGeom geom, HeftPlaced *placed);
 
 // A geom's bounds in the world, kept since it last changed. Those of a height field take in the ground beneath it.
-HeftStatus heft_geom_get_aabb(struct HeftSpace space, struct HeftGeom geom, struct HeftAabb *bounds);
+HeftStatus heft_geom_get_aabb(HeftSpace space, HeftGeom geom, HeftAabb *bounds);
 
 // Describes a shape and then, depth first, every shape inside it. `stride` is the sizeof a record. `count` receives
 // the full number, which may exceed `capacity`.
-HeftStatus heft_shape_visit(const struct HeftPlaced *placed,
-                            struct HeftShapeInfo *infos,
+HeftStatus heft_shape_visit(const HeftPlaced *placed,
+                            HeftShapeInfo *infos,
                             size_t capacity,
                             size_t stride,
                             size_t *count);
 
 // A direct child of a compound, with a new handle that the caller must give up.
-HeftStatus heft_shape_get_child(struct HeftShape shape, size_t index, struct HeftChild *child);
+HeftStatus heft_shape_get_child(HeftShape shape, size_t index, HeftChild *child);
 
 // The corners of a hull or the welded vertices of a mesh. `count` receives the full number.
-HeftStatus heft_shape_get_vertices(struct HeftShape shape, struct HeftVec3 *vertices, size_t capacity, size_t *count);
+HeftStatus heft_shape_get_vertices(HeftShape shape, HeftVec3 *vertices, size_t capacity, size_t *count);
 
 // The faces of a hull, each as its number of corners and then their indices, anticlockwise from outside; or the
 // triangles of a mesh, as three indices each. `count` receives the full length.
-HeftStatus heft_shape_get_indices(struct HeftShape shape, uint32_t *indices, size_t capacity, size_t *count);
+HeftStatus heft_shape_get_indices(HeftShape shape, uint32_t *indices, size_t capacity, size_t *count);
 
 // The plane of each face of a hull, facing outward. `count` receives the full number.
-HeftStatus heft_shape_get_planes(struct HeftShape shape, struct HeftPlane *planes, size_t capacity, size_t *count);
+HeftStatus heft_shape_get_planes(HeftShape shape, HeftPlane *planes, size_t capacity, size_t *count);
 
 // The edges of a hull, as two indices each. `count` receives the full length.
-HeftStatus heft_shape_get_edges(struct HeftShape shape, uint32_t *indices, size_t capacity, size_t *count);
+HeftStatus heft_shape_get_edges(HeftShape shape, uint32_t *indices, size_t capacity, size_t *count);
 
 // The height of a height field above a point of its own frame. Beyond the edges it is that of the nearest edge.
-HeftStatus heft_shape_get_height(struct HeftShape shape, float x, float y, float *height);
+HeftStatus heft_shape_get_height(HeftShape shape, float x, float y, float *height);
 
 // Fills `options` with the defaults. `size` is its sizeof.
-HeftStatus heft_ray_options_init(struct HeftRayOptions *options, size_t size);
+HeftStatus heft_ray_options_init(HeftRayOptions *options, size_t size);
 
 // The bounds of a shape in the world, rounded outward.
-HeftStatus heft_shape_compute_aabb(const struct HeftPlaced *placed, struct HeftAabb *bounds);
+HeftStatus heft_shape_compute_aabb(const HeftPlaced *placed, HeftAabb *bounds);
 
 // How far a shape lies in front of a plane (positive) or behind it (negative), or zero if it lies on both sides.
-HeftStatus heft_shape_test_plane(const struct HeftPlaced *placed, const struct HeftPlane *plane, float *distance);
+HeftStatus heft_shape_test_plane(const HeftPlaced *placed, const HeftPlane *plane, float *distance);
 
 // Whether a point lies in a solid, beneath a height field, or inside a closed mesh that faces outward.
-HeftStatus heft_shape_contains_point(const struct HeftPlaced *placed, struct HeftPosition point, HeftBool *contains);
+HeftStatus heft_shape_contains_point(const HeftPlaced *placed, HeftPosition point, HeftBool *contains);
 
 // Whether two shapes share a point.
-HeftStatus heft_shape_overlap(const struct HeftPlaced *a, const struct HeftPlaced *b, HeftBool *overlap);
+HeftStatus heft_shape_overlap(const HeftPlaced *a, const HeftPlaced *b, HeftBool *overlap);
 
 // The nearest points of two shapes, or their deepest overlap, if they are no more than `max_distance` apart, which may
 // be infinite. `size` is the sizeof `contact`.
-HeftStatus heft_shape_closest(const struct HeftPlaced *a,
-                              const struct HeftPlaced *b,
+HeftStatus heft_shape_closest(const HeftPlaced *a,
+                              const HeftPlaced *b,
                               float max_distance,
-                              struct HeftContact *contact,
+                              HeftContact *contact,
                               size_t size);
 
 // The points where two shapes are no more than `margin` apart: up to four for each pair of convex pieces. `stride` is
 // the sizeof a contact. `count` receives the full number, which may exceed `capacity`.
-HeftStatus heft_shape_contacts(const struct HeftPlaced *a,
-                               const struct HeftPlaced *b,
+HeftStatus heft_shape_contacts(const HeftPlaced *a,
+                               const HeftPlaced *b,
                                float margin,
-                               struct HeftContact *contacts,
+                               HeftContact *contacts,
                                size_t capacity,
                                size_t stride,
                                size_t *count);
 
 // Where a shape first touches a target as it shifts by `motion` without turning. If they overlap already, that is a
 // hit at fraction 0. `size` is the sizeof `hit`.
-HeftStatus heft_shape_sweep(const struct HeftPlaced *moving,
-                            struct HeftVec3 motion,
-                            const struct HeftPlaced *target,
-                            struct HeftHit *hit,
+HeftStatus heft_shape_sweep(const HeftPlaced *moving,
+                            HeftVec3 motion,
+                            const HeftPlaced *target,
+                            HeftHit *hit,
                             size_t size);
 
 // The hits of a ray on a shape. `stride` is the sizeof a hit. `count` receives the full number, which may exceed
 // `capacity`.
-HeftStatus heft_shape_cast_ray(const struct HeftPlaced *placed,
-                               const struct HeftRay *ray,
+HeftStatus heft_shape_cast_ray(const HeftPlaced *placed,
+                               const HeftRay *ray,
                                HeftRayMode mode,
-                               const struct HeftRayOptions *options,
-                               struct HeftHit *hits,
+                               const HeftRayOptions *options,
+                               HeftHit *hits,
                                size_t capacity,
                                size_t stride,
                                size_t *count);
 
 // The first hit of each of `count` rays on a shape. `stride` is the sizeof a hit.
-HeftStatus heft_shape_cast_rays(const struct HeftPlaced *placed,
-                                const struct HeftRay *rays,
+HeftStatus heft_shape_cast_rays(const HeftPlaced *placed,
+                                const HeftRay *rays,
                                 size_t count,
-                                const struct HeftRayOptions *options,
-                                struct HeftHit *hits,
+                                const HeftRayOptions *options,
+                                HeftHit *hits,
                                 size_t stride);
 
 // A ball about the origin.
-HeftStatus heft_shape_sphere(float radius, struct HeftShape *shape);
+HeftStatus heft_shape_sphere(float radius, HeftShape *shape);
 
 // A box about the origin.
-HeftStatus heft_shape_box(struct HeftVec3 half_extents, struct HeftShape *shape);
+HeftStatus heft_shape_box(HeftVec3 half_extents, HeftShape *shape);
 
 // All points within `radius` of the segment from `-half_height` to `half_height` along Z.
-HeftStatus heft_shape_capsule(float radius, float half_height, struct HeftShape *shape);
+HeftStatus heft_shape_capsule(float radius, float half_height, HeftShape *shape);
 
 // A true cylinder about the origin, along Z.
-HeftStatus heft_shape_cylinder(float radius, float half_height, struct HeftShape *shape);
+HeftStatus heft_shape_cylinder(float radius, float half_height, HeftShape *shape);
 
 // All points where `a x + b y + c z <= d`.
-HeftStatus heft_shape_plane(float a, float b, float c, float d, struct HeftShape *shape);
+HeftStatus heft_shape_plane(float a, float b, float c, float d, HeftShape *shape);
 
 // A box given by its corners, which `heft_shape_transformed` keeps along the axes.
-HeftStatus heft_shape_aligned_box(struct HeftAabb bounds, struct HeftShape *shape);
+HeftStatus heft_shape_aligned_box(HeftAabb bounds, HeftShape *shape);
 
 // A finite segment with no thickness.
-HeftStatus heft_shape_ray(struct HeftVec3 start, struct HeftVec3 end, struct HeftShape *shape);
+HeftStatus heft_shape_ray(HeftVec3 start, HeftVec3 end, HeftShape *shape);
 
 // The convex hull of any points. A flat cloud is thickened to 1 mm, and one with many corners is simplified.
-HeftStatus heft_shape_convex_hull(const struct HeftVec3 *points, size_t count, struct HeftShape *shape);
+HeftStatus heft_shape_convex_hull(const HeftVec3 *points, size_t count, HeftShape *shape);
 
 // A surface of triangles, with three of `indices` for each. Triangles with no area are ignored.
-HeftStatus heft_shape_mesh(const struct HeftVec3 *vertices,
+HeftStatus heft_shape_mesh(const HeftVec3 *vertices,
                            size_t vertex_count,
                            const uint32_t *indices,
                            size_t triangle_count,
-                           struct HeftShape *shape);
+                           HeftShape *shape);
 
 // Ground whose sample `heights[y * columns + x]` lies at `(x * cell_x, y * cell_y)`. Each cell is split along the
 // diagonal from `(x, y)` to `(x + 1, y + 1)`, and all beneath the surface is solid.
@@ -1608,153 +1497,153 @@ HeftStatus heft_shape_height_field(const float *heights,
                                    size_t rows,
                                    float cell_x,
                                    float cell_y,
-                                   struct HeftShape *shape);
+                                   HeftShape *shape);
 
 // Several shapes as one. They may be compounds themselves, and their handles may be given up afterwards.
-HeftStatus heft_shape_compound(const struct HeftChild *children, size_t count, struct HeftShape *shape);
+HeftStatus heft_shape_compound(const HeftChild *children, size_t count, HeftShape *shape);
 
 // A shape stretched along its own axes by positive factors. A mesh shares its triangles with the original, and a
 // round shape that would not stay round becomes a hull.
-HeftStatus heft_shape_scaled(struct HeftShape original, struct HeftVec3 scale, struct HeftShape *shape);
+HeftStatus heft_shape_scaled(HeftShape original, HeftVec3 scale, HeftShape *shape);
 
 // A shape that lies in its own frame where the original lies at `pose`.
-HeftStatus heft_shape_transformed(struct HeftShape original, struct HeftPose pose, struct HeftShape *shape);
+HeftStatus heft_shape_transformed(HeftShape original, HeftPose pose, HeftShape *shape);
 
 // The exact mass, centre and inertia at a density in kg/m³. At a density of 1 the mass is the volume. Planes, rays,
 // height fields and open meshes have none.
-HeftStatus heft_shape_mass_properties(struct HeftShape shape, float density, struct HeftMassProperties *properties);
+HeftStatus heft_shape_mass_properties(HeftShape shape, float density, HeftMassProperties *properties);
 
 // A shape with each mesh replaced by a few hulls, so that it can be a moving body. A convex mesh becomes one hull.
-HeftStatus heft_shape_decomposed(struct HeftShape original, struct HeftShape *shape);
+HeftStatus heft_shape_decomposed(HeftShape original, HeftShape *shape);
 
 // Makes an empty space.
-HeftStatus heft_space_create(struct HeftSpace *space);
+HeftStatus heft_space_create(HeftSpace *space);
 
 // Destroys a space and its geoms.
-HeftStatus heft_space_destroy(struct HeftSpace space);
+HeftStatus heft_space_destroy(HeftSpace space);
 
 // Moves each geom whose body is one of a world's to that body's pose.
-HeftStatus heft_space_follow_world(struct HeftSpace space, struct HeftWorld world);
+HeftStatus heft_space_follow_world(HeftSpace space, HeftWorld world);
 
 // Lists the geoms of a space. `count` receives the full number, which may exceed `capacity`.
-HeftStatus heft_space_get_geoms(struct HeftSpace space, struct HeftGeom *geoms, size_t capacity, size_t *count);
+HeftStatus heft_space_get_geoms(HeftSpace space, HeftGeom *geoms, size_t capacity, size_t *count);
 
 // Finds the pairs of geoms whose bounds overlap, if either one's collide bits have a category of the other and they
 // do not follow the same body. Each `a` is of `space` and each `b` of `other`, which may be the same space. `count`
 // receives the full number, which may exceed `capacity`.
-HeftStatus heft_space_find_pairs(struct HeftSpace space,
-                                 struct HeftSpace other,
-                                 struct HeftGeomPair *pairs,
+HeftStatus heft_space_find_pairs(HeftSpace space,
+                                 HeftSpace other,
+                                 HeftGeomPair *pairs,
                                  size_t capacity,
                                  size_t *count);
 
 // Finds the geoms that overlap a shape and have a category in `mask`. `count` receives the full number, which may
 // exceed `capacity`.
-HeftStatus heft_space_find_overlapping(struct HeftSpace space,
-                                       const struct HeftPlaced *placed,
+HeftStatus heft_space_find_overlapping(HeftSpace space,
+                                       const HeftPlaced *placed,
                                        uint32_t mask,
-                                       struct HeftGeom *geoms,
+                                       HeftGeom *geoms,
                                        size_t capacity,
                                        size_t *count);
 
 // Finds the geoms that are at least partly in a frustum and have a category in `mask`. `count` receives the full
 // number, which may exceed `capacity`.
-HeftStatus heft_space_find_in_frustum(struct HeftSpace space,
-                                      struct HeftFrustum frustum,
+HeftStatus heft_space_find_in_frustum(HeftSpace space,
+                                      HeftFrustum frustum,
                                       uint32_t mask,
-                                      struct HeftGeom *geoms,
+                                      HeftGeom *geoms,
                                       size_t capacity,
                                       size_t *count);
 
 // The hits of a ray in a space. `stride` is the sizeof a hit. `count` receives the full number, which may exceed
 // `capacity`.
-HeftStatus heft_space_cast_ray(struct HeftSpace space,
-                               const struct HeftRay *ray,
+HeftStatus heft_space_cast_ray(HeftSpace space,
+                               const HeftRay *ray,
                                HeftRayMode mode,
-                               const struct HeftRayOptions *options,
-                               struct HeftHit *hits,
+                               const HeftRayOptions *options,
+                               HeftHit *hits,
                                size_t capacity,
                                size_t stride,
                                size_t *count);
 
 // The first hit of each of `count` rays in a space. `stride` is the sizeof a hit.
-HeftStatus heft_space_cast_rays(struct HeftSpace space,
-                                const struct HeftRay *rays,
+HeftStatus heft_space_cast_rays(HeftSpace space,
+                                const HeftRay *rays,
                                 size_t count,
-                                const struct HeftRayOptions *options,
-                                struct HeftHit *hits,
+                                const HeftRayOptions *options,
+                                HeftHit *hits,
                                 size_t stride);
 
 // The first geom with a category in `mask` that a shape touches as it shifts by `motion`. `size` is the sizeof `hit`.
-HeftStatus heft_space_sweep(struct HeftSpace space,
-                            const struct HeftPlaced *moving,
-                            struct HeftVec3 motion,
+HeftStatus heft_space_sweep(HeftSpace space,
+                            const HeftPlaced *moving,
+                            HeftVec3 motion,
                             uint32_t mask,
-                            struct HeftHit *hit,
+                            HeftHit *hit,
                             size_t size);
 
 // Brings a body's origin to `position` and holds it there against gravity, covering 63% of the way in `timescale`
 // seconds, at up to 50 m/s. A null position lets it go. A vehicle ignores this.
-HeftStatus heft_body_move_to(struct HeftWorld world,
-                             struct HeftBody body,
-                             const struct HeftPosition *position,
+HeftStatus heft_body_move_to(HeftWorld world,
+                             HeftBody body,
+                             const HeftPosition *position,
                              float timescale);
 
 // Turns a body to `rotation` and holds it there, covering 63% of the angle in `timescale` seconds. A null rotation
 // lets it go.
-HeftStatus heft_body_look_at(struct HeftWorld world,
-                             struct HeftBody body,
-                             const struct HeftQuat *rotation,
+HeftStatus heft_body_look_at(HeftWorld world,
+                             HeftBody body,
+                             const HeftQuat *rotation,
                              float timescale);
 
 // Holds a body at a height, and leaves it free to move sideways. A null `hover` lets it go. A vehicle ignores
 // this, and so does a body with a position to reach.
-HeftStatus heft_body_hover(struct HeftWorld world, struct HeftBody body, const struct HeftHover *hover);
+HeftStatus heft_body_hover(HeftWorld world, HeftBody body, const HeftHover *hover);
 
 // Reads the size of a world and the cost of its last step. `size` is the sizeof `statistics`.
-HeftStatus heft_world_get_statistics(struct HeftWorld world, struct HeftStatistics *statistics, size_t size);
+HeftStatus heft_world_get_statistics(HeftWorld world, HeftStatistics *statistics, size_t size);
 
 // Lists up to `capacity` bodies that are awake or throttled, the costliest first. `stride` is the sizeof a record.
 // Like the calls that follow, it waits for a step that is under way.
-HeftStatus heft_world_get_costliest_bodies(struct HeftWorld world,
-                                           struct HeftBodyCost *costs,
+HeftStatus heft_world_get_costliest_bodies(HeftWorld world,
+                                           HeftBodyCost *costs,
                                            size_t capacity,
                                            size_t stride,
                                            size_t *count);
 
 // Reads a hash of every pose and velocity. The same calls give the same hash, on any machine and thread count.
-HeftStatus heft_world_get_state_hash(struct HeftWorld world, uint64_t *hash);
+HeftStatus heft_world_get_state_hash(HeftWorld world, uint64_t *hash);
 
 // Reads why a body, or a character's, is awake and what it costs. `size` is the sizeof `inspection`.
-HeftStatus heft_body_inspect(struct HeftWorld world,
-                             struct HeftBody body,
-                             struct HeftBodyInspection *inspection,
+HeftStatus heft_body_inspect(HeftWorld world,
+                             HeftBody body,
+                             HeftBodyInspection *inspection,
                              size_t size);
 
 // Lists what touches a body, or a character's. `count` receives the full number, which may exceed `capacity`.
-HeftStatus heft_body_get_touching(struct HeftWorld world,
-                                  struct HeftBody body,
-                                  struct HeftBodyPart *parts,
+HeftStatus heft_body_get_touching(HeftWorld world,
+                                  HeftBody body,
+                                  HeftBodyPart *parts,
                                   size_t capacity,
                                   size_t *count);
 
 // Fills `def` with the defaults. `size` is its sizeof.
-HeftStatus heft_joint_def_init(struct HeftJointDef *def, size_t size);
+HeftStatus heft_joint_def_init(HeftJointDef *def, size_t size);
 
 // Joins two bodies, or a body and the world. The joint acts while either is dynamic, and goes when either does.
-HeftStatus heft_joint_create(struct HeftWorld world, const struct HeftJointDef *def, struct HeftJoint *joint);
+HeftStatus heft_joint_create(HeftWorld world, const HeftJointDef *def, HeftJoint *joint);
 
 // Removes a joint, and wakes its bodies.
-HeftStatus heft_joint_destroy(struct HeftWorld world, struct HeftJoint joint);
+HeftStatus heft_joint_destroy(HeftWorld world, HeftJoint joint);
 
 // Describes a joint. `size` is the sizeof `def`.
-HeftStatus heft_joint_get_def(struct HeftWorld world, struct HeftJoint joint, struct HeftJointDef *def, size_t size);
+HeftStatus heft_joint_get_def(HeftWorld world, HeftJoint joint, HeftJointDef *def, size_t size);
 
 // Changes anything about a joint but its bodies, and wakes them.
-HeftStatus heft_joint_configure(struct HeftWorld world, struct HeftJoint joint, const struct HeftJointDef *def);
+HeftStatus heft_joint_configure(HeftWorld world, HeftJoint joint, const HeftJointDef *def);
 
 // Reads what a joint carries. This waits for a step that is under way.
-HeftStatus heft_joint_get_load(struct HeftWorld world, struct HeftJoint joint, struct HeftJointLoad *load);
+HeftStatus heft_joint_get_load(HeftWorld world, HeftJoint joint, HeftJointLoad *load);
 
 // The library's `HEFT_ABI_MAJOR` times 65536, plus its `HEFT_ABI_MINOR`. A program needs the major number of
 // its header, and at least the minor one.
@@ -1772,164 +1661,164 @@ HeftStatus heft_set_log_callback(HeftLogCallback callback, void *context, HeftLo
 HeftStatus heft_shape_mesh_asset(const uint8_t *bytes,
                                  size_t byte_count,
                                  HeftMeshAssetUse usage,
-                                 struct HeftShape *shape);
+                                 HeftShape *shape);
 
 // Fills `filter` with the defaults. `size` is its sizeof.
-HeftStatus heft_query_filter_init(struct HeftQueryFilter *filter, size_t size);
+HeftStatus heft_query_filter_init(HeftQueryFilter *filter, size_t size);
 
 // Finds the nearest hit of a ray. `size` is the sizeof `hit`.
 //
 // Like every query, it never waits for the solver, and sees every earlier edit unless a step is under way.
-HeftStatus heft_world_cast_ray(struct HeftWorld world,
-                               const struct HeftRay *ray,
-                               const struct HeftQueryFilter *filter,
-                               struct HeftWorldHit *hit,
+HeftStatus heft_world_cast_ray(HeftWorld world,
+                               const HeftRay *ray,
+                               const HeftQueryFilter *filter,
+                               HeftWorldHit *hit,
                                size_t size);
 
 // Finds any hit of a ray, which is quicker than finding the nearest. `size` is the sizeof `hit`.
-HeftStatus heft_world_cast_ray_any(struct HeftWorld world,
-                                   const struct HeftRay *ray,
-                                   const struct HeftQueryFilter *filter,
-                                   struct HeftWorldHit *hit,
+HeftStatus heft_world_cast_ray_any(HeftWorld world,
+                                   const HeftRay *ray,
+                                   const HeftQueryFilter *filter,
+                                   HeftWorldHit *hit,
                                    size_t size);
 
 // Finds where a ray first meets each part, nearest first, and stops at `capacity` hits.
 // `stride` is the sizeof a hit.
-HeftStatus heft_world_cast_ray_all(struct HeftWorld world,
-                                   const struct HeftRay *ray,
-                                   const struct HeftQueryFilter *filter,
-                                   struct HeftWorldHit *hits,
+HeftStatus heft_world_cast_ray_all(HeftWorld world,
+                                   const HeftRay *ray,
+                                   const HeftQueryFilter *filter,
+                                   HeftWorldHit *hits,
                                    size_t capacity,
                                    size_t stride,
                                    size_t *count);
 
 // Finds the nearest hit of each of `count` rays, all against one state of the world. `stride` is the sizeof a hit.
-HeftStatus heft_world_cast_rays(struct HeftWorld world,
-                                const struct HeftRay *rays,
+HeftStatus heft_world_cast_rays(HeftWorld world,
+                                const HeftRay *rays,
                                 size_t count,
-                                const struct HeftQueryFilter *filter,
-                                struct HeftWorldHit *hits,
+                                const HeftQueryFilter *filter,
+                                HeftWorldHit *hits,
                                 size_t stride);
 
 // Finds the first thing that a shape meets as it moves without turning. `size` is the sizeof `hit`.
-HeftStatus heft_world_cast_shape(struct HeftWorld world,
-                                 struct HeftShape shape,
-                                 const struct HeftPose *pose,
-                                 struct HeftVec3 motion,
-                                 const struct HeftQueryFilter *filter,
-                                 struct HeftWorldHit *hit,
+HeftStatus heft_world_cast_shape(HeftWorld world,
+                                 HeftShape shape,
+                                 const HeftPose *pose,
+                                 HeftVec3 motion,
+                                 const HeftQueryFilter *filter,
+                                 HeftWorldHit *hit,
                                  size_t size);
 
 // Finds the closest point of each part within `margin` of a shape, nearest first; with no margin, of those that
 // overlap it. `stride` is the sizeof a hit. `count` receives the full number, which may exceed `capacity`.
-HeftStatus heft_world_overlap_shape(struct HeftWorld world,
-                                    struct HeftShape shape,
-                                    const struct HeftPose *pose,
+HeftStatus heft_world_overlap_shape(HeftWorld world,
+                                    HeftShape shape,
+                                    const HeftPose *pose,
                                     float margin,
-                                    const struct HeftQueryFilter *filter,
-                                    struct HeftWorldHit *hits,
+                                    const HeftQueryFilter *filter,
+                                    HeftWorldHit *hits,
                                     size_t capacity,
                                     size_t stride,
                                     size_t *count);
 
 // Finds the bodies whose boxes meet a box. `count` receives the full number, which may exceed `capacity`.
-HeftStatus heft_world_find_bodies_in_box(struct HeftWorld world,
-                                         const struct HeftAabb *region,
-                                         const struct HeftQueryFilter *filter,
-                                         struct HeftBody *bodies,
+HeftStatus heft_world_find_bodies_in_box(HeftWorld world,
+                                         const HeftAabb *region,
+                                         const HeftQueryFilter *filter,
+                                         HeftBody *bodies,
                                          size_t capacity,
                                          size_t *count);
 
 // Finds the bodies that are at least partly inside a frustum. `count` receives the full number.
-HeftStatus heft_world_find_bodies_in_frustum(struct HeftWorld world,
-                                             struct HeftFrustum frustum,
-                                             const struct HeftQueryFilter *filter,
-                                             struct HeftBody *bodies,
+HeftStatus heft_world_find_bodies_in_frustum(HeftWorld world,
+                                             HeftFrustum frustum,
+                                             const HeftQueryFilter *filter,
+                                             HeftBody *bodies,
                                              size_t capacity,
                                              size_t *count);
 
 // Writes the world as it stands to a file, and then every edit and step. `heft replay` reproduces that bit for bit.
 //
 // Sleepers wake as it starts. It stops by itself at `max_bytes`, or if the disk is full, and the world goes on.
-HeftStatus heft_world_start_recording(struct HeftWorld world, const char *path, uint64_t max_bytes);
+HeftStatus heft_world_start_recording(HeftWorld world, const char *path, uint64_t max_bytes);
 
 // Names things in the recording, if one is running.
-HeftStatus heft_world_label_recording(struct HeftWorld world, const struct HeftLabel *labels, size_t count);
+HeftStatus heft_world_label_recording(HeftWorld world, const HeftLabel *labels, size_t count);
 
 // Ends the recording, if one is running.
-HeftStatus heft_world_stop_recording(struct HeftWorld world);
+HeftStatus heft_world_stop_recording(HeftWorld world);
 
 // Says how the latest recording stands. `size` is the sizeof of `status`.
-HeftStatus heft_world_get_recording_status(struct HeftWorld world, struct HeftRecordingStatus *status, size_t size);
+HeftStatus heft_world_get_recording_status(HeftWorld world, HeftRecordingStatus *status, size_t size);
 
 // Writes a web page that shows the world's collision shapes in 3D, as they are now.
-HeftStatus heft_world_write_page(struct HeftWorld world,
+HeftStatus heft_world_write_page(HeftWorld world,
                                  const char *path,
                                  const char *title,
-                                 const struct HeftLabel *labels,
+                                 const HeftLabel *labels,
                                  size_t count);
 
 // Gives up a shape's handle. Bodies and compounds that use the shape keep it alive.
-HeftStatus heft_shape_destroy(struct HeftShape shape);
+HeftStatus heft_shape_destroy(HeftShape shape);
 
 // Why the calling thread's latest refused call was refused, in UTF-8. Never null.
 // The text lasts until the thread's next refused call.
 const char *heft_last_error(void);
 
 // Fills `def` with the defaults of a type. `size` is its sizeof.
-HeftStatus heft_vehicle_def_init(struct HeftVehicleDef *def,
+HeftStatus heft_vehicle_def_init(HeftVehicleDef *def,
                                  size_t size,
                                  HeftVehicleType preset,
                                  HeftVehicleModel model);
 
 // Makes a body a vehicle with its motors off, or with a null `def` an ordinary body again. Values are clamped to
 // their ranges. The other vehicle calls do nothing to a body that is not a vehicle.
-HeftStatus heft_body_set_vehicle(struct HeftWorld world, struct HeftBody body, const struct HeftVehicleDef *def);
+HeftStatus heft_body_set_vehicle(HeftWorld world, HeftBody body, const HeftVehicleDef *def);
 
 // Changes one parameter to `count` floats: one, three for a vector or four for a quaternion. One float fills a
 // whole vector. Setting a motor's direction starts that motor at full strength.
-HeftStatus heft_vehicle_set(struct HeftWorld world,
-                            struct HeftBody body,
+HeftStatus heft_vehicle_set(HeftWorld world,
+                            HeftBody body,
                             HeftVehicleParameter parameter,
                             const float *values,
                             size_t count);
 
 // Switches some flags on or off, and leaves the others.
-HeftStatus heft_vehicle_set_flags(struct HeftWorld world, struct HeftBody body, HeftVehicleFlags flags, HeftBool on);
+HeftStatus heft_vehicle_set_flags(HeftWorld world, HeftBody body, HeftVehicleFlags flags, HeftBool on);
 
 // Says where the driver looks, in world axes, for the mouselook flags. Null means that nobody is in mouselook.
-HeftStatus heft_vehicle_set_camera(struct HeftWorld world, struct HeftBody body, const struct HeftVec3 *direction);
+HeftStatus heft_vehicle_set_camera(HeftWorld world, HeftBody body, const HeftVec3 *direction);
 
 // Switches both motors off until their directions are set again.
-HeftStatus heft_vehicle_stop_motors(struct HeftWorld world, struct HeftBody body);
+HeftStatus heft_vehicle_stop_motors(HeftWorld world, HeftBody body);
 
 // Fills `settings` with the defaults. `size` is its sizeof.
-HeftStatus heft_world_settings_init(struct HeftWorldSettings *settings, size_t size);
+HeftStatus heft_world_settings_init(HeftWorldSettings *settings, size_t size);
 
 // Creates an empty world. `settings` may be null, for the defaults.
-HeftStatus heft_world_create(const struct HeftWorldSettings *settings, struct HeftWorld *world);
+HeftStatus heft_world_create(const HeftWorldSettings *settings, HeftWorld *world);
 
 // Destroys a world and all that is in it. Calls that are under way on other threads finish first.
-HeftStatus heft_world_destroy(struct HeftWorld world);
+HeftStatus heft_world_destroy(HeftWorld world);
 
 // Reads the settings. `size` is their sizeof.
-HeftStatus heft_world_get_settings(struct HeftWorld world, struct HeftWorldSettings *settings, size_t size);
+HeftStatus heft_world_get_settings(HeftWorld world, HeftWorldSettings *settings, size_t size);
 
 // Changes the settings.
-HeftStatus heft_world_set_settings(struct HeftWorld world, const struct HeftWorldSettings *settings);
+HeftStatus heft_world_set_settings(HeftWorld world, const HeftWorldSettings *settings);
 
 // Names the static, upright height field that things hover over, and from under which characters are rescued.
 // A null body means none.
-HeftStatus heft_world_set_terrain(struct HeftWorld world, struct HeftBody body);
+HeftStatus heft_world_set_terrain(HeftWorld world, HeftBody body);
 
 // Advances by `seconds`, in equal ticks of at most about 1/55 s. A step of no time only applies the edits so far.
 //
 // `frame` may be null. Otherwise `frame_size` is its sizeof, and it receives what happened. Its arrays last until
 // the world is stepped again or destroyed.
-HeftStatus heft_world_step(struct HeftWorld world, float seconds, struct HeftFrame *frame, size_t frame_size);
+HeftStatus heft_world_step(HeftWorld world, float seconds, HeftFrame *frame, size_t frame_size);
 
 // Makes the next step fail with `HEFT_INTERNAL_ERROR`, so that a program can test how it recovers.
-HeftStatus heft_world_inject_fault(struct HeftWorld world);
+HeftStatus heft_world_inject_fault(HeftWorld world);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -22,7 +22,10 @@ usage: cargo xtask COMMAND
   install BIN [--profile NAME]  build Heft and copy it into OpenSim's bin folder
   uninstall BIN                 remove exactly those files
   bench [OPTION VALUE]...       compare Heft with Rapier: --scenes A,B --threads N --scale F --rounds N --chart SVG
-  bindings [--check]            generate the C header and the C# declarations, or fail if they are stale";
+  bindings [--check]            generate the C header and the C# declarations, or fail if they are stale
+
+The tests read OPENSIM_BIN (else ~/opensim/bin), HEFT_PROFILE (the Cargo profile of the library that C and C# test)
+and HEFT_SOAK_MINUTES (the simulated length of the shim's soak).";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
