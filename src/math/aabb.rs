@@ -85,6 +85,12 @@ impl Aabb {
         Self::new(self.min - margin, self.max + margin)
     }
 
+    /// Moved by an offset.
+    #[inline]
+    pub fn moved(&self, by: Vec3) -> Self {
+        Self::new(self.min + by, self.max + by)
+    }
+
     /// All that the box covers while it moves by `motion`.
     #[inline]
     pub fn swept(&self, motion: Vec3) -> Self {

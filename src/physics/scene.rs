@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::{BodyDef, BodyId, BodyKind, BodyPart, Filter, Material, Part};
-use crate::collision::{Shape, Tree};
-use crate::math::{Aabb, Pose};
+use crate::collision::{Convex, Shape, Tree};
+use crate::math::simd::prefetch;
+use crate::math::{Aabb, Frame, Pose};
 
 /// A moving body's box in the query tree has this much room, so that most steps leave the tree alone.
 const QUERY_BOX_MARGIN_M: f32 = 0.25;
+/// And it reaches up to this far along the body's course.
+const QUERY_BOX_LEAD_M: f32 = 1.5;
 /// Fewer new static bodies than this are never worth a rebuild of the tree.
 const LEAST_BULK_LOAD: usize = 64;
 
@@ -37,11 +42,36 @@ impl Role {
     }
 }
 
+/// A copy of a simple shape's few numbers, which saves a cache miss on the shape itself.
+#[derive(Clone, Copy, Debug)]
+enum Primitive {
+    Sphere(f32),
+    Capsule(f32, f32),
+    Cuboid(Vec3),
+    Cylinder(f32, f32),
+    Other,
+}
+
+impl Primitive {
+    fn of(shape: &Shape) -> Self {
+        match shape.as_convex() {
+            Some(Convex::Sphere { radius }) => Self::Sphere(radius),
+            Some(Convex::Capsule { radius, half_height }) => Self::Capsule(radius, half_height),
+            Some(Convex::Cuboid { half_extents }) => Self::Cuboid(half_extents),
+            Some(Convex::Cylinder { radius, half_height }) => Self::Cylinder(radius, half_height),
+            _ => Self::Other,
+        }
+    }
+}
+
 /// What collision needs to know of a body.
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 pub(crate) struct Collider {
     pub id: BodyId,
+    /// Changed only through [`Collider::set_shape`].
     pub shape: Shape,
+    primitive: Primitive,
     /// As of the last edit or the end of the last step.
     pub pose: Pose,
     pub parts: Option<Arc<[Part]>>,
@@ -58,6 +88,7 @@ impl Collider {
         Self {
             id,
             shape: def.shape.clone(),
+            primitive: Primitive::of(&def.shape),
             pose: def.pose,
             parts: def.parts.clone(),
             user_data: def.user_data,
@@ -69,8 +100,28 @@ impl Collider {
         }
     }
 
+    pub fn set_shape(&mut self, shape: Shape) {
+        (self.primitive, self.shape) = (Primitive::of(&shape), shape);
+    }
+
+    #[inline]
+    pub fn as_convex(&self) -> Option<Convex<'_>> {
+        match self.primitive {
+            Primitive::Sphere(radius) => Some(Convex::Sphere { radius }),
+            Primitive::Capsule(radius, half_height) => Some(Convex::Capsule { radius, half_height }),
+            Primitive::Cuboid(half_extents) => Some(Convex::Cuboid { half_extents }),
+            Primitive::Cylinder(radius, half_height) => Some(Convex::Cylinder { radius, half_height }),
+            Primitive::Other => self.shape.as_convex(),
+        }
+    }
+
     pub fn aabb(&self) -> Aabb {
         self.shape.aabb(&self.pose)
+    }
+
+    #[inline]
+    pub fn aabb_in(&self, frame: &Frame) -> Aabb {
+        self.as_convex().map_or_else(|| self.shape.aabb_in(frame), |convex| convex.aabb_in(frame))
     }
 
     #[inline]
@@ -112,6 +163,11 @@ impl Scene {
         self.colliders.get(body as usize)?.as_ref()
     }
 
+    #[inline]
+    pub fn prefetch(&self, body: u32) {
+        self.colliders.get(body as usize).into_iter().for_each(prefetch);
+    }
+
     /// The collider of a handle that may be stale.
     pub fn named(&self, id: BodyId) -> Option<&Collider> {
         self.get(id.index()).filter(|collider| collider.id == id)
@@ -141,12 +197,18 @@ impl Scene {
     }
 
     /// Moves a body, whose box is then `aabb`.
-    #[inline]
     pub fn place(&mut self, body: u32, pose: Pose, aabb: Aabb) {
+        self.place_on_course(body, pose, aabb, Vec3::ZERO);
+    }
+
+    /// The same for one that is expected to go on by `ahead`.
+    #[inline]
+    pub fn place_on_course(&mut self, body: u32, pose: Pose, aabb: Aabb, ahead: Vec3) {
         self[body].pose = pose;
         if self[body].role != Role::Static {
             if !self.moving.aabb(body).contains(&aabb) {
-                self.moving.update(body, aabb.grown(QUERY_BOX_MARGIN_M));
+                self.moving
+                    .update(body, aabb.swept(ahead.clamp_length_max(QUERY_BOX_LEAD_M)).grown(QUERY_BOX_MARGIN_M));
             }
         } else if self.fixed.contains(body) {
             self.fixed.update(body, aabb);

@@ -4,6 +4,7 @@ mod api;
 mod contacts;
 mod determinism;
 mod joints;
+mod memory;
 mod motion;
 mod overload;
 mod recording;

@@ -108,6 +108,21 @@ impl Shape {
     }
 }
 
+impl Convex<'_> {
+    /// As [`Shape::visit_ray_hits`].
+    #[inline]
+    pub(crate) fn visit_ray_hits(
+        &self,
+        pose: &Pose,
+        ray: &Ray,
+        options: &RayOptions,
+        max_fraction: f32,
+        mut visit: impl FnMut(RayHit) -> f32,
+    ) {
+        Caster { options, max_fraction, visit: &mut visit }.convex(self, pose, ray);
+    }
+}
+
 struct Caster<'a> {
     options: &'a RayOptions,
     max_fraction: f32,

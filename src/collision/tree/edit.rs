@@ -1,11 +1,16 @@
 //! Inserting, moving and removing items.
 
+use glam::Vec3;
+
 use super::{Entry, ITEM, LANES, NOWHERE, Node, ROOT, Tree, node_and_lane};
 use crate::math::Aabb;
 use crate::math::simd::{Baseline, Lanes, WideVec3};
 
 /// The smaller half of a split node keeps at least this many entries.
 const MIN_SPLIT_ENTRIES: usize = 3;
+/// An item that moves may stay in its node if that grows by less than this factor.
+const MOST_STRETCH: f32 = 1.3;
+const STRETCHES_PER_REINSERTION: u32 = 7;
 
 impl Tree {
     /// Adds an item, or moves it if the tree already holds it.
@@ -28,8 +33,17 @@ impl Tree {
     pub fn update(&mut self, item: u32, aabb: Aabb) {
         if self.contains(item) {
             let (node, lane) = node_and_lane(self.places[item as usize]);
-            if self.is_within_bounds_of(node, &aabb) {
-                return self.nodes[node].set_aabb(lane, aabb);
+            let before = self.bounds_of(node);
+            self.nodes[node].set_aabb(lane, aabb);
+            if before.contains(&aabb) {
+                return;
+            }
+            // Neighbours that travel together keep their node. Some are placed afresh anyway, or it could grow for ever.
+            self.stretches = self.stretches.wrapping_add(1);
+            if !self.stretches.is_multiple_of(STRETCHES_PER_REINSERTION)
+                && self.nodes[node].bounds().half_area() < MOST_STRETCH * before.half_area()
+            {
+                return self.refit_ancestors(node);
             }
         }
         self.insert(item, aabb);
@@ -53,19 +67,20 @@ impl Tree {
         if parent != NOWHERE && last == 1 {
             self.put(parent, self.nodes[node].entry(0));
             self.free_node(node);
-            self.shrink_ancestors(node_and_lane(parent).0);
+            self.refit_ancestors(node_and_lane(parent).0);
         } else {
-            self.shrink_ancestors(node);
+            self.refit_ancestors(node);
         }
     }
 
-    fn is_within_bounds_of(&self, node: usize, aabb: &Aabb) -> bool {
+    /// As its parent has them. The root has no bounds.
+    fn bounds_of(&self, node: usize) -> Aabb {
         let place = self.nodes[node].parent;
         let (parent, lane) = node_and_lane(place);
-        place == NOWHERE || self.nodes[parent].aabb(lane).contains(aabb)
+        if place == NOWHERE { Aabb::new(Vec3::NEG_INFINITY, Vec3::INFINITY) } else { self.nodes[parent].aabb(lane) }
     }
 
-    fn shrink_ancestors(&mut self, mut node: usize) {
+    fn refit_ancestors(&mut self, mut node: usize) {
         while self.nodes[node].parent != NOWHERE {
             let (parent, lane) = node_and_lane(self.nodes[node].parent);
             let bounds = self.nodes[node].bounds();

@@ -6,8 +6,10 @@ mod build;
 mod edit;
 mod traverse;
 
+use glam::Vec3;
+
 use crate::math::Aabb;
-use crate::math::simd::{LANES, Row, WideVec3};
+use crate::math::simd::{Baseline, LANES, Lanes, Row, WideVec3};
 
 /// Marks a child as an item and not a node.
 const ITEM: u32 = 1 << 31;
@@ -25,6 +27,8 @@ pub struct Tree {
     /// Where each item is.
     places: Vec<Place>,
     len: usize,
+    /// Counts the moves that stretched a node.
+    stretches: u32,
 }
 
 /// The first `count` lanes are in use, and the rest hold empty boxes.
@@ -67,8 +71,12 @@ impl Node {
         Entry { aabb: self.aabb(lane), child: self.children[lane] }
     }
 
+    #[inline]
     fn bounds(&self) -> Aabb {
-        (0..self.count as usize).fold(Aabb::EMPTY, |bounds, lane| bounds.union(&self.aabb(lane)))
+        let (min, max) = (self.min.load::<Baseline>(), self.max.load::<Baseline>());
+        let lanes = Baseline::transpose([min.x, min.y, min.z, min.z, -max.x, -max.y, -max.z, -max.z]);
+        let least = lanes[1..].iter().fold(lanes[0], |least, &lane| least.min(lane)).row().0;
+        Aabb::new(Vec3::from_slice(&least), -Vec3::from_slice(&least[4..]))
     }
 }
 

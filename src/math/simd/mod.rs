@@ -127,6 +127,19 @@ pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     VectorPath::widest().run(kernel)
 }
 
+/// Starts to bring a value into the cache, so that several misses can overlap.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of::<T>()).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 CPU has SSE, and a prefetch neither reads nor faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
 /// The indices of the set bits of a mask, lowest first.
 #[inline(always)]
 pub(crate) fn set_lanes(mut bits: u32) -> impl Iterator<Item = usize> {

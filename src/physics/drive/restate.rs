@@ -3,6 +3,10 @@
 use super::{Drive, DriveCommand};
 
 impl Drive {
+    pub fn is_empty(&self) -> bool {
+        self.move_to.is_none() && self.look_at.is_none() && self.hover.is_none() && self.vehicle.is_none()
+    }
+
     pub fn restate(&self) -> impl Iterator<Item = DriveCommand> {
         let targets =
             [DriveCommand::MoveTo(self.move_to), DriveCommand::LookAt(self.look_at), DriveCommand::Hover(self.hover)];

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::Simulation;
 use super::mover::{Activity, Mover};
 use crate::math::{Aabb, Pose};
+use crate::physics::drive::{Drive, DriveCommand};
 use crate::physics::edit::{BodyEdit, Edit};
 use crate::physics::scene::{Collider, Role, Scene};
 use crate::physics::{BodyDef, BodyId, WorldSettings};
@@ -113,9 +114,15 @@ impl Simulation {
                 scene.place(body, pose, scene[body].shape.aabb(&pose));
             }
             (BodyEdit::Teleport(pose) | BodyEdit::Glide(pose), _) => self.teleport(scene, body, pose),
-            (BodyEdit::Drive(command), None) => self.parked_drives.entry(body).or_default().apply(command),
+            (BodyEdit::Drive(command), None) => {
+                let drive = commanded(self.parked_drives.remove(&body), command);
+                self.parked_drives.extend(drive.map(|drive| (body, drive)));
+            }
             (_, None) | (BodyEdit::Asleep(false), _) => {}
-            (BodyEdit::Drive(command), Some(mover)) => mover.drive.get_or_insert_default().apply(command),
+            (BodyEdit::Drive(command), Some(mover)) => {
+                mover.drive = commanded(mover.drive.take(), command);
+                mover.friction_scale = if mover.drive.is_some() { mover.friction_scale } else { 1.0 };
+            }
             (BodyEdit::LinearVelocity(velocity), Some(mover)) => mover.linear_velocity = velocity,
             (BodyEdit::AngularVelocity(velocity), Some(mover)) => mover.angular_velocity = velocity,
             (BodyEdit::Impulse(push), Some(mover)) => {
@@ -189,7 +196,8 @@ impl Simulation {
 
     fn configure(&mut self, scene: &mut Scene, id: BodyId, def: &BodyDef) {
         let (body, old) = (id.index(), scene[id.index()].clone());
-        let new = Collider { pose: old.pose, suspended: old.suspended, ..Collider::new(id, def) };
+        let mut new = Collider::new(id, def);
+        (new.pose, new.suspended) = (old.pose, old.suspended);
         // Pairs and their touches survive anything but a change in who meets whom.
         let is_reborn = (new.role, new.filter) != (old.role, old.filter);
         let changed_region = changed_region(&old, &new);
@@ -223,6 +231,13 @@ impl Simulation {
         }
         self.movers[body].configure(def);
     }
+}
+
+/// A drive after a command, unless nothing is left for it to do.
+fn commanded(drive: Option<Box<Drive>>, command: DriveCommand) -> Option<Box<Drive>> {
+    let mut drive = drive.unwrap_or_default();
+    drive.apply(command);
+    Some(drive).filter(|drive| !drive.is_empty())
 }
 
 /// Where others could tell one collider from the other.

@@ -3,7 +3,7 @@
 use super::islands::{Fate, Islands};
 use super::mover::{Mover, Movers};
 use super::{NONE, Simulation};
-use crate::physics::Notice;
+
 use crate::physics::pool::Crew;
 use crate::physics::scene::Scene;
 use crate::physics::solver::{Batch, Edge, NO_BODY, SolverBody};
@@ -20,16 +20,11 @@ pub(super) struct Batches {
     in_use: usize,
     /// For each number of sub-steps: that number, the batch that is being filled, and its size.
     open: Vec<(u8, u32, u32)>,
-    troubles: Vec<Vec<Notice>>,
 }
 
 impl Batches {
     pub fn in_use(&self) -> &[Batch] {
         &self.all[..self.in_use]
-    }
-
-    pub fn in_use_and_troubles(&mut self) -> (&[Batch], &mut Vec<Vec<Notice>>) {
-        (&self.all[..self.in_use], &mut self.troubles)
     }
 
     pub fn memory_bytes(&self) -> usize {
@@ -98,35 +93,32 @@ impl Mover {
 impl Simulation {
     pub(super) fn solve(&mut self, scene: &Scene, crew: Crew<'_>) {
         self.batches.deal(&mut self.islands);
-        self.load_bodies();
+        self.seat_bodies();
         self.load_contacts();
         self.joints.load(scene, &self.movers, &self.islands, &mut self.batches);
 
         let (pairs, seconds, path) = (self.pairs.active(), self.clock.tick_seconds, self.vector_path());
-        let batches = &mut self.batches.all[..self.batches.in_use];
+        let (movers, batches) = (self.movers.awake(), &mut self.batches.all[..self.batches.in_use]);
+        let solve = |batch: &mut Batch, crew: Crew<'_>| {
+            batch.load_bodies(crew, |place| movers[place as usize].for_solver());
+            batch.solve(pairs, seconds, path, crew);
+        };
         let is_large = |batch: &Batch| batch.contacts.len() + batch.pins.len() >= LEAST_SHARED_CONSTRAINTS;
-        batches.iter_mut().filter(|batch| is_large(batch)).for_each(|batch| batch.solve(pairs, seconds, path, crew));
+        batches.iter_mut().filter(|batch| is_large(batch)).for_each(|batch| solve(batch, crew));
         crew.chunks(batches, 1, |_, batches| {
-            batches
-                .iter_mut()
-                .filter(|batch| !is_large(batch))
-                .for_each(|batch| batch.solve(pairs, seconds, path, Crew::SOLO));
+            batches.iter_mut().filter(|batch| !is_large(batch)).for_each(|batch| solve(batch, Crew::SOLO));
         });
 
         self.joints.unload(self.batches.in_use(), seconds);
         self.integrate(scene, crew);
     }
 
-    fn load_bodies(&mut self) {
-        for (mover, member) in self.movers.awake_mut().iter_mut().zip(&mut self.islands.members) {
+    fn seat_bodies(&mut self) {
+        for (place, member) in (0..).zip(&mut self.islands.members) {
             let batch = self.islands.list[member.island as usize].batch;
-            let is_solved = batch != NONE && member.yields;
-            mover.solved_at = if is_solved {
-                [batch, self.batches.all[batch as usize].add_body(mover.for_solver())]
-            } else {
-                [NONE; 2]
-            };
-            member.solved_at = mover.solved_at;
+            if batch != NONE && member.yields {
+                member.solved_at = [batch, self.batches.all[batch as usize].reserve_body(place)];
+            }
         }
     }
 

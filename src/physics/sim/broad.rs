@@ -9,10 +9,10 @@ use super::mover::{Mover, Movers};
 use super::narrow::contact_margin;
 use super::pairs::Pairs;
 use super::{CHUNK, Simulation};
-use crate::collision::{Shape, Tree};
+use crate::collision::Tree;
 use crate::math::Aabb;
 use crate::physics::pool::Crew;
-use crate::physics::scene::{Role, Scene};
+use crate::physics::scene::{Collider, Role, Scene};
 
 /// A fat box has this share of the body's radius to spare all round, up to a limit.
 const FAT_SHARE: f32 = 0.15;
@@ -27,7 +27,8 @@ pub(super) const CRUSH: usize = 48;
 pub(super) struct BroadPhase {
     /// The fat boxes of all movers but the suspended and the gliding.
     pub tree: Tree,
-    refitted: Vec<u32>,
+    /// The bodies that have just been given new fat boxes.
+    pub refitted: Vec<u32>,
     found: Vec<Found>,
     /// Bodies in a crush for whose pairs there was no room.
     pub jammed: Vec<u32>,
@@ -40,18 +41,17 @@ struct Found {
 }
 
 impl Mover {
-    /// Gives the body a new fat box if this tick could take it out of the old one.
-    pub(super) fn check_fat_box(&mut self, shape: &Shape) {
+    /// Gives the body a new fat box if this tick could take it out of the old one, and says whether it did.
+    pub(super) fn check_fat_box(&mut self, collider: &Collider) -> bool {
         let margin = contact_margin(self.size.radius) + self.spin_travel.min(0.25 * self.size.radius);
-        let needed = self.aabb(shape).swept(self.motion).grown(margin);
+        let needed = self.aabb(collider).swept(self.motion).grown(margin);
         let ahead = (self.motion * (TICKS_AHEAD - 1.0)).clamp_length_max(RADII_AHEAD * self.size.radius);
         let wanted = needed.swept(ahead).grown((FAT_SHARE * self.size.radius).min(MOST_FAT_M));
         let room = (needed.min - self.fat.min).min(self.fat.max - needed.max).min_element();
-        if room >= 0.0 && self.fat.half_area() < 3.0 * wanted.half_area() {
-            self.fat_until = self.odometer + f64::from(room);
-        } else {
-            (self.fat, self.fat_until) = (wanted, f64::NEG_INFINITY);
-        }
+        let fits = room >= 0.0 && self.fat.half_area() < 3.0 * wanted.half_area();
+        (self.fat, self.fat_until) =
+            if fits { (self.fat, self.odometer + f64::from(room)) } else { (wanted, self.odometer) };
+        !fits
     }
 }
 
@@ -69,10 +69,13 @@ impl Matchmaker<'_> {
     /// The two in a pair's order, if they should make one and do not yet.
     #[inline]
     fn new_pair(&self, body: u32, other: u32) -> Option<[u32; 2]> {
-        if body == other || self.pairs.contains([body, other]) {
+        let (own, others) = (&self.scene[body], &self.scene[other]);
+        if body == other
+            || (own.role == Role::Character && others.role != Role::Dynamic)
+            || self.pairs.contains([body, other])
+        {
             return None;
         }
-        let (own, others) = (&self.scene[body], &self.scene[other]);
         // The smaller goes first: points are measured from its centre, and the larger one's face is preferred.
         let is_first = match (own.role == Role::Dynamic, others.role == Role::Dynamic) {
             (true, true) => (self.movers[body].size.radius, body) < (self.movers[other].size.radius, other),
@@ -108,17 +111,10 @@ impl Matchmaker<'_> {
 }
 
 impl Simulation {
-    /// Adds the new pairs of the awake bodies from `first` on.
-    pub(super) fn find_pairs(&mut self, scene: &Scene, crew: Crew<'_>, first: usize) {
+    /// Adds the new pairs of the bodies that have new fat boxes.
+    pub(super) fn find_pairs(&mut self, scene: &Scene, crew: Crew<'_>) {
         let BroadPhase { tree, refitted, found, .. } = &mut self.broad;
-        refitted.clear();
-        for mover in &mut self.movers.awake_mut()[first..] {
-            if mover.fat_until == f64::NEG_INFINITY && mover.role != Role::Static {
-                mover.fat_until = 0.0;
-                tree.update(mover.body, mover.fat);
-                refitted.push(mover.body);
-            }
-        }
+        refitted.iter().for_each(|&body| tree.update(body, self.movers[body].fat));
         let matchmaker = Matchmaker { scene, tree, movers: &self.movers, pairs: &self.pairs, joints: &self.joints };
         let heeds_crushes = self.settings.work_budget != 0 && tree.len() > CRUSH;
         let found = crew.chunks_with(refitted, CHUNK / 4, found, |_, bodies, found| {
@@ -144,6 +140,7 @@ impl Simulation {
                 self.broad.jammed.push(body);
             }
         }
+        self.broad.refitted.clear();
     }
 
     /// Pairs a body with all that it should meet in `region`.

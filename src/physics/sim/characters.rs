@@ -32,6 +32,8 @@ pub(super) struct Character {
     /// The touches that have begun, and whether each was there in the last tick.
     pub touching: Vec<(BodyPart, bool)>,
     pub own_part: BodyPart,
+    /// Some touch is gone, and has yet to be reported.
+    owes_ends: bool,
     /// Whether it took the last tick.
     has_ticked: bool,
     /// The velocity that its proxy entered the solver with.
@@ -92,6 +94,7 @@ impl Character {
         if may_end {
             self.end_touches(events);
         }
+        self.owes_ends = self.touching.iter().any(|(_, is_there)| !is_there);
     }
 
     fn end_touches(&mut self, events: &mut Vec<TouchEvent>) {
@@ -113,7 +116,7 @@ struct Around<'a> {
 
 impl Around<'_> {
     fn is_stirred(&self, own: &Mover) -> bool {
-        let region = own.aabb(&self.own.shape).grown(ALERT_DISTANCE_M);
+        let region = own.aabb(self.own).grown(ALERT_DISTANCE_M);
         let stirs = |body| {
             let other = &self.movers[body];
             let has_moved = if other.role == Role::Character {
@@ -206,8 +209,8 @@ impl Simulation {
             user_data: def.user_data,
             ..BodyDef::new(BodyKind::Dynamic, controller.shape().clone(), pose)
         };
-        let (collider, body) =
-            (Collider { role: Role::Character, ..Collider::new(id.body(), &proxy) }, id.body().index());
+        let (mut collider, body) = (Collider::new(id.body(), &proxy), id.body().index());
+        collider.role = Role::Character;
         let own_part = collider.part(0);
         let mut mover = Mover::new(body, Role::Character, &proxy.shape, pose);
         mover.inertia.inverse_mass = controller.mass().recip();
@@ -221,6 +224,7 @@ impl Simulation {
             reported: None,
             touching: Vec::new(),
             own_part,
+            owes_ends: false,
             has_ticked: false,
             push_velocity: Vec3::ZERO,
         };
@@ -248,7 +252,7 @@ impl Simulation {
             (mover.size, mover.inertia.inverse_mass) =
                 (Size::of(shape, Vec3::ZERO), character.controller.mass().recip());
             mover.set_pose(pose);
-            scene[body].shape = shape.clone();
+            scene[body].set_shape(shape.clone());
             scene.place(body, pose, after);
             self.disturb(scene, body, &before);
             self.wake_characters_near(&after);
@@ -285,7 +289,7 @@ impl Simulation {
         });
         for place in 0..self.characters.len() {
             let character = &mut self.characters[place];
-            if character.has_ticked {
+            if character.has_ticked && (character.controller.touches_changed() || character.owes_ends) {
                 character.report_touches(scene, is_last_tick || character.is_resting(), &mut self.outbox.touches);
             }
             self.follow_character(place);

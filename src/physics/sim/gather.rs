@@ -5,12 +5,13 @@
 
 use glam::Vec3;
 
+use super::leaves::Leaves;
 use super::narrow::{Encounter, Side};
 use super::pairs::Pair;
 use super::patching::{Contact, Patcher};
-use super::touches;
+use super::touches::{self, TouchState};
 use crate::collision::{AxisCache, Convex, Manifold, Piece, collide};
-use crate::math::Frame;
+use crate::math::{Aabb, Frame};
 use crate::physics::solver::{MAX_POINTS, PatchPoint};
 
 /// Pieces count as touching within this share of their margin.
@@ -39,18 +40,29 @@ pub(super) struct Gatherer {
 
 impl Side<'_> {
     /// The whole shape as one piece, if it is convex.
-    #[inline]
+    #[inline(always)]
     fn as_piece(&self, encounter: &Encounter<'_>) -> Option<Piece<'_>> {
-        let convex = self.collider.shape.as_convex()?;
+        let convex = self.collider.as_convex()?;
         Some(Piece::new(convex, self.frame(encounter)))
     }
 
     /// Whether it is convex, so that its centre of mass is inside it, and no ball.
     fn can_cartwheel(&self) -> bool {
-        self.collider.shape.as_convex().is_some_and(|convex| !matches!(convex, Convex::Sphere { .. }))
+        self.collider.as_convex().is_some_and(|convex| !matches!(convex, Convex::Sphere { .. }))
     }
 
     #[inline]
+    fn leaves(&self) -> Option<&Leaves> {
+        self.mover?.leaves.as_deref()
+    }
+
+    #[inline]
+    fn aabb(&self, encounter: &Encounter<'_>) -> Aabb {
+        let of_leaves = |leaves: &Leaves| leaves.bounds().moved((self.center() - encounter.origin).as_vec3());
+        self.leaves().map_or_else(|| self.collider.aabb_in(&self.frame(encounter)), of_leaves)
+    }
+
+    #[inline(always)]
     fn frame(&self, encounter: &Encounter<'_>) -> Frame {
         Frame { rotation: self.rotation(), translation: (self.pose.position - encounter.origin).as_vec3() }
     }
@@ -63,12 +75,12 @@ impl Gatherer {
         let [a, b] = &encounter.sides;
         let (mut clearance, mut work) = (0.0, WORK_PER_COLLISION);
         self.patcher.clear();
-        if let (Some(a), Some(b)) = (a.as_piece(encounter), b.as_piece(encounter)) {
-            clearance = self.meet(encounter, &a, &b, &mut pair.axis);
+        if let (Some(a), Some(b)) = (&a.as_piece(encounter), &b.as_piece(encounter)) {
+            clearance = self.meet(encounter, a, b, &mut pair.axis);
         } else {
             work += self.meet_all_pieces(encounter, &mut pair.pieces);
         }
-        if !(self.patcher.contacts.is_empty() && pair.patches.is_empty() && pair.touches.is_empty()) {
+        if !(self.patcher.contacts.is_empty() && pair.patches.is_empty() && pair.touch_state == TouchState::None) {
             self.patcher.build(encounter, &mut pair.patches);
             touches::renew(pair, encounter, &self.patcher.contacts);
         }
@@ -84,38 +96,46 @@ impl Gatherer {
         self.remembered.clear();
         self.remembered.append(memories);
 
-        let mut meet_b = |piece_a: Piece<'_>| {
-            visits = visits.saturating_add(2);
+        let whole_b = b.as_piece(encounter).map(|piece| (piece, piece.aabb()));
+        let mut meet_b = |piece_a: Piece<'_>, aabb: Aabb| {
+            visits = visits.saturating_add(1);
             if collisions >= most_collisions {
                 return;
             }
-            b.collider.shape.visit_pieces(
-                b.pose,
-                origin,
-                &piece_a.aabb().swept(encounter.motion).grown(margin),
-                |piece_b| {
-                    let ids = [piece_a.id, piece_b.id];
-                    let mut memory = PieceMemory { ids, clear_until: f64::NEG_INFINITY, ..PieceMemory::default() };
-                    if let Some(skipped) =
-                        self.remembered[cursor..].iter().take(LOOKAHEAD).position(|old| old.ids == ids)
-                    {
-                        memory = self.remembered[cursor + skipped];
-                        cursor += skipped + 1;
-                    }
-                    if encounter.reach >= memory.clear_until {
-                        collisions += 1;
-                        memory.clear_until =
-                            encounter.odometers + f64::from(self.meet(encounter, &piece_a, &piece_b, &mut memory.axis));
-                    }
-                    memories.push(memory);
-                },
-            );
+            let mut meet = |piece_b: &Piece<'_>| {
+                let ids = [piece_a.id, piece_b.id];
+                let mut memory = PieceMemory { ids, clear_until: f64::NEG_INFINITY, ..PieceMemory::default() };
+                if let Some(skipped) = self.remembered[cursor..].iter().take(LOOKAHEAD).position(|old| old.ids == ids) {
+                    memory = self.remembered[cursor + skipped];
+                    cursor += skipped + 1;
+                }
+                if encounter.reach >= memory.clear_until {
+                    collisions += 1;
+                    memory.clear_until =
+                        encounter.odometers + f64::from(self.meet(encounter, &piece_a, piece_b, &mut memory.axis));
+                }
+                memories.push(memory);
+            };
+            let region = aabb.swept(encounter.motion).grown(margin);
+            match (&whole_b, b.leaves()) {
+                (Some((whole, aabb)), _) => aabb.overlaps(&region).then_some(whole).map_or((), meet),
+                (None, Some(leaves)) => leaves.visit((b.center() - origin).as_vec3(), &region, |piece, _| meet(&piece)),
+                (None, None) => {
+                    b.collider
+                        .shape
+                        .visit_pieces_near(b.pose, origin, &piece_a, encounter.motion, margin, |piece| meet(&piece))
+                }
+            }
         };
         if let Some(whole) = a.as_piece(encounter) {
-            meet_b(whole);
+            meet_b(whole, whole.aabb());
         } else {
-            let region = b.collider.shape.aabb_in(&b.frame(encounter)).swept(-encounter.motion).grown(margin);
-            a.collider.shape.visit_pieces(a.pose, origin, &region, meet_b);
+            let region =
+                whole_b.map_or_else(|| b.aabb(encounter), |(_, aabb)| aabb).swept(-encounter.motion).grown(margin);
+            match a.leaves() {
+                Some(leaves) => leaves.visit(Vec3::ZERO, &region, meet_b),
+                None => a.collider.shape.visit_pieces(a.pose, origin, &region, |piece| meet_b(piece, piece.aabb())),
+            }
         }
         visits.saturating_add(memories.len() as u32).saturating_add(collisions.saturating_mul(WORK_PER_COLLISION))
     }
@@ -129,7 +149,7 @@ impl Gatherer {
         let mut manifold = collide(a, b, reach, axis);
         let (gap, closing, mut lead) = (least_gap(&manifold), manifold.normal.dot(motion), Vec3::ZERO);
         if gap > margin + closing.max(0.0) {
-            return gap - encounter.margin;
+            return gap - TOUCH_SHARE * encounter.margin;
         }
         let touch = TOUCH_SHARE * encounter.margin + encounter.spin_travel;
         if travel > 2.0 * encounter.margin && gap > touch && closing > gap - touch {

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 
+use super::islands::Member;
 use super::mover::Mover;
 use super::{CHUNK, Clock, Ground, NONE, Simulation};
 use crate::collision::{Ray, RayOptions};
@@ -16,6 +17,17 @@ const STILL_M_PER_S: f32 = 0.05;
 /// Nothing would stop a drifting body, so it has to be slower yet.
 const STILL_ADRIFT_M_PER_S: f32 = 0.004;
 
+/// How much of each tick's work enters a body's mean.
+const WORK_SMOOTHING: f32 = 0.02;
+
+/// What one thread has to say of one chunk of bodies.
+#[derive(Debug, Default)]
+pub(super) struct Share {
+    refitted: Vec<u32>,
+    members: Vec<Member>,
+    troubles: Vec<Notice>,
+}
+
 impl Simulation {
     /// Works out what acts on the awake bodies from `first` on, and how far they are likely to go.
     pub(super) fn apply_forces(&mut self, scene: &Scene, crew: Crew<'_>, first: usize) {
@@ -23,60 +35,79 @@ impl Simulation {
         let ground = Ground::new(scene, self.terrain, settings);
         let kept_by_drag =
             [settings.linear_drag, settings.angular_drag].map(|drag| libm::expf(-drag * clock.tick_seconds));
-        crew.chunks(&mut self.movers.awake_mut()[first..], CHUNK, |_, movers| {
-            for mover in movers {
-                if mover.last_step != clock.steps {
-                    (mover.last_step, mover.first_velocity) = (clock.steps, mover.linear_velocity);
+        let shares =
+            crew.chunks_with(&mut self.movers.awake_mut()[first..], CHUNK, &mut self.shares, |start, movers, share| {
+                for (place, mover) in (first + start..).zip(movers) {
+                    if mover.last_step != clock.steps {
+                        (mover.last_step, mover.first_velocity) = (clock.steps, mover.linear_velocity);
+                    }
+                    if mover.role == Role::Dynamic {
+                        mover.gather_loads(settings, &ground, kept_by_drag, clock.tick_seconds);
+                    }
+                    mover.predict(clock.tick_seconds);
+                    if mover.role != Role::Static
+                        && mover.reach >= mover.fat_until
+                        && mover.check_fat_box(&scene[mover.body])
+                    {
+                        share.refitted.push(mover.body);
+                    }
+                    share.members.push(Member::new(place as u32, mover, settings.allow_sleep));
                 }
-                if mover.role == Role::Dynamic {
-                    mover.gather_loads(settings, &ground, kept_by_drag, clock.tick_seconds);
-                }
-                mover.predict(clock.tick_seconds);
-                if mover.role != Role::Static && mover.reach >= mover.fat_until {
-                    mover.check_fat_box(&scene[mover.body].shape);
-                }
-            }
-        });
+            });
+        for share in shares {
+            self.broad.refitted.append(&mut share.refitted);
+            self.islands.members.append(&mut share.members);
+        }
     }
 
     /// Moves the awake bodies as the solver says, and notes those that must be stopped.
     pub(super) fn integrate(&mut self, scene: &Scene, crew: Crew<'_>) {
-        let (settings, clock, batches) = (&self.settings, self.clock, self.batches.in_use_and_troubles());
-        let (batches, buffers) = batches;
-        let troubles = crew.chunks_with(self.movers.awake_mut(), CHUNK, buffers, |_, movers, troubles| {
-            for mover in movers {
-                mover.previous_pose = mover.pose;
-                let [batch, place] = mover.solved_at;
-                let solved = (batch != NONE).then(|| &batches[batch as usize].bodies[place as usize]);
-                let (velocity, travel) = match solved {
-                    Some(body) => (body.velocity(), body.travel()),
-                    None if mover.role == Role::Dynamic => {
-                        ((mover.linear_velocity, mover.angular_velocity), Default::default())
+        let (settings, clock, batches, members) =
+            (&self.settings, self.clock, self.batches.in_use(), &self.islands.members);
+        let shares = crew.chunks_with(
+            self.movers.awake_mut(),
+            CHUNK,
+            &mut self.shares,
+            |start, movers, Share { troubles, .. }| {
+                for (mover, member) in movers.iter_mut().zip(&members[start..]) {
+                    mover.work +=
+                        (member.work() as f32 - mover.work) * if mover.work == 0.0 { 1.0 } else { WORK_SMOOTHING };
+                    (mover.is_touching, mover.previous_pose) = (member.is_touching(), mover.pose);
+                    let [batch, place] = member.solved_at;
+                    if batch == NONE && mover.role == Role::Character {
+                        continue;
                     }
-                    None => (
-                        (mover.linear_velocity, mover.angular_velocity),
-                        (mover.motion, mover.angular_velocity * clock.tick_seconds),
-                    ),
-                };
-                if !(velocity.0 + velocity.1 + travel.0 + travel.1).length_squared().is_finite() {
-                    (mover.linear_velocity, mover.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
-                    troubles.push(Notice::NotFinite(scene[mover.body].id));
-                } else if mover.role == Role::Character {
-                    // Its controller moves it, and takes this as a shove.
-                    mover.linear_velocity = velocity.0;
-                } else {
-                    (mover.linear_velocity, mover.angular_velocity) = velocity;
-                    mover.advance(travel, scene, settings, clock);
-                    let position = mover.pose.position;
-                    let is_inside =
-                        position.cmpge(settings.bounds.min.as_dvec3()) & position.cmple(settings.bounds.max.as_dvec3());
-                    if !is_inside.all() && mover.role != Role::Static {
-                        troubles.push(Notice::LeftBounds(scene[mover.body].id));
+                    let solved = (batch != NONE).then(|| &batches[batch as usize].bodies[place as usize]);
+                    let (velocity, travel) = match solved {
+                        Some(body) => (body.velocity(), body.travel()),
+                        None if mover.role == Role::Dynamic => {
+                            ((mover.linear_velocity, mover.angular_velocity), Default::default())
+                        }
+                        None => (
+                            (mover.linear_velocity, mover.angular_velocity),
+                            (mover.motion, mover.angular_velocity * clock.tick_seconds),
+                        ),
+                    };
+                    if !(velocity.0 + velocity.1 + travel.0 + travel.1).length_squared().is_finite() {
+                        (mover.linear_velocity, mover.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+                        troubles.push(Notice::NotFinite(scene[mover.body].id));
+                    } else if mover.role == Role::Character {
+                        // Its controller moves it, and takes this as a shove.
+                        mover.linear_velocity = velocity.0;
+                    } else {
+                        (mover.linear_velocity, mover.angular_velocity) = velocity;
+                        mover.advance(travel, scene, settings, clock);
+                        let position = mover.pose.position;
+                        let is_inside = position.cmpge(settings.bounds.min.as_dvec3())
+                            & position.cmple(settings.bounds.max.as_dvec3());
+                        if !is_inside.all() && mover.role != Role::Static {
+                            troubles.push(Notice::LeftBounds(scene[mover.body].id));
+                        }
                     }
                 }
-            }
-        });
-        troubles.iter_mut().for_each(|troubles| self.islands.troubles.append(troubles));
+            },
+        );
+        shares.iter_mut().for_each(|share| self.islands.troubles.append(&mut share.troubles));
     }
 }
 
@@ -189,7 +220,7 @@ impl Mover {
     fn stop_at_walls(&mut self, moved: Vec3, scene: &Scene) -> Vec3 {
         let own = &scene[self.body];
         // The centre of a ring, say, may rightly pass into things.
-        if own.sensor || own.shape.as_convex().is_none() {
+        if own.sensor || own.as_convex().is_none() {
             return moved;
         }
         let ray = Ray { start: self.center, end: self.center + moved.as_dvec3() };

@@ -13,12 +13,13 @@ pub(super) const SECONDS_BEFORE_SLEEP: f32 = 0.5;
 /// The work of carrying a body through a tick, and of a constraint in each sub-step.
 const WORK_PER_BODY: u32 = 4;
 const WORK_PER_CONSTRAINT_SUBSTEP: u32 = 1;
-/// How much of each tick's work enters a body's mean.
-const WORK_SMOOTHING: f32 = 0.02;
+/// A column of this many bodies would buckle under its own weight on contacts as soft as the usual sub-steps make them.
+const TALL_COLUMNS: [(u32, u8); 2] = [(22, 16), (11, 8)];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Fate {
     Run,
+    #[default]
     Sleep,
     /// It runs this tick, and then not again before that one.
     Throttle {
@@ -26,10 +27,11 @@ pub(super) enum Fate {
     },
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Island {
     pub bodies: u32,
     pub constraints: u32,
+    seats: u32,
     pub substeps: u8,
     /// It has no dynamic body, so there is nothing to solve.
     pub is_inert: bool,
@@ -41,20 +43,28 @@ pub(super) struct Island {
     pub first_sleeper: Option<u32>,
 }
 
-/// What a tick knows of each awake body.
+/// What a tick knows of each awake body, packed so that the serial phases need not visit the movers.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
+    /// As in its mover.
+    pub reach: f64,
+    pub inverse_mass: f32,
+    body: u32,
+    is_dynamic: bool,
     /// Its parent while sets are merged, and then its island.
     pub island: u32,
     pub yields: bool,
-    /// As in its mover, but close at hand.
+    /// Its batch, and its place there.
     pub solved_at: [u32; 2],
+    /// It may not sleep.
     is_stirred: bool,
     /// It is the second body of some constraint.
     is_linked: bool,
     substeps: u8,
     constraints: u32,
-    work: u32,
+    /// How many of those are contacts with faces that bear weight.
+    seats: u32,
+    collision_work: u32,
     first_grounded: u32,
 }
 
@@ -66,6 +76,39 @@ pub(super) struct Islands {
     pub next_grounded: Vec<u32>,
     /// Bodies that have to be suspended at the end of the tick.
     pub troubles: Vec<Notice>,
+}
+
+impl Member {
+    #[inline]
+    pub fn new(place: u32, mover: &Mover, allow_sleep: bool) -> Self {
+        Self {
+            reach: mover.reach,
+            inverse_mass: mover.inertia.inverse_mass,
+            body: mover.body,
+            is_dynamic: mover.role == Role::Dynamic,
+            island: place,
+            yields: mover.role.yields(),
+            solved_at: [NONE; 2],
+            is_stirred: !mover.is_ready_to_sleep(allow_sleep),
+            is_linked: false,
+            substeps: DEFAULT_SUBSTEPS,
+            constraints: 0,
+            seats: 0,
+            collision_work: 0,
+            first_grounded: NONE,
+        }
+    }
+
+    #[inline]
+    pub fn work(&self) -> u32 {
+        self.collision_work
+            .saturating_add(WORK_PER_BODY + WORK_PER_CONSTRAINT_SUBSTEP * self.constraints * u32::from(self.substeps))
+    }
+
+    #[inline]
+    pub fn is_touching(&self) -> bool {
+        self.constraints > 0 || self.is_linked
+    }
 }
 
 impl Islands {
@@ -112,42 +155,32 @@ impl Islands {
         }
     }
 
-    fn number(&mut self, movers: &mut [Mover], allow_sleep: bool) {
-        for (place, mover) in movers.iter_mut().enumerate() {
+    fn number(&mut self) {
+        for place in 0..self.members.len() {
             let member = self.members[place];
             let island = if member.island as usize == place {
-                let (fate, first_body) = (Fate::Sleep, mover.body);
-                self.list.push(Island {
-                    bodies: 0,
-                    constraints: 0,
-                    substeps: 0,
-                    is_inert: true,
-                    work: 0,
-                    fate,
-                    batch: NONE,
-                    first_body,
-                    first_sleeper: None,
-                });
+                self.list.push(Island { is_inert: true, batch: NONE, first_body: member.body, ..Island::default() });
                 self.list.len() as u32 - 1
             } else {
                 self.members[member.island as usize].island
             };
             self.members[place].island = island;
 
-            let solving = WORK_PER_CONSTRAINT_SUBSTEP * member.constraints * u32::from(member.substeps);
-            let work = member.work.saturating_add(WORK_PER_BODY + solving);
-            mover.work += (work as f32 - mover.work) * if mover.work == 0.0 { 1.0 } else { WORK_SMOOTHING };
-            mover.is_touching = member.constraints > 0 || member.is_linked;
-
             let island = &mut self.list[island as usize];
             island.bodies += 1;
             island.constraints += member.constraints;
+            island.seats += member.seats;
             island.substeps = island.substeps.max(member.substeps);
-            island.is_inert &= mover.role != Role::Dynamic;
-            island.work += u64::from(work);
-            if member.is_stirred || !mover.is_ready_to_sleep(allow_sleep) {
+            island.is_inert &= !member.is_dynamic;
+            island.work += u64::from(member.work());
+            if member.is_stirred {
                 island.fate = Fate::Run;
             }
+        }
+        for island in &mut self.list {
+            let is_column = island.constraints <= island.bodies + island.bodies / 4;
+            let tier = TALL_COLUMNS.into_iter().find(|&(seats, _)| is_column && island.seats >= seats);
+            island.substeps = island.substeps.max(tier.map_or(0, |(_, substeps)| substeps));
         }
     }
 }
@@ -172,26 +205,17 @@ impl Mover {
 impl Simulation {
     pub(super) fn build_islands(&mut self, scene: &Scene) {
         let islands = &mut self.islands;
-        islands.clear();
-        islands.members.extend((0..).zip(self.movers.awake()).map(|(island, mover)| Member {
-            island,
-            yields: mover.role.yields(),
-            solved_at: [NONE; 2],
-            is_stirred: false,
-            is_linked: false,
-            substeps: DEFAULT_SUBSTEPS,
-            constraints: 0,
-            work: 0,
-            first_grounded: NONE,
-        }));
         // A body in a crush stays where it is, and is a wall to the rest.
         for &body in &self.broad.jammed {
             islands.members[self.movers.place(body) as usize].yields = false;
         }
         islands.next_grounded.resize(self.findings.links.len(), NONE);
         for (index, link) in self.findings.links.iter().enumerate() {
-            let places = link.bodies.map(|body| self.movers.place(body));
+            let places = [self.movers.place(link.bodies[0]), self.movers.place(link.bodies[1])];
             islands.connect(places, link.substeps, false);
+            if link.is_seat && islands.yields(places[0]) {
+                islands.members[places[0] as usize].seats += 1;
+            }
             if islands.yields(places[0]) && !islands.yields(places[1]) {
                 islands.next_grounded[index] =
                     std::mem::replace(&mut islands.members[places[0] as usize].first_grounded, index as u32);
@@ -199,11 +223,11 @@ impl Simulation {
         }
         for &(body, work) in &self.findings.work {
             if let Some(member) = islands.members.get_mut(self.movers.place(body) as usize) {
-                member.work = member.work.saturating_add(work);
+                member.collision_work = member.collision_work.saturating_add(work);
             }
         }
         self.joints.connect_islands(&self.movers, islands);
-        islands.number(self.movers.awake_mut(), self.settings.allow_sleep);
+        islands.number();
 
         for place in 0..self.islands.members.len() {
             let first = self.islands.members[place].first_grounded;

@@ -147,7 +147,7 @@ impl Joints {
             let places = joint.bodies.map(|body| movers.place(body));
             let mut substeps = 0;
             if places.iter().all(|&place| islands.yields(place)) {
-                let [a, b] = places.map(|place| movers.all()[place as usize].inertia.inverse_mass);
+                let [a, b] = places.map(|place| islands.members[place as usize].inverse_mass);
                 substeps =
                     UNEVEN_MASSES.into_iter().find(|&(ratio, _)| a.max(b) >= ratio * a.min(b)).map_or(0, |tier| tier.1);
             }

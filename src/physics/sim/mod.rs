@@ -11,6 +11,7 @@ mod inspect;
 mod integrate;
 mod islands;
 mod joints;
+mod leaves;
 mod mover;
 mod narrow;
 mod pairs;
@@ -73,6 +74,7 @@ pub(crate) struct Simulation {
     pairs: Pairs,
     joints: Joints,
     findings: Findings,
+    shares: Vec<integrate::Share>,
     islands: Islands,
     batches: Batches,
     budget: Budget,
@@ -156,7 +158,7 @@ impl Simulation {
         self.move_characters(scene, crew, is_last);
         stopwatch.lap(&mut self.tally.times.characters);
 
-        self.report_touches(scene, crew, is_last);
+        self.report_touches(scene, is_last);
         self.retire_pairs(scene);
         self.break_joints();
         self.stop_bodies(scene);
@@ -166,10 +168,11 @@ impl Simulation {
     /// Finds the contacts of the awake bodies, then of those that they wake, and so on.
     fn find_contacts(&mut self, scene: &Scene, crew: Crew<'_>, stopwatch: &mut Stopwatch) {
         self.findings.clear();
+        self.islands.clear();
         let (mut first_mover, mut first_pair) = (0, 0);
         while first_mover < self.movers.awake().len() {
             self.apply_forces(scene, crew, first_mover);
-            self.find_pairs(scene, crew, first_mover);
+            self.find_pairs(scene, crew);
             first_mover = self.movers.awake().len();
             stopwatch.lap(&mut self.tally.times.broad_phase);
 

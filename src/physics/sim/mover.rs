@@ -3,12 +3,14 @@
 use glam::{DVec3, Mat3, Quat, Vec3};
 
 use super::NONE;
+use super::leaves::Leaves;
 use crate::collision::{Convex, Shape};
-use crate::math::{Aabb, Pose};
+use crate::math::simd::prefetch;
+use crate::math::{Aabb, Frame, Pose};
 use crate::physics::BodyDef;
 use crate::physics::drive::Drive;
 use crate::physics::inertia::Inertia;
-use crate::physics::scene::Role;
+use crate::physics::scene::{Collider, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Activity {
@@ -24,7 +26,7 @@ pub(super) enum Activity {
     Suspended,
 }
 
-/// The first fields are the ones that every pair reads in every tick.
+/// The first fields are the ones that the narrow phase reads.
 #[derive(Debug)]
 #[repr(C, align(64))]
 pub(super) struct Mover {
@@ -42,23 +44,23 @@ pub(super) struct Mover {
     pub size: Size,
     pub friction_scale: f32,
 
-    pub pose: Pose,
-    pub rotation: Mat3,
     pub center: DVec3,
+    pub rotation: Mat3,
+    pub pose: Pose,
+    pub leaves: Option<Box<Leaves>>,
+    /// Its box in the broad phase, which is good until `reach` passes `fat_until`.
+    pub fat: Aabb,
+    pub fat_until: f64,
+
+    pub inertia: Inertia,
     pub linear_velocity: Vec3,
     pub angular_velocity: Vec3,
-    pub inertia: Inertia,
     /// What acts during this tick.
     pub acceleration: Vec3,
     pub torque: Vec3,
     pub loads: Loads,
     pub drive: Option<Box<Drive>>,
 
-    /// Its box in the broad phase, which is good until `reach` passes `fat_until`.
-    pub fat: Aabb,
-    pub fat_until: f64,
-    /// Its batch and its place there, in this tick.
-    pub solved_at: [u32; 2],
     pub activity: Activity,
     pub allow_sleep: bool,
     pub is_touching: bool,
@@ -133,9 +135,10 @@ impl Mover {
             torque: Vec3::ZERO,
             loads: Loads::default(),
             drive: None,
+            leaves: None,
             fat: Aabb::EMPTY,
             fat_until: f64::NEG_INFINITY,
-            solved_at: [NONE; 2],
+
             activity: Activity::Suspended,
             allow_sleep: true,
             is_touching: false,
@@ -154,6 +157,7 @@ impl Mover {
         self.role = def.kind.into();
         self.inertia = if self.role == Role::Dynamic { Inertia::of(def) } else { Inertia::IMMOVABLE };
         self.size = Size::of(&def.shape, self.inertia.center);
+        self.leaves = Leaves::of(&def.shape, self.inertia.center);
         self.allow_sleep = def.allow_sleep;
         let BodyDef { gravity_scale, buoyancy, linear_drag, angular_drag, .. } = *def;
         let constant = [def.constant_force, def.constant_torque];
@@ -162,15 +166,21 @@ impl Mover {
     }
 
     pub fn set_pose(&mut self, pose: Pose) {
-        self.rotation = Mat3::from_quat(pose.rotation);
+        self.turn_to(pose.rotation);
         (self.pose, self.center) = (pose, pose.position + (self.rotation * self.inertia.center).as_dvec3());
     }
 
     #[inline]
     pub fn set_center(&mut self, center: DVec3, rotation: Quat) {
-        self.rotation = Mat3::from_quat(rotation);
+        self.turn_to(rotation);
         (self.center, self.pose) =
             (center, Pose::new(center - (self.rotation * self.inertia.center).as_dvec3(), rotation));
+    }
+
+    #[inline]
+    fn turn_to(&mut self, rotation: Quat) {
+        self.rotation = Mat3::from_quat(rotation);
+        self.leaves.iter_mut().for_each(|leaves| leaves.turn(&self.rotation));
     }
 
     /// Makes the broad phase look for its pairs afresh.
@@ -179,10 +189,13 @@ impl Mover {
     }
 
     #[inline]
-    pub fn aabb(&self, shape: &Shape) -> Aabb {
-        shape
-            .aabb_in(&crate::math::Frame { rotation: self.rotation, translation: Vec3::ZERO })
-            .offset(self.pose.position)
+    pub fn aabb(&self, collider: &Collider) -> Aabb {
+        match &self.leaves {
+            Some(leaves) => leaves.bounds().offset(self.center),
+            None => {
+                collider.aabb_in(&Frame { rotation: self.rotation, translation: Vec3::ZERO }).offset(self.pose.position)
+            }
+        }
     }
 
     #[inline]
@@ -237,6 +250,17 @@ impl Movers {
     pub fn get_mut(&mut self, body: u32) -> Option<&mut Mover> {
         let place = self.place(body);
         self.all.get_mut(place as usize)
+    }
+
+    /// Starts to fetch what the narrow phase reads.
+    #[inline]
+    pub fn prefetch(&self, body: u32) {
+        if let Some(mover) = self.get(body) {
+            prefetch(&mover.odometer);
+            prefetch(&mover.center);
+            prefetch(&mover.pose.position);
+            prefetch(&mover.inertia.inverse_mass);
+        }
     }
 
     /// Adds one that is not awake.

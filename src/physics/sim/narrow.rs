@@ -3,19 +3,29 @@
 use glam::{DVec3, Mat3, Vec3};
 
 use super::gather::Gatherer;
+use super::islands::Member;
 use super::mover::{Activity, Mover, Movers};
 use super::pairs::Pair;
-use super::{CHUNK, Simulation};
+use super::{CHUNK, NONE, Simulation};
+use crate::collision::Tree;
+use crate::math::simd::prefetch;
 use crate::math::{Aabb, Pose};
 use crate::physics::WorldSettings;
 use crate::physics::pool::Crew;
 use crate::physics::scene::{Collider, Role, Scene};
 
 /// Contacts are made this far ahead of touching; for a small body, this share of its radius ahead.
-const MARGIN_M: f32 = 0.02;
+pub(super) const MARGIN_M: f32 = 0.02;
 const MARGIN_SHARE: f32 = 0.25;
-/// Contacts are reused until the bodies have moved by their margin, or by this share of the smaller radius.
-const REUSE_SHARE: f32 = 0.05;
+/// Contacts are reused until the bodies have moved this far, or by this share of the smaller radius. So is the lack
+/// of any, but only as far as the margin.
+const REUSE_M: f32 = 0.04;
+const REUSE_SHARE: f32 = 0.08;
+
+/// The memory of this many pairs is fetched at once.
+const GROUP: usize = 8;
+/// A normal within about 8 degrees of the vertical is level.
+const LEVEL_COSINE: f32 = 0.99;
 
 /// The ratios of an upper body's mass to a lower one's from which more sub-steps are taken, and how many.
 const HEAVY_LOADS: [(f32, u8); 3] = [(80.0, 32), (30.0, 16), (12.0, 8)];
@@ -35,6 +45,8 @@ pub(super) struct Link {
     /// Zero once the patch is known to be a seam.
     pub points: u8,
     pub substeps: u8,
+    /// It lies level on a face, as the boxes of a stack do.
+    pub is_seat: bool,
 }
 
 #[derive(Debug, Default)]
@@ -46,15 +58,16 @@ pub(super) struct Findings {
     pub work: Vec<(u32, u32)>,
     /// Sleeping bodies that awake ones touch.
     pub disturbed: Vec<u32>,
-    pub chunks: Vec<Chunk>,
+    /// The places of pairs whose touches may have begun or ended.
+    pub newsworthy: Vec<u32>,
+    chunks: Vec<Chunk>,
 }
 
 /// What one thread finds in one chunk of pairs.
 #[derive(Debug, Default)]
-pub(super) struct Chunk {
+struct Chunk {
     found: Findings,
     gatherer: Gatherer,
-    pub events: Vec<crate::physics::TouchEvent>,
 }
 
 impl Findings {
@@ -62,6 +75,7 @@ impl Findings {
         self.links.clear();
         self.parted.clear();
         self.work.clear();
+        self.newsworthy.clear();
     }
 }
 
@@ -108,45 +122,87 @@ impl<'a> Side<'a> {
 impl Simulation {
     /// Brings the active pairs from `first` on up to date.
     pub(super) fn collide_pairs(&mut self, scene: &Scene, crew: Crew<'_>, first: usize) {
-        let narrow = NarrowPhase { scene, movers: &self.movers, settings: &self.settings, tree: &self.broad.tree };
-        let Findings { links, parted, work, disturbed, chunks } = &mut self.findings;
+        let narrow = NarrowPhase {
+            scene,
+            members: &self.islands.members,
+            movers: &self.movers,
+            settings: &self.settings,
+            tree: &self.broad.tree,
+        };
+        let Findings { links, parted, work, disturbed, newsworthy, chunks } = &mut self.findings;
         let chunks = crew.chunks_with(&mut self.pairs.active_mut()[first..], CHUNK, chunks, |start, pairs, chunk| {
-            for (place, pair) in (first + start..).zip(pairs) {
-                narrow.visit(place as u32, pair, chunk);
+            for (place, group) in (first + start..).step_by(GROUP).zip(pairs.chunks_mut(GROUP)) {
+                let mut reaches = [0.0; GROUP];
+                group.iter().zip(&mut reaches).for_each(|(pair, reach)| *reach = narrow.look_ahead(pair));
+                (place as u32..)
+                    .zip(group)
+                    .zip(reaches)
+                    .for_each(|((place, pair), reach)| narrow.visit(place, pair, reach, chunk));
             }
         });
         for Chunk { found, .. } in chunks {
             links.append(&mut found.links);
             parted.append(&mut found.parted);
             work.append(&mut found.work);
+            newsworthy.append(&mut found.newsworthy);
             disturbed.append(&mut found.disturbed);
         }
     }
 }
 
 struct NarrowPhase<'a> {
+    members: &'a [Member],
     scene: &'a Scene,
     movers: &'a Movers,
     settings: &'a WorldSettings,
-    tree: &'a crate::collision::Tree,
+    tree: &'a Tree,
 }
 
 impl NarrowPhase<'_> {
     #[inline]
-    fn visit(&self, place: u32, pair: &mut Pair, chunk: &mut Chunk) {
-        let [a, b] = pair.bodies;
-        let reach = self.movers[a].reach + self.movers.get(b).map_or(0.0, |mover| mover.reach);
+    fn reach(&self, body: u32) -> f64 {
+        match self.movers.place(body) {
+            NONE => 0.0,
+            place => self.members.get(place as usize).map_or_else(|| self.movers[body].reach, |member| member.reach),
+        }
+    }
+
+    /// Returns the pair's reach, and if that makes it stale, starts to fetch what refreshing it will read.
+    #[inline]
+    fn look_ahead(&self, pair: &Pair) -> f64 {
+        let reach = self.reach(pair.bodies[0]) + self.reach(pair.bodies[1]);
+        if reach >= pair.good_until {
+            pair.patches.first().into_iter().for_each(prefetch);
+            for body in pair.bodies {
+                self.scene.prefetch(body);
+                self.movers.prefetch(body);
+            }
+        }
+        reach
+    }
+
+    #[inline]
+    fn visit(&self, place: u32, pair: &mut Pair, reach: f64, chunk: &mut Chunk) {
         if reach >= pair.good_until {
             self.refresh(pair, reach, chunk);
+        }
+        if pair.touch_state.may_change() {
+            chunk.found.newsworthy.push(place);
         }
         if pair.patches.is_empty() {
             return;
         }
-        let link =
-            Link { bodies: pair.bodies, pair: place, patch: 0, points: pair.first_points, substeps: pair.substeps };
+        let link = Link {
+            bodies: pair.bodies,
+            pair: place,
+            patch: 0,
+            points: pair.first_points,
+            substeps: pair.substeps,
+            is_seat: pair.is_seat,
+        };
         chunk.found.links.push(link);
         for (patch, further) in (1..).zip(&pair.patches[1..]) {
-            chunk.found.links.push(Link { patch, points: further.count, ..link });
+            chunk.found.links.push(Link { patch, points: further.count, is_seat: false, ..link });
         }
         for body in pair.bodies.into_iter().filter(|&body| !self.movers.is_awake(body)) {
             let is_asleep = |mover: &Mover| matches!(mover.activity, Activity::Asleep { .. }) && mover.role.yields();
@@ -175,9 +231,12 @@ impl NarrowPhase<'_> {
         };
         let (clearance, work) = chunk.gatherer.update(&encounter, pair);
         chunk.found.work.push((pair.bodies[0], work));
-        pair.good_until = encounter.odometers + f64::from(clearance.max(encounter.margin.min(REUSE_SHARE * radius)));
+        let reuse = (REUSE_SHARE * radius).min(if pair.patches.is_empty() { encounter.margin } else { REUSE_M });
+        pair.good_until = encounter.odometers + f64::from(clearance.max(reuse));
         let Some(first) = pair.patches.first() else { return };
-        (pair.first_points, pair.substeps) = (first.count, 0);
+        let (gravity, fall) = (self.settings.gravity, first.normal().dot(self.settings.gravity));
+        let is_level = fall * fall > LEVEL_COSINE * LEVEL_COSINE * gravity.length_squared();
+        (pair.first_points, pair.substeps, pair.is_seat) = (first.count, 0, first.count > 2 && is_level);
         match b {
             Some(b) if b.role == Role::Dynamic => pair.substeps = self.substeps_for_load(a, b, first.normal()),
             // A character does not go where the solver takes it, so the separations would be wrong.

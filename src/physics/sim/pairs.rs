@@ -4,10 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::NONE;
 use super::gather::PieceMemory;
-use super::touches::Touch;
+use super::touches::{Touch, TouchState};
 use crate::collision::AxisCache;
 use crate::physics::solver::Patch;
 
+/// Most visits read only the first cache line, which ends after `axis`.
 #[derive(Debug, Default)]
 #[repr(C, align(64))]
 pub(super) struct Pair {
@@ -19,10 +20,11 @@ pub(super) struct Pair {
     pub id: u32,
     /// The sub-steps that its ratio of masses calls for.
     pub substeps: u8,
-    /// Some touch may have a beginning or an end to report.
-    pub has_news: bool,
-    /// The points of the first patch, kept here so that a resting pair is one cache line.
+    /// The points of the first patch.
     pub first_points: u8,
+    /// The first patch lies level on a face.
+    pub is_seat: bool,
+    pub touch_state: TouchState,
     pub axis: AxisCache,
     pub touches: Vec<Touch>,
     /// For shapes of many pieces, in the order in which they are visited.
@@ -44,6 +46,9 @@ impl Pair {
     /// Makes the narrow phase look again, and trust nothing that it knew.
     pub fn invalidate(&mut self) {
         self.good_until = f64::NEG_INFINITY;
+        if matches!(self.touch_state, TouchState::Near | TouchState::Steady) {
+            self.touch_state = TouchState::News;
+        }
         self.pieces.clear();
     }
 }
@@ -116,7 +121,7 @@ impl Pairs {
         }
         let pair = &mut self.all[self.len];
         self.len += 1;
-        (pair.bodies, pair.axis, pair.has_news) = (bodies, AxisCache::default(), false);
+        (pair.bodies, pair.axis, pair.touch_state) = (bodies, AxisCache::default(), TouchState::None);
         pair.patches.clear();
         pair.touches.clear();
         pair.invalidate();

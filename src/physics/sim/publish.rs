@@ -7,6 +7,9 @@ use super::mover::{Activity, Mover};
 use crate::physics::scene::{Role, Scene};
 use crate::physics::{BodyState, BodyUpdate, CharacterUpdate, Statistics, StepReport};
 
+/// A body's box for queries is meant to last this many steps.
+const STEPS_AHEAD: f32 = 6.0;
+
 impl Simulation {
     pub fn publish(&mut self, scene: &mut Scene, report: &mut StepReport) {
         report.bodies.clear();
@@ -93,8 +96,8 @@ impl Mover {
             updates.push(BodyUpdate { body: collider.id, user_data: collider.user_data, state, acceleration });
         }
         if collider.pose != self.pose {
-            let aabb = self.aabb(&collider.shape);
-            scene.place(self.body, self.pose, aabb);
+            let aabb = self.aabb(collider);
+            scene.place_on_course(self.body, self.pose, aabb, self.linear_velocity * (STEPS_AHEAD * seconds));
         }
     }
 }

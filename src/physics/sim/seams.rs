@@ -34,13 +34,21 @@ impl Simulation {
         }
         let (chain, pairs, links) = (&mut chain[..len], self.pairs.active(), &self.findings.links);
         let patch_at = |link: usize| &pairs[links[link].pair as usize].patches[links[link].patch as usize];
+        let first_normal = patch_at(chain[0]).normal();
+        if chain.iter().all(|&link| patch_at(link).on_face && patch_at(link).normal().dot(first_normal) > 0.9) {
+            return;
+        }
         // Beside a seam, a tile's flank and the next tile's top each lie behind the other. The floor is the one that
         // has been bearing weight, or failing that the one that faces the body's fall.
-        let fall = self.movers[links[chain[0]].bodies[0]].acceleration;
-        let rank = |&link: &usize| {
-            (patch_at(link).on_face, patch_at(link).is_loaded(), patch_at(link).normal().dot(fall), link)
-        };
-        chain.sort_unstable_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
+        let fall = self.movers[links[chain[0]].bodies[0]].acceleration.normalize_or_zero();
+        let mut ranked = [(0, 0); MOST_PATCHES];
+        for (ranked, &link) in ranked.iter_mut().zip(chain.iter()) {
+            let patch = patch_at(link);
+            let rank = 8.0 * f32::from(patch.on_face) + 4.0 * f32::from(patch.is_loaded()) + patch.normal().dot(fall);
+            *ranked = ((-1000.0 * rank) as i32, link as u32);
+        }
+        ranked[..len].sort_unstable();
+        chain.iter_mut().zip(ranked).for_each(|(slot, (_, link))| *slot = link as usize);
         for (place, &suspect) in chain.iter().enumerate() {
             for &floor in &chain[..place] {
                 let (link, floor) = (self.findings.links[suspect], self.findings.links[floor]);

@@ -2,18 +2,35 @@
 
 use glam::Vec3;
 
+use super::Simulation;
 use super::gather::TOUCH_SHARE;
 use super::mover::Movers;
-use super::narrow::{Encounter, contact_margin};
+use super::narrow::{Encounter, MARGIN_M};
 use super::pairs::Pair;
 use super::patching::Contact;
-use super::{CHUNK, Simulation};
-use crate::physics::pool::Crew;
-use crate::physics::scene::Scene;
+use crate::math::simd::prefetch;
+use crate::physics::scene::{Role, Scene};
+use crate::physics::solver::Patch;
 use crate::physics::{BodyPart, TouchEvent};
 
 /// A touch that has begun lasts until the gap is this share of the margin, so that a jostled one does not flicker.
 const RELEASE_SHARE: f32 = 0.75;
+/// No touch begins across a wider gap than this.
+const NEAREST_UNSEEN_M: f32 = TOUCH_SHARE * MARGIN_M;
+
+/// What a pair's touches come to, so that most ticks need not read them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum TouchState {
+    #[default]
+    None,
+    /// Two convex shapes that are close, but have not begun to touch.
+    Near,
+    /// Some touch may have a beginning or an end to report.
+    News,
+    Reported,
+    /// Two convex shapes that have begun to touch. While they stay close there is nothing to tell.
+    Steady,
+}
 
 /// Two parts that are close.
 #[derive(Clone, Copy, Debug)]
@@ -21,13 +38,20 @@ pub(super) struct Touch {
     user_data: [u64; 2],
     children: [u32; 2],
     arm: Vec3,
-    normal: Vec3,
     /// The gap, less that of its patch.
     extra_gap: f32,
+    margin: f32,
     patch: Option<u16>,
     sensors: [bool; 2],
     is_close: bool,
     pub has_begun: bool,
+}
+
+impl TouchState {
+    #[inline]
+    pub fn may_change(self) -> bool {
+        matches!(self, Self::Near | Self::News)
+    }
 }
 
 impl Touch {
@@ -50,8 +74,15 @@ impl Touch {
 #[inline]
 pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Contact]) {
     let [a, b] = encounter.sides.each_ref().map(|side| side.collider);
-    if b.role == crate::physics::scene::Role::Character {
+    if b.role == Role::Character {
         return;
+    }
+    if let [only @ Contact { patch: Some(_), .. }] = contacts {
+        let gap = only.deepest().separation - only.normal.dot(encounter.motion).min(0.0);
+        let stays = pair.touch_state == TouchState::Steady && gap < RELEASE_SHARE * encounter.margin;
+        if stays || pair.touch_state == TouchState::Near {
+            return;
+        }
     }
     let touches = &mut pair.touches;
     touches.iter_mut().for_each(|touch| touch.is_close = false);
@@ -66,7 +97,8 @@ pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Cont
             user_data: parts.map(|part| part.user_data),
             children: contact.children,
             arm: deepest.arm,
-            normal: contact.normal,
+
+            margin: encounter.margin,
             extra_gap: contact.patch.map_or(0.0, |(_, extra_gap)| extra_gap),
             patch: contact.patch.map(|(patch, _)| patch),
             sensors: parts.map(|part| part.sensor),
@@ -93,58 +125,69 @@ pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Cont
         }
         cursor = place;
     }
-    pair.has_news = !touches.is_empty();
+    pair.touch_state = if touches.is_empty() { TouchState::None } else { TouchState::News };
 }
 
 /// Reports beginnings at once and ends only when `may_end`, so that a step tells of each touch at most once.
 fn review(pair: &mut Pair, scene: &Scene, movers: &Movers, may_end: bool, events: &mut Vec<TouchEvent>) {
-    let Pair { bodies, patches, touches, has_news, .. } = pair;
-    let mover = &movers[bodies[0]];
-    let margin = contact_margin(mover.size.radius);
-    *has_news = false;
+    let Pair { bodies, patches, touches, touch_state, pieces, .. } = pair;
+
+    let mut has_news = false;
     touches.retain_mut(|touch| {
         let patch = touch.patch.filter(|_| touch.is_close).map(|patch| &patches[patch as usize]);
-        let reach = margin * if touch.has_begun { RELEASE_SHARE } else { TOUCH_SHARE };
+        let reach = touch.margin * if touch.has_begun { RELEASE_SHARE } else { TOUCH_SHARE };
         let is_touching = patch.map_or(touch.is_close, |patch| {
             touch.extra_gap + if patch.was_pressed() { 0.0 } else { patch.least_separation() } < reach
         });
         if is_touching && !touch.has_begun {
-            let point = mover.center + touch.arm.as_dvec3();
-            let approach_speed = patch.map_or(0.0, |patch| patch.approach_speed());
-            events.push(TouchEvent {
-                began: true,
-                point,
-                normal: touch.normal,
-                approach_speed,
-                ..touch.end(*bodies, scene)
-            });
+            // A touch that was only near has not kept its own point up to date.
+            let arm = patch.filter(|_| pieces.is_empty()).map_or(touch.arm, Patch::deepest_arm);
+            let point = movers[bodies[0]].center + arm.as_dvec3();
+            let (normal, approach_speed) =
+                patch.map_or((touch.arm.normalize_or(Vec3::Z), 0.0), |patch| (patch.normal(), patch.approach_speed()));
+            events.push(TouchEvent { began: true, point, normal, approach_speed, ..touch.end(*bodies, scene) });
             touch.has_begun = true;
         } else if !is_touching && touch.has_begun && may_end {
             events.push(touch.end(*bodies, scene));
             touch.has_begun = false;
         }
         let is_kept = touch.is_close || touch.has_begun;
-        *has_news |= is_kept && !is_touching;
+        has_news |= is_kept && !is_touching;
         is_kept
     });
+    *touch_state = match touches[..] {
+        [] => TouchState::None,
+        [Touch { has_begun: false, patch: Some(_), .. }] if pieces.is_empty() => TouchState::Near,
+        _ if has_news => TouchState::News,
+        [Touch { patch: Some(_), .. }] if pieces.is_empty() => TouchState::Steady,
+        _ => TouchState::Reported,
+    };
 }
 
 impl Simulation {
-    pub(super) fn report_touches(&mut self, scene: &Scene, crew: Crew<'_>, is_last_tick: bool) {
-        let movers = &self.movers;
-        let chunks =
-            crew.chunks_with(self.pairs.active_mut(), 2 * CHUNK, &mut self.findings.chunks, |_, pairs, chunk| {
-                for pair in pairs.iter_mut().filter(|pair| pair.has_news) {
-                    review(pair, scene, movers, is_last_tick, &mut chunk.events);
+    pub(super) fn report_touches(&mut self, scene: &Scene, is_last_tick: bool) {
+        const AHEAD: usize = 6;
+        let (places, pairs) = (&self.findings.newsworthy, self.pairs.active_mut());
+        for (index, &place) in places.iter().enumerate() {
+            if let Some(soon) = places.get(index + AHEAD).map(|&place| &pairs[place as usize]) {
+                if soon.touch_state == TouchState::News {
+                    soon.touches.first().into_iter().for_each(prefetch);
                 }
-            });
-        chunks.iter_mut().for_each(|chunk| self.outbox.touches.append(&mut chunk.events));
+                soon.patches.first().into_iter().for_each(Patch::prefetch_state);
+            }
+            let pair = &mut pairs[place as usize];
+            if pair.touch_state == TouchState::News
+                || pair.patches.iter().any(|patch| patch.was_pressed() || patch.least_separation() < NEAREST_UNSEEN_M)
+            {
+                review(pair, scene, &self.movers, is_last_tick, &mut self.outbox.touches);
+            }
+        }
     }
 
     /// Reports what a pair still owes, before it goes dormant.
     pub(super) fn settle_touches(&mut self, scene: &Scene, pair: u32) {
         let pair = &mut self.pairs[pair];
-        if pair.has_news {
+        if pair.touch_state.may_change() {
             review(pair, scene, &self.movers, true, &mut self.outbox.touches);
         }
     }

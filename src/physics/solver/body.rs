@@ -8,7 +8,7 @@ use crate::math::simd::{Kernel, LANES, Lanes, Row, SharedRow, VectorPath, WideMa
 const UNYIELDING_AGILITY: f32 = 1.0 / (1u64 << 40) as f32;
 
 /// A row holds a linear vector, then an angular one in principal axes and divided by the agility.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
 pub(crate) struct SolverBody {
     pub(super) velocity: SharedRow,

@@ -38,7 +38,11 @@ const LEAST_BODIES_PER_SHARE: usize = 512;
 #[derive(Debug, Default)]
 pub(crate) struct Batch {
     pub substeps: u32,
+    /// First those that were reserved, then the unyielding ones.
     pub bodies: Vec<SolverBody>,
+    /// What the caller calls each reserved body.
+    reserved: Vec<u32>,
+    unyielding: Vec<SolverBody>,
     /// `item` and `detail` name a patch: see [`Batch::solve`].
     pub contacts: Vec<Edge>,
     /// `item` is an index into `pins`.
@@ -145,16 +149,32 @@ impl<B: Bundle> Bundles<B> {
 impl Batch {
     pub fn reset(&mut self, substeps: u32) {
         self.substeps = substeps;
-        self.bodies.clear();
+        self.reserved.clear();
+        self.unyielding.clear();
         self.contacts.clear();
         self.pin_edges.clear();
         self.pins.clear();
         self.axis_joints.clear();
     }
 
+    /// Keeps a place for a body that is loaded later, perhaps by another thread.
+    pub fn reserve_body(&mut self, name: u32) -> u32 {
+        self.reserved.push(name);
+        self.reserved.len() as u32 - 1
+    }
+
+    /// Adds something that no constraint can move. These come after all reservations.
     pub fn add_body(&mut self, body: SolverBody) -> u32 {
-        self.bodies.push(body);
-        self.bodies.len() as u32 - 1
+        self.unyielding.push(body);
+        (self.reserved.len() + self.unyielding.len()) as u32 - 1
+    }
+
+    pub fn load_bodies(&mut self, crew: Crew<'_>, load: impl Fn(u32) -> SolverBody + Sync) {
+        self.bodies.resize_with(self.reserved.len(), SolverBody::default);
+        crew.chunks(&mut self.bodies, LEAST_BODIES_PER_SHARE / 4, |start, bodies| {
+            bodies.iter_mut().zip(&self.reserved[start..]).for_each(|(body, &name)| *body = load(name));
+        });
+        self.bodies.append(&mut self.unyielding);
     }
 
     /// Advances the bodies by one tick. A contact's patch is `patches[item][detail]`.

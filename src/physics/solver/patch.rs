@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::math::simd::{Row, SharedRow};
+use crate::math::simd::{Row, SharedRow, prefetch};
 
 pub(crate) const MAX_POINTS: usize = 4;
 
@@ -74,6 +74,15 @@ impl Patch {
         self.points().fold(f32::INFINITY, |least, point| least.min(point.separation))
     }
 
+    pub fn deepest_arm(&self) -> Vec3 {
+        self.points().min_by(|a, b| a.separation.total_cmp(&b.separation)).unwrap_or_default().arm
+    }
+
+    pub fn prefetch_state(&self) {
+        prefetch(&self.normal_state);
+        prefetch(&self.friction_state);
+    }
+
     /// How fast the bodies were closing as the last tick began.
     pub fn approach_speed(&self) -> f32 {
         self.friction_state.get()[4]
@@ -95,11 +104,9 @@ impl Patch {
         let (forces, friction) = (earlier.normal_state.get(), earlier.friction_state.get());
         for (old, force) in earlier.points().zip(&forces[MAX_POINTS..]).filter(|(_, force)| **force > 0.0) {
             let (mut nearest, mut least) = (0, f32::INFINITY);
-            for (index, point) in self.points().enumerate() {
+            for (index, point) in self.points().enumerate().filter(|_| self.count > 1) {
                 let distance = point.arm.distance_squared(old.arm);
-                if distance < least {
-                    (nearest, least) = (index, distance);
-                }
+                (nearest, least) = if distance < least { (index, distance) } else { (nearest, least) };
             }
             self.normal_state.get_mut()[MAX_POINTS + nearest] += force;
         }

@@ -248,11 +248,16 @@ impl Scene {
         let mut cast = |body: u32, mut max_fraction: f32| {
             let collider = &self[body];
             if filter.admits(collider) {
-                collider.shape.visit_ray_hits(&collider.pose, ray, &filter.ray, max_fraction, |hit| {
+                let limit = max_fraction;
+                let report = |hit: RayHit| {
                     max_fraction =
                         filter.admitted_part(collider, hit.child).map_or(max_fraction, |part| visit(part, hit));
                     max_fraction
-                });
+                };
+                match collider.as_convex() {
+                    Some(convex) => convex.visit_ray_hits(&collider.pose, ray, &filter.ray, limit, report),
+                    None => collider.shape.visit_ray_hits(&collider.pose, ray, &filter.ray, limit, report),
+                }
             }
             max_fraction
         };
