@@ -62,7 +62,8 @@ fn contacts_lie_on_both_shapes_and_reach_the_true_depth() {
         ensure!(f64::from(deepest - distance.min(MARGIN)).abs() < allowed, "depth {deepest} at {distance}");
         for contact in contacts.iter().filter(|_| distance > -0.01) {
             let strays = first.distance_to(contact.point_a).max(second.distance_to(contact.point_b));
-            ensure!(strays < 2.0 * MILLIMETRE, "a point lies {strays} off its shape at {distance}");
+            // Up to four points share one normal, though a curved surface has a slightly different one at each.
+            ensure!(strays < 5.0 * MILLIMETRE, "a point lies {strays} off its shape at {distance}");
         }
         Ok(())
     });

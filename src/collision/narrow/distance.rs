@@ -11,6 +11,8 @@ use crate::collision::{Convex, MAX_SIZE_M, Piece, Plane};
 
 /// A sweep ends when the pieces are this close.
 const TOUCH_M: f32 = 2.0e-5;
+/// A gap as small as this is only rounding.
+const ROUNDING_M: f32 = 1.0e-6;
 const MAX_ADVANCES: usize = 32;
 
 /// Where two things are nearest, or where they overlap most.
@@ -75,6 +77,8 @@ fn between_solids<A: Solid, B: Solid>(a: &A, b: &B) -> Closest {
         pair.descend(axis, pair.separation(axis) + a.radius() + b.radius(), precision, 8)
     });
     let Gap { normal, distance, on_a, span } = found;
+    // A line through an edge of a mesh must not pass between the triangles on either side.
+    let distance = if distance < ROUNDING_M { distance.min(0.0) } else { distance };
     let (point_a, point_b) = (on_a + normal * a.radius(), on_a + span - normal * b.radius());
     Closest { distance: distance - a.radius() - b.radius(), point_a, point_b, normal }
 }

@@ -19,6 +19,8 @@ pub(super) const ALIGNED_COSINE: f32 = 0.999;
 const ALIGNED_SINE: f32 = 0.045;
 /// Faces within this cosine (4 degrees) lie flat enough for either to give the normal, wherever they touch.
 const FLAT_COSINE: f32 = 0.9975;
+/// Points whose own normals are within this cosine (14 degrees) of the contact's can be part of it.
+const SHARED_COSINE: f32 = 0.97;
 /// How often the solids are drawn apart along a better axis in one call.
 const MAX_DESCENTS: usize = 4;
 /// EPA's budget when a contact is all that is wanted.
@@ -284,11 +286,10 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
         let mut manifold = Manifold::apart(witness.normal, nearest.separation);
         let mut has_nearest = false;
         for &end in polygon.points() {
-            let across = (shaft.center - end).reject_from_normalized(shaft.axis);
-            let separation = across.length().copysign(across.dot(witness.normal)) - shaft.radius - self.a.radius();
-            if separation <= self.margin {
-                let toward =
-                    if across.dot(witness.normal) > 0.0 { across.normalize_or(witness.normal) } else { witness.normal };
+            let (toward, distance) = (shaft.center - end).reject_from_normalized(shaft.axis).normalize_and_length();
+            let separation = distance - shaft.radius - self.a.radius();
+            // An end that has strayed round to the side of the shaft does not share the normal.
+            if separation <= self.margin && distance > 0.0 && toward.dot(witness.normal) > SHARED_COSINE {
                 manifold.push(end + toward * self.a.radius(), separation.max(nearest.separation));
                 has_nearest |= separation <= nearest.separation + self.scale.tolerance();
             }

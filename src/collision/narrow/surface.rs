@@ -17,6 +17,8 @@ const GROUND_SKIN_M: f32 = 0.05;
 /// A contact on the face that is deeper than this share of the body's size may be a graze from the side.
 const SHALLOW_SHARE: f32 = 0.02;
 
+/// Away from sharp edges a graze is unlikely, so there a small body is trusted to the depth that a large one is.
+const SMOOTH_SHALLOW_M: f32 = 0.01;
 /// Under a valley a sunken corner is beneath neither triangle, so each reaches this share of the body's size on.
 const VALLEY_SLACK: f32 = 0.005;
 /// Across an edge that bends less than this (8 degrees), the faces on either side can carry a flat-sided body.
@@ -149,8 +151,13 @@ impl<A: Solid> Meeting<'_, A> {
         let is_smooth = triangle.bends.iter().all(|&bend| bend <= least_sharp);
         let on_face = self.on_face(is_smooth);
         let is_enough = on_face.as_ref().map_or(is_smooth, |found| {
-            found.distance > -self.shallow()
-                && (is_smooth || !was_off_face && found.distance <= self.separation + scale.tolerance())
+            if is_smooth {
+                found.distance > -self.shallow().max(SMOOTH_SHALLOW_M.min(0.2 * scale.size))
+            } else {
+                found.distance > -self.shallow()
+                    && !was_off_face
+                    && found.distance <= self.separation + scale.tolerance()
+            }
         });
         if is_enough {
             *cache = AxisCache::new(-self.plane.normal, AxisSource::FaceOfB, 0.0);
@@ -181,7 +188,9 @@ impl<A: Solid> Meeting<'_, A> {
         }
         let on_triangle = deepest.position + exact.normal * deepest.separation;
         let at_corners = self.pair.a.radius() > 0.0 || self.separation < -self.shallow();
-        let is_square_on = exact.normal.distance_squared(-self.plane.normal) < 1.0e-5;
+        let may_push_this_way =
+            self.pair.b.backing == Backing::Open && exact.distance > 0.0 || exact.normal.dot(self.plane.normal) < 0.0;
+        let is_square_on = may_push_this_way && exact.normal.cross(self.plane.normal).length_squared() < 1.0e-5;
         if is_square_on || self.pair.b.yields(-exact.normal, on_triangle, at_corners) {
             return exact;
         }
