@@ -2,7 +2,8 @@
 
 /// The radians that each spring's oscillation advances in a sub-step, and its damping ratio.
 ///
-/// Near √2 radians the slow modes of a tall stack lose their damping, and above it they grow. One contact with the ground has no such modes.
+/// Near √2 radians the slow modes of a tall stack lose their damping, and above it they grow. One contact with the
+/// ground has no such modes.
 const CONTACT_SPRING: (f32, f32) = (1.0, 10.0);
 const GROUND_SPRING: (f32, f32) = (1.5, 8.0);
 
@@ -43,16 +44,7 @@ pub(super) struct SubStep {
 
 impl SubStep {
     pub fn new(seconds: f32) -> Self {
-        let [contact, ground] = (*{
-            static T: std::sync::OnceLock<[(f32, f32); 2]> = std::sync::OnceLock::new();
-            T.get_or_init(|| {
-                std::env::var("SOFT").map_or([CONTACT_SPRING, GROUND_SPRING], |s| {
-                    let v: Vec<f32> = s.split(',').map(|x| x.parse().unwrap()).collect();
-                    [(v[0], v[1]), (v[2], v[3])]
-                })
-            })
-        })
-        .map(|spring| Softness::new(spring, seconds));
+        let [contact, ground] = [CONTACT_SPRING, GROUND_SPRING].map(|spring| Softness::new(spring, seconds));
         Self { seconds, rate: seconds.recip(), contact, ground }
     }
 }
