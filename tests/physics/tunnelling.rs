@@ -15,7 +15,7 @@ fn bullets_stop_at_thin_things_and_are_reported() {
     let bullets = [ball(0.025), cube(0.05), Shape::cylinder(0.02, 0.04).unwrap(), Shape::capsule(0.02, 0.03).unwrap()];
     let mut dice = Dice(5);
     for (index, (kind, target, corner)) in targets.into_iter().enumerate() {
-        for shot in 0..80 {
+        for shot in 0..1000 {
             let mut stage = Stage::weightless();
             let target = stage.add(kind, target.clone(), Pose::at(corner, corner, 0.0), |_| {});
             let velocity = (dice.spread(0.5) - Vec3::Z).normalize() * [50.0, 200.0][shot / 4 % 2];

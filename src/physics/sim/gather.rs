@@ -166,9 +166,13 @@ impl Gatherer {
         }
         let a_side = &encounter.sides[0];
         let core = a_side.mover.map_or(0.0, |mover| 0.5 * mover.size.inner_radius);
-        if closing > 2.0 * core && (1..MAX_POINTS).contains(&count) && manifold.on_face_of_b && a_side.can_cartwheel() {
+        if closing > 2.0 * core && count > 0 && manifold.on_face_of_b && a_side.can_cartwheel() {
             // Stopped only at a corner, it would cartwheel through the face within the tick.
             let separation = points[0].separation + normal.dot(points[0].arm) - core;
+            if count == MAX_POINTS {
+                points.sort_unstable_by(|a, b| a.separation.total_cmp(&b.separation));
+                count -= 1;
+            }
             (points[count], count) = (PatchPoint { arm: normal * core, separation }, count + 1);
         }
         if count > 0 {

@@ -96,7 +96,7 @@ impl Simulation {
                         mover.linear_velocity = velocity.0;
                     } else {
                         (mover.linear_velocity, mover.angular_velocity) = velocity;
-                        mover.advance(travel, scene, settings, clock);
+                        mover.advance(travel, member.was_near_something(), scene, settings, clock);
                         let position = mover.pose.position;
                         let is_inside = position.cmpge(settings.bounds.min.as_dvec3())
                             & position.cmple(settings.bounds.max.as_dvec3());
@@ -167,10 +167,17 @@ impl Mover {
     }
 
     #[inline]
-    fn advance(&mut self, (mut moved, turn): (Vec3, Vec3), scene: &Scene, settings: &WorldSettings, clock: Clock) {
+    fn advance(
+        &mut self,
+        (mut moved, turn): (Vec3, Vec3),
+        is_near_something: bool,
+        scene: &Scene,
+        settings: &WorldSettings,
+        clock: Clock,
+    ) {
         let seconds = clock.tick_seconds;
-        let surprise = (moved - self.motion).length_squared().min(moved.length_squared());
-        if self.role == Role::Dynamic && surprise > self.size.inner_radius * self.size.inner_radius {
+        let is_long = |way: Vec3| way.length_squared() > self.size.inner_radius * self.size.inner_radius;
+        if self.role == Role::Dynamic && is_long(moved) && (is_near_something || is_long(moved - self.motion)) {
             moved = settings.capped(moved / (2.0 * seconds), Vec3::ZERO).0 * (2.0 * seconds);
             moved = self.stop_at_walls(moved, scene);
         }
@@ -215,8 +222,8 @@ impl Mover {
         }
     }
 
-    /// Contacts were found for the expected path only. A body knocked off it must still not end up beyond a wall.
-    #[cold]
+    /// Contacts were found for the expected path, and for little turning. Whatever came of that, no wall is crossed.
+    #[inline(never)]
     fn stop_at_walls(&mut self, moved: Vec3, scene: &Scene) -> Vec3 {
         let own = &scene[self.body];
         // The centre of a ring, say, may rightly pass into things.
