@@ -129,7 +129,7 @@ impl Simulation {
         });
         refitted.clear();
         for found in found {
-            found.pairs.drain(..).for_each(|bodies| self.pairs.insert(bodies, true));
+            found.pairs.drain(..).for_each(|bodies| self.pairs.insert(bodies, scene, true));
             refitted.append(&mut found.crushed);
         }
         for index in 0..self.broad.refitted.len() {
@@ -152,7 +152,7 @@ impl Simulation {
         let matchmaker = Matchmaker { scene, tree, movers: &self.movers, pairs: &self.pairs, joints: &self.joints };
         matchmaker.find(body, region, &mut found[0].pairs);
         for bodies in found[0].pairs.drain(..) {
-            self.pairs.insert(bodies, bodies.iter().any(|&body| self.movers.is_awake(body)));
+            self.pairs.insert(bodies, scene, bodies.iter().any(|&body| self.movers.is_awake(body)));
         }
     }
 

@@ -6,7 +6,12 @@ use super::NONE;
 use super::gather::PieceMemory;
 use super::touches::{Touch, TouchState};
 use crate::collision::AxisCache;
+use crate::physics::scene::Scene;
 use crate::physics::solver::Patch;
+
+/// The patches and the pieces that a new pair of shapes with many pieces has room for.
+const FIRST_PATCHES: usize = 4;
+const FIRST_PIECES: usize = 16;
 
 /// Most visits read only the first cache line, which ends after `axis`.
 #[derive(Debug, Default)]
@@ -39,6 +44,14 @@ impl AsRef<[Patch]> for Pair {
 }
 
 impl Pair {
+    /// Its buffers are made at once, so that only a new peak in the number of pairs allocates.
+    fn new(id: u32, has_pieces: bool) -> Self {
+        let (patches, pieces) = if has_pieces { (FIRST_PATCHES, FIRST_PIECES) } else { (1, 0) };
+        let (patches, touches, pieces) =
+            (Vec::with_capacity(patches), Vec::with_capacity(1), Vec::with_capacity(pieces));
+        Self { id, patches, touches, pieces, ..Self::default() }
+    }
+
     pub fn other(&self, body: u32) -> u32 {
         self.bodies[usize::from(self.bodies[0] == body)]
     }
@@ -63,10 +76,11 @@ struct Entry {
 
 #[derive(Debug, Default)]
 pub(super) struct Pairs {
-    /// The active ones, the dormant ones, and then spent ones, whose ids and buffers are used again.
+    /// The active ones, then the dormant ones.
     all: Vec<Pair>,
     active: usize,
-    len: usize,
+    /// Pairs whose ids and buffers wait to be used again: those of convex shapes, and those with room for pieces.
+    spent: [Vec<Pair>; 2],
     entries: Vec<Entry>,
     first_ends: Vec<u32>,
     keys: FxHashSet<u64>,
@@ -82,11 +96,11 @@ fn id_and_side(end: u32) -> (usize, usize) {
 
 impl Pairs {
     pub fn len(&self) -> usize {
-        self.len
+        self.all.len()
     }
 
     pub fn all(&self) -> &[Pair] {
-        &self.all[..self.len]
+        &self.all
     }
 
     pub fn active(&self) -> &[Pair] {
@@ -111,22 +125,23 @@ impl Pairs {
     }
 
     /// Adds a pair, unless it exists.
-    pub fn insert(&mut self, bodies: [u32; 2], is_active: bool) {
+    pub fn insert(&mut self, bodies: [u32; 2], scene: &Scene, is_active: bool) {
         if !self.keys.insert(key(bodies)) {
             return;
         }
-        if self.len == self.all.len() {
-            self.all.push(Pair { id: self.len as u32, ..Pair::default() });
-            self.entries.push(Entry { place: self.len as u32, previous_ends: [NONE; 2], next_ends: [NONE; 2] });
-        }
-        let pair = &mut self.all[self.len];
-        self.len += 1;
+        let has_pieces = bodies.iter().any(|&body| scene[body].as_convex().is_none());
+        let mut pair = self.spent[usize::from(has_pieces)].pop().unwrap_or_else(|| {
+            self.entries.push(Entry { place: NONE, previous_ends: [NONE; 2], next_ends: [NONE; 2] });
+            Pair::new(self.entries.len() as u32 - 1, has_pieces)
+        });
         (pair.bodies, pair.axis, pair.touch_state) = (bodies, AxisCache::default(), TouchState::None);
         pair.patches.clear();
         pair.touches.clear();
         pair.invalidate();
 
         let id = pair.id;
+        self.entries[id as usize].place = self.all.len() as u32;
+        self.all.push(pair);
         self.first_ends.resize(self.first_ends.len().max(bodies[0].max(bodies[1]) as usize + 1), NONE);
         for (side, body) in bodies.into_iter().enumerate() {
             let end = 2 * id + side as u32;
@@ -143,8 +158,9 @@ impl Pairs {
         for (side, body) in bodies.into_iter().enumerate() {
             self.connect(body, entry.previous_ends[side], entry.next_ends[side]);
         }
-        self.len -= 1;
-        self.swap(entry.place as usize, self.len);
+        self.swap(entry.place as usize, self.all.len() - 1);
+        let spent = self.all.pop().expect("the pair is there");
+        self.spent[usize::from(spent.pieces.capacity() > 0)].push(spent);
     }
 
     /// Moves a pair to the right side of the divide. Activating one leaves the active ones in their places.
@@ -183,8 +199,8 @@ impl Pairs {
 
     /// Counts one patch and one touch for each pair, so as not to visit them all.
     pub fn memory_bytes(&self) -> usize {
-        self.all.capacity() * (size_of::<Pair>() + size_of::<Entry>())
-            + self.all.len() * (size_of::<Patch>() + size_of::<Touch>())
+        (self.all.capacity() + self.spent[0].capacity() + self.spent[1].capacity()) * size_of::<Pair>()
+            + self.entries.len() * (size_of::<Entry>() + size_of::<Patch>() + size_of::<Touch>())
             + self.first_ends.capacity() * 4
             + self.keys.capacity() * 9
     }

@@ -113,8 +113,6 @@ impl Patcher {
                 patch.inherit(old);
             }
             patches.clear();
-            // Most pairs never have a second patch, and a vector's first growth would make room for four.
-            patches.reserve_exact(1);
             return patches.push(patch);
         }
         self.group(encounter);

@@ -97,7 +97,6 @@ pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Cont
             user_data: parts.map(|part| part.user_data),
             children: contact.children,
             arm: deepest.arm,
-
             margin: encounter.margin,
             extra_gap: contact.patch.map_or(0.0, |(_, extra_gap)| extra_gap),
             patch: contact.patch.map(|(patch, _)| patch),
@@ -109,9 +108,6 @@ pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Cont
         let Some(place) =
             (cursor..touches.len()).chain(0..cursor).find(|&place| touches[place].user_data == touch.user_data)
         else {
-            if touches.is_empty() {
-                touches.reserve_exact(1);
-            }
             cursor = touches.len();
             touches.push(touch);
             continue;
@@ -131,7 +127,6 @@ pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Cont
 /// Reports beginnings at once and ends only when `may_end`, so that a step tells of each touch at most once.
 fn review(pair: &mut Pair, scene: &Scene, movers: &Movers, may_end: bool, events: &mut Vec<TouchEvent>) {
     let Pair { bodies, patches, touches, touch_state, pieces, .. } = pair;
-
     let mut has_news = false;
     touches.retain_mut(|touch| {
         let patch = touch.patch.filter(|_| touch.is_close).map(|patch| &patches[patch as usize]);
