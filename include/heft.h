@@ -747,7 +747,7 @@ typedef uint32_t HeftLogLevel;
 // Detail for developers.
 #define HEFT_LOG_DEBUG 4
 
-// Receives a UTF-8 message that lasts for the call. It may run on any thread, and must not throw or call Heft.
+// Receives a UTF-8 message that lasts for the call. It may run on any thread and may call Heft, but must not throw.
 typedef void (*HeftLogCallback)(HeftLogLevel level, const char *message, void *context);
 
 // Which of a mesh asset's shapes to build.

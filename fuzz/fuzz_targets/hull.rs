@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| heft_fuzz::hull(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| heft_fuzz::geometry::hull(bytes));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| heft_fuzz::mesh(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| heft_fuzz::geometry::mesh(bytes));

@@ -41,7 +41,7 @@ pub const HEFT_LOG_INFO: HeftLogLevel = 3;
 /// Detail for developers.
 pub const HEFT_LOG_DEBUG: HeftLogLevel = 4;
 
-/// Receives a UTF-8 message that lasts for the call. It may run on any thread, and must not throw or call Heft.
+/// Receives a UTF-8 message that lasts for the call. It may run on any thread and may call Heft, but must not throw.
 pub type HeftLogCallback = Option<extern "C" fn(level: HeftLogLevel, message: *const c_char, context: *mut c_void)>;
 
 /// The callback and the address of its context.

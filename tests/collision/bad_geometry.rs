@@ -5,9 +5,8 @@ use heft::collision::*;
 use heft::glam::{DVec3, Vec2, Vec3};
 use heft::math::{Aabb, Pose};
 
-use crate::fuzz_bodies;
 use crate::meshes::Soup;
-use crate::random::{Random, for_each_case};
+use crate::random::Random;
 
 fn is_invalid(result: heft::Result<Shape>) -> bool {
     matches!(result, Err(Error::InvalidArgument(_)))
@@ -96,22 +95,4 @@ fn a_triangle_with_no_area_is_no_barrier_and_keeps_its_number() {
     assert!(!Shape::sphere(0.3).unwrap().at(Pose::at(0.0, 0.0, 1.0)).overlaps(&mesh.at(Pose::IDENTITY)));
     let down = Ray::new(DVec3::new(0.2, 0.2, 2.0), DVec3::new(0.2, 0.2, -2.0));
     assert_eq!(mesh.cast_ray(&Pose::IDENTITY, &down, &RayOptions::default()).unwrap().triangle, 2);
-}
-
-fn run_on_seeded_bytes(share: f64, body: fn(&[u8])) {
-    for_each_case(share, |random| {
-        let longest = [20, 80, 600][random.below(3)];
-        let bytes: Vec<u8> = (0..random.below(longest)).map(|_| random.bits() as u8).collect();
-        std::panic::catch_unwind(|| body(&bytes)).map_err(|_| format!("{} bytes", bytes.len()))
-    });
-}
-
-#[test]
-fn any_bytes_make_a_sound_hull_or_an_error() {
-    run_on_seeded_bytes(0.5, fuzz_bodies::hull);
-}
-
-#[test]
-fn any_bytes_make_a_sound_mesh_or_an_error() {
-    run_on_seeded_bytes(0.05, fuzz_bodies::mesh);
 }

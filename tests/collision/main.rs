@@ -5,8 +5,6 @@
 mod bad_geometry;
 mod composites;
 mod decomposition;
-#[path = "../../fuzz/src/lib.rs"]
-mod fuzz_bodies;
 mod meshes;
 mod oracle;
 mod pairs;

@@ -14,9 +14,11 @@ pub(super) struct Packed {
     vertices: Box<[WideVec3<Row>]>,
     /// Normals and offsets.
     planes: Box<[(WideVec3<Row>, Row)]>,
-    /// Starts, spans, and the reciprocals of the squared lengths.
-    edges: Box<[(WideVec3<Row>, WideVec3<Row>, Row)]>,
+    edges: Box<[Edges]>,
 }
+
+/// Starts, spans, and the reciprocals of the squared lengths.
+type Edges = (WideVec3<Row>, WideVec3<Row>, Row);
 
 impl Packed {
     pub fn new(vertices: &[Vec3], planes: &[Plane], edges: &[[u8; 2]]) -> Self {

@@ -2,38 +2,8 @@
 
 use heft::Error;
 use heft::collision::MeshAsset;
-use miniz_oxide::deflate::compress_to_vec_zlib;
 
-fn counted(marker: u8, count: usize, content: &[u8]) -> Vec<u8> {
-    [&[marker], &(count as u32).to_be_bytes()[..], content].concat()
-}
-
-fn map(entries: &[(&str, Vec<u8>)]) -> Vec<u8> {
-    let pairs = entries.iter().flat_map(|(key, value)| [counted(b'k', key.len(), key.as_bytes()), value.clone()]);
-    [counted(b'{', entries.len(), &pairs.collect::<Vec<_>>().concat()), vec![b'}']].concat()
-}
-
-fn words(values: &[u16]) -> Vec<u8> {
-    counted(b'b', 2 * values.len(), &values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>())
-}
-
-fn asset(name: &str, block: &[u8]) -> Vec<u8> {
-    let packed = compress_to_vec_zlib(block, 1);
-    let place = map(&[("offset", counted(b'i', 0, &[])), ("size", counted(b'i', packed.len(), &[]))]);
-    [map(&[(name, place)]), packed].concat()
-}
-
-/// A corner cut from the unit cube, with a sixth of its volume.
-const CORNER: [u16; 12] = [0, 0, 0, 65535, 0, 0, 0, 65535, 0, 0, 0, 65535];
-
-fn blocks() -> [(&'static str, Vec<u8>); 2] {
-    let submesh = map(&[("Position", words(&CORNER)), ("TriangleList", words(&[0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3]))]);
-    // The second hull has two points, and so no volume.
-    let positions = words(&[&CORNER[..], &CORNER[..6]].concat());
-    let hulls =
-        map(&[("BoundingVerts", words(&CORNER)), ("HullList", counted(b'b', 2, &[4, 2])), ("Positions", positions)]);
-    [("physics_mesh", [counted(b'[', 1, &submesh), vec![b']']].concat()), ("physics_convex", hulls)]
-}
+use crate::fuzz::mesh_asset::{asset, blocks, counted};
 
 fn volumes(bytes: &[u8]) -> heft::Result<[f32; 3]> {
     let asset = MeshAsset::parse(bytes)?;
