@@ -3,9 +3,11 @@
 mod bench;
 mod bindings;
 mod c_tests;
+mod dist;
 mod dotnet;
 mod install;
 mod layout;
+mod page_tests;
 mod server;
 mod test;
 mod tool;
@@ -18,9 +20,10 @@ use anyhow::{Result, bail};
 const USAGE: &str = "\
 usage: cargo xtask COMMAND
 
-  test [PART]...                run all tests, or some of: bindings rust c csharp shim server
+  test [PART]...                run all tests, or some of: bindings rust c page csharp shim server
   install BIN [--profile NAME]  build Heft and copy it into OpenSim's bin folder
   uninstall BIN                 remove exactly those files
+  dist [PLATFORM]...            make the release archives in dist/: --opensim BIN --profile NAME --no-command
   bench [OPTION VALUE]...       compare Heft with Rapier: --scenes A,B --threads N --scale F --rounds N --chart SVG
   bindings [--check]            generate the C header and the C# declarations, or fail if they are stale
 
@@ -44,6 +47,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["install", bin] => install::install(Path::new(bin), "release"),
         ["install", bin, "--profile", profile] => install::install(Path::new(bin), profile),
         ["uninstall", bin] => install::uninstall(Path::new(bin)),
+        ["dist", ref arguments @ ..] => dist::run(arguments),
         ["bench", ref options @ ..] => bench::run(options),
         ["bindings"] => bindings::write(),
         ["bindings", "--check"] => bindings::check(),

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use crate::dotnet::Dotnet;
 use crate::install::{library_place, opensim_bin, replace};
 use crate::tool::{Run, build_library, cargo, root, scratch};
-use crate::{bindings, c_tests, layout, server};
+use crate::{bindings, c_tests, layout, page_tests, server};
 
 /// What a part of the tests did, short of failing.
 pub enum Outcome {
@@ -18,10 +18,11 @@ pub enum Outcome {
 
 type Part = (&'static str, fn() -> Result<Outcome>);
 
-const PARTS: [Part; 6] = [
+const PARTS: [Part; 7] = [
     ("bindings", || bindings::check().map(|()| Outcome::Passed)),
     ("rust", || cargo().args(["test", "--workspace"]).run().map(|()| Outcome::Passed)),
     ("c", || c_tests::run(&library()?).map(|()| Outcome::Passed)),
+    ("page", page_tests::run),
     ("csharp", native_layer),
     ("shim", || with_opensim(shim)),
     ("server", || with_opensim(server::run)),

@@ -1,4 +1,4 @@
-// Draws a film: every shape is an instance in one batch, so the whole world is one draw call.
+// Draws a film in a few draw calls: one for each common geometry, and one batch for all the rest.
 const element = (id) => document.getElementById(id);
 const [film, [threeVersion, threeSource]] = JSON.parse(element("film").textContent);
 const threeAddress = threeSource
@@ -9,9 +9,11 @@ const THREE = await import(threeAddress).catch((error) => {
   throw error;
 });
 
+const LEAST_INSTANCES = 32;
+const [GROUND, SELECTED] = ["#b4c9a0", "#ffffff"];
 const PALETTES = {
-  state: { static: "#b9b4a8", awake: "#f08a24", asleep: "#4a80c8", throttled: "#d62d4c", suspended: "#9a62c9", character: "#2fa866" },
-  cost: { none: "#b9b4a8", "under 30": "#f5e27a", "under 300": "#f0a030", "under 3000": "#d62d2d", more: "#5c0a2e" },
+  state: { static: "#d8d2c6", awake: "#f08a24", asleep: "#4a80c8", throttled: "#d62d4c", suspended: "#9a62c9", character: "#2fa866" },
+  cost: { none: "#d8d2c6", "under 30": "#f5e27a", "under 300": "#f0a030", "under 3000": "#d62d2d", more: "#5c0a2e" },
 };
 
 /** @returns {string} The entry of the palette that a body falls under. */
@@ -48,29 +50,41 @@ function keyAt(track, frame) {
 const geometries = film.models.drawings.map(geometryOf);
 const partsOf = (track) => film.models.list[track.model].parts;
 const total = (items, size) => items.reduce((sum, item) => sum + size(item), 0);
+const uses = geometries.map(() => 0);
+film.tracks.forEach((track) => partsOf(track).forEach(([drawing]) => uses[drawing]++));
+const material = () => new THREE.MeshLambertMaterial({ flatShading: true, side: THREE.DoubleSide });
+
+// Drivers draw a batch's members one by one, so what is common is instanced instead.
+const rare = [...uses.keys()].filter((drawing) => uses[drawing] > 0 && uses[drawing] < LEAST_INSTANCES);
 const batch = new THREE.BatchedMesh(
-  Math.max(1, total(film.tracks, (track) => partsOf(track).length)),
-  total(geometries, (geometry) => geometry.attributes.position.count),
-  total(geometries, (geometry) => geometry.index.count),
-  new THREE.MeshLambertMaterial({ flatShading: true, side: THREE.DoubleSide }),
+  Math.max(1, total(rare, (drawing) => uses[drawing])),
+  total(rare, (drawing) => geometries[drawing].attributes.position.count),
+  total(rare, (drawing) => geometries[drawing].index.count),
+  material(),
 );
-Object.assign(batch, { frustumCulled: false, perObjectFrustumCulled: false, sortObjects: false });
-const geometryIds = geometries.map((geometry) => batch.addGeometry(geometry));
-const owners = [];
+Object.assign(batch, { perObjectFrustumCulled: false, sortObjects: false });
+const batchIds = new Map(rare.map((drawing) => [drawing, batch.addGeometry(geometries[drawing])]));
+const meshOf = uses.map((count, drawing) => (count < LEAST_INSTANCES ? batch : new THREE.InstancedMesh(geometries[drawing], material(), count)));
+const meshes = [...new Set(meshOf.filter((_, drawing) => uses[drawing] > 0))];
+meshes.forEach((mesh) => Object.assign(mesh, { frustumCulled: false, owners: [] }));
 film.tracks.forEach((track, index) => {
   track.name = film.names[index];
-  track.instances = partsOf(track).map(([drawing]) => batch.addInstance(geometryIds[drawing]));
-  track.instances.forEach((instance) => (owners[instance] = track));
+  track.isGround = track.kind === "static" && /^(height field|plane)/.test(film.models.list[track.model].description);
+  track.instances = partsOf(track).map(([drawing]) => {
+    if (meshOf[drawing] === batch) batch.addInstance(batchIds.get(drawing));
+    return meshOf[drawing].owners.push(track) - 1;
+  });
 });
 
 const contacts = new THREE.LineSegments(new THREE.BufferGeometry(), new THREE.LineBasicMaterial({ color: "#e0106a", depthTest: false }));
 contacts.frustumCulled = false;
 const sun = new THREE.DirectionalLight("white", 1.9);
 sun.position.set(0.5, -0.8, 1.2);
-const scene = new THREE.Scene().add(batch, contacts, sun, new THREE.AmbientLight("white", 1.2));
+const scene = new THREE.Scene().add(...meshes, contacts, sun, new THREE.AmbientLight("white", 1.2));
 scene.background = new THREE.Color("#dce6ef");
 const camera = new THREE.PerspectiveCamera(45);
 camera.up.set(0, 0, 1);
+element("summary").textContent = "This page needs WebGL 2."; // stays if the next line throws
 const renderer = new THREE.WebGLRenderer({ antialias: true });
 const canvas = document.body.insertAdjacentElement("afterbegin", renderer.domElement);
 
@@ -83,17 +97,23 @@ function startingOrbit() {
   const places = (moving.length ? moving : film.tracks).map((track) => new THREE.Vector3(...track.keys.at(-1)[1]));
   const quantile = (values, share) => values.sort((a, b) => a - b)[Math.floor(share * values.length)] ?? 0;
   const target = new THREE.Vector3(...["x", "y", "z"].map((axis) => quantile(places.map((place) => place[axis]), 0.5)));
-  return { target, distance: 10 + 1.8 * quantile(places.map((place) => place.distanceTo(target)), 0.8), turn: -2.1, tilt: 0.5 };
+  return { target, distance: 12 + 2 * quantile(places.map((place) => place.distanceTo(target)), 0.9), turn: -2.1, tilt: 0.5 };
 }
 
+const [pose, partPose, position, rotation, tint] = [THREE.Matrix4, THREE.Matrix4, THREE.Vector3, THREE.Quaternion, THREE.Color].map((Kind) => new Kind());
+const [FULL_SIZE, NO_SIZE, WHITE] = [new THREE.Vector3(1, 1, 1), new THREE.Vector3(), new THREE.Color("white")];
+
+/** Without a key the body is hidden, by shrinking it to nothing. */
 function place(track, key, colour) {
-  const pose = key && new THREE.Matrix4().compose(new THREE.Vector3(...key[1]), new THREE.Quaternion(...key[2]).normalize(), new THREE.Vector3(1, 1, 1));
-  partsOf(track).forEach(([, matrix], part) => {
-    const instance = track.instances[part];
-    batch.setVisibleAt(instance, Boolean(key));
-    if (!key) return;
-    batch.setMatrixAt(instance, new THREE.Matrix4().fromArray(matrix).premultiply(pose));
-    batch.setColorAt(instance, new THREE.Color(colour).lerp(new THREE.Color("white"), track.sensor ? 0.6 : 0));
+  if (key) pose.compose(position.fromArray(key[1]), rotation.fromArray(key[2]).normalize(), FULL_SIZE);
+  else pose.identity().scale(NO_SIZE);
+  if (key) tint.set(colour).lerp(WHITE, track.sensor ? 0.6 : 0);
+  partsOf(track).forEach(([drawing, matrix], part) => {
+    const mesh = meshOf[drawing], instance = track.instances[part];
+    mesh.setMatrixAt(instance, partPose.fromArray(matrix).premultiply(pose));
+    mesh.setColorAt(instance, tint);
+    mesh.boundingSphere = null;
+    if (mesh !== batch) mesh.instanceMatrix.needsUpdate = mesh.instanceColor.needsUpdate = true;
   });
 }
 
@@ -102,9 +122,10 @@ function show() {
   const mode = element("mode").value, palette = PALETTES[mode], counts = new Map();
   for (const track of film.tracks) {
     const key = keyAt(track, view.frame), group = key && classify(mode, track, key);
-    const colour = track === view.selected ? "#ffffff" : palette[group];
+    const colour = track === view.selected ? SELECTED : track.isGround ? GROUND : palette[group];
     counts.set(group, (counts.get(group) ?? 0) + 1);
-    if (!track.shown || track.shown.key !== key || track.shown.colour !== colour) place(track, key, colour);
+    if (track.shown && track.shown.key === key && track.shown.colour === colour) continue;
+    place(track, key, colour);
     track.shown = { key, colour };
   }
   const { seconds, contacts: points } = film.frames[view.frame] ?? { seconds: 0, contacts: [] };
@@ -142,7 +163,7 @@ function showDetails() {
 function pick(event) {
   const raycaster = new THREE.Raycaster();
   raycaster.setFromCamera(new THREE.Vector2((2 * event.clientX) / innerWidth - 1, 1 - (2 * event.clientY) / innerHeight), camera);
-  return raycaster.intersectObject(batch)[0];
+  return raycaster.intersectObjects(meshes)[0];
 }
 
 function draw(now) {
@@ -197,7 +218,8 @@ canvas.onwheel = (event) => {
 };
 canvas.onclick = (event) => {
   if (draggedPixels > 4) return;
-  view.selected = owners[pick(event)?.batchId];
+  const hit = pick(event);
+  view.selected = hit?.object.owners[hit.batchId ?? hit.instanceId];
   show();
 };
 canvas.ondblclick = (event) => {

@@ -1,0 +1,34 @@
+//! The pages that Heft writes, tested in a real browser.
+
+use std::env;
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::c_tests::compiler;
+use crate::dist::install_three;
+use crate::test::{Outcome, library};
+use crate::tool::{Run, cargo, command, root, scratch};
+
+/// Runs `tests/page` in the Chromium on the path.
+pub fn run() -> Result<Outcome> {
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    let places = |name| folders.iter().map(move |folder| folder.join(name));
+    let mut browsers = ["chromium", "google-chrome", "chromium-browser"].into_iter().flat_map(places);
+    let Some(browser) = browsers.find(|path| path.is_file()) else {
+        return Ok(Outcome::Skipped("`chromium` is not on the path".into()));
+    };
+    if !root().join("node_modules/playwright-core").exists()
+        && let Err(error) = install_three()
+    {
+        return Ok(Outcome::Skipped(format!("they need npm's packages: {error:#}")));
+    }
+    let (library, folder) = (library()?, scratch("page")?);
+    let profile = env::var("HEFT_PROFILE").unwrap_or("dev".into());
+    cargo().args(["build", "--package", "heft", "--bin", "heft", "--profile", &profile]).run()?;
+    let (pages, search_path) = (folder.join("pages"), format!("-Wl,-rpath,{}", library.with_file_name("").display()));
+    compiler(Path::new("tests/page/pages.c")).arg(&library).args([&search_path, "-lm", "-o"]).arg(&pages).run()?;
+    let programs = [("CHROMIUM", browser), ("HEFT", library.with_file_name("heft")), ("HEFT_PAGES", pages)];
+    command("node").current_dir(folder).arg(root().join("tests/page/page.test.mjs")).envs(programs).run()?;
+    Ok(Outcome::Passed)
+}
