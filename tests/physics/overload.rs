@@ -7,8 +7,8 @@ const BUDGET: u32 = 60_000;
 #[test]
 fn bodies_made_inside_each_other_part_gently() {
     let (mut stage, mut dice) = (Stage::floored(), Dice(2));
-    let heap: Vec<_> = (0..100).map(|_| stage.body(cube(0.5), dice.pose(DVec3::Z, 0.05))).collect();
-    stage.watch(12.0, |stage| assert!(heap.iter().all(|&body| stage.velocity(body).length() < 10.0)));
+    let heap: Vec<_> = (0..200).map(|_| stage.body(cube(0.5), dice.pose(DVec3::Z, 0.05))).collect();
+    stage.watch(12.0, |stage| assert!(heap.iter().all(|&body| stage.velocity(body).length() < 9.0)));
     for &body in &heap {
         assert!(stage.position(body).z > 0.24 && stage.position(body).length() < 20.0, "{}", stage.position(body));
         assert!(heap.iter().all(|&other| other == body || stage.position(other).distance(stage.position(body)) > 0.48));

@@ -18,10 +18,25 @@ fn meshed_tile() -> Shape {
     Shape::mesh(&corners, &faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).concat()).unwrap()
 }
 
+/// A tube of square section along y, whose end faces have edges that run down from its top corners.
+fn hollow_tile() -> Shape {
+    let ring = [(-1.0, -0.5), (-1.0, 0.5), (1.0, 0.5), (1.0, -0.5)];
+    let corners = [(-1.0, 1.0), (-1.0, 0.5), (1.0, 1.0), (1.0, 0.5)]
+        .map(|(y, scale)| ring.map(|(x, z)| vec3(x * scale, y, z * scale)));
+    let faces = [(0, 1), (1, 2), (2, 3), (3, 0)].map(|(i, j)| {
+        [[i, j, 8 + j, 8 + i], [4 + j, 4 + i, 12 + i, 12 + j], [j, i, 4 + i, 4 + j], [8 + i, 8 + j, 12 + j, 12 + i]]
+    });
+    let triangles: Vec<_> = faces.concat().into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
+    Shape::mesh(&corners.concat(), &triangles).unwrap()
+}
+
 fn cross(name: &str, level: f64, pave: impl Fn(&Stage)) {
     let across = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
     let runners = [
         ("box", cube(0.5), 0.25, false, Quat::IDENTITY),
+        ("post", block(0.2, 0.2, 0.5), 0.25, false, Quat::IDENTITY),
+        ("chip", block(0.1, 0.1, 0.02), 0.01, false, Quat::IDENTITY),
+        ("puck", Shape::cylinder(0.3, 0.25).unwrap(), 0.25, false, Quat::IDENTITY),
         ("ball", ball(0.625), 0.625, true, Quat::IDENTITY),
         ("marble", ball(0.1), 0.1, true, Quat::IDENTITY),
         ("wheel", Shape::cylinder(0.4, 0.2).unwrap(), 0.4, true, across),
@@ -29,7 +44,7 @@ fn cross(name: &str, level: f64, pave: impl Fn(&Stage)) {
     ];
     let mut dice = Dice(3);
     for (runner, shape, height, rolls, turn) in runners {
-        for heading in [0.0, 0.1, 0.2] {
+        for heading in (0..25).map(|step| 0.01 * step as f32) {
             let mut stage = Stage::empty();
             pave(&stage);
             let facing = Quat::from_rotation_z(heading);
@@ -43,11 +58,13 @@ fn cross(name: &str, level: f64, pave: impl Fn(&Stage)) {
                     def.material.friction = 0.0
                 }
             });
+            // A wheel's load passes from tile to tile along its line, which rocks it a little.
+            let allowed = if runner == "wheel" { 0.002 } else { 0.001 };
             stage.watch(3.0, |stage| {
                 let (rise, change) = (stage.position(body).z - start.z, stage.velocity(body) - velocity);
                 let at = stage.position(body);
                 assert!(
-                    rise.abs() < 0.001 && change.length() < 0.1,
+                    rise.abs() < allowed && change.length() < 0.1,
                     "{runner} on {name} at {at}: {rise} m, {change} m/s"
                 );
             });
@@ -64,6 +81,7 @@ fn separate_boxes() {
 #[test]
 fn separate_meshes() {
     cross("meshes", 0.0, |stage| tile(stage, &meshed_tile(), 0.0));
+    cross("hollow meshes", 0.0, |stage| tile(stage, &hollow_tile(), 0.0));
 }
 
 #[test]

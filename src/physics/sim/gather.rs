@@ -166,14 +166,17 @@ impl Gatherer {
         }
         let a_side = &encounter.sides[0];
         let core = a_side.mover.map_or(0.0, |mover| 0.5 * mover.size.inner_radius);
-        if closing > 2.0 * core && count > 0 && manifold.on_face_of_b && a_side.can_cartwheel() {
-            // Stopped only at a corner, it would cartwheel through the face within the tick.
+        if closing > 2.0 * core
+            && count > 0
+            && manifold.on_face_of_b
+            && a_side.can_cartwheel()
+            && strikes_off_center(b, &points[..count], normal, lead)
+        {
+            // Stopped only there, it would cartwheel through the face within the tick.
             let separation = points[0].separation + normal.dot(points[0].arm) - core;
-            if count == MAX_POINTS {
-                points.sort_unstable_by(|a, b| a.separation.total_cmp(&b.separation));
-                count -= 1;
-            }
-            (points[count], count) = (PatchPoint { arm: normal * core, separation }, count + 1);
+            points[..count].sort_unstable_by(|a, b| a.separation.total_cmp(&b.separation));
+            count = (count + 1).min(MAX_POINTS);
+            points[count - 1] = PatchPoint { arm: normal * core, separation };
         }
         if count > 0 {
             self.patcher.contacts.push(Contact {
@@ -190,6 +193,14 @@ impl Gatherer {
         }
         -f32::INFINITY
     }
+}
+
+/// Whether a body's points all lie to one side of its centre, on a face that goes on to where that centre will be.
+fn strikes_off_center(b: &Piece<'_>, points: &[PatchPoint], normal: Vec3, lead: Vec3) -> bool {
+    let inward = -points.iter().map(|point| point.arm).sum::<Vec3>().reject_from_normalized(normal);
+    let is_lopsided = points.len() < MAX_POINTS || points.iter().all(|point| point.arm.dot(inward) < 0.0);
+    // A triangle's neighbours may go on where it does not.
+    is_lopsided && (matches!(b.convex, Convex::Triangle(_)) || inward.dot(b.support(inward) - lead) >= 0.0)
 }
 
 #[inline]

@@ -3,17 +3,17 @@
 //! A face that a body rests on is a plane that it cannot pass in this tick. Any other piece that lies wholly beneath
 //! that plane is out of its reach, so a contact with that piece's edge is a ghost. A real step rises above the plane.
 
-use glam::Vec3;
-
 use super::mover::Mover;
 use super::narrow::{Link, Side};
 use super::{NONE, Simulation};
 use crate::physics::scene::Scene;
-use crate::physics::solver::Patch;
+use crate::physics::solver::{Patch, PatchPoint};
 
 /// A step lower than this is a seam; for a small body, a step lower than this share of its radius.
 const SEAM_HEIGHT_M: f32 = 0.003;
 const SEAM_SHARE: f32 = 0.02;
+/// A point on a round side may lie off the piece that it touches, by this share of the body's radius.
+const STRAY_SHARE: f32 = 0.25;
 /// A body with more patches than this is wedged, and is not sliding over anything.
 const MOST_PATCHES: usize = 48;
 
@@ -86,11 +86,13 @@ fn judge<'a>(patch: &Patch, support: &Patch, mover: &Mover, other: impl FnOnce()
     let tolerance = SEAM_HEIGHT_M.min(SEAM_SHARE * mover.size.radius) + rounding;
     let level = support.points().map(|point| up.dot(point.arm) - point.separation).fold(f32::NEG_INFINITY, f32::max);
     let lowest = level + support.least_separation().min(0.0) - tolerance;
-    let is_at_floor_level = patch.points().all(|point| {
-        let on_other: Vec3 = point.arm + patch.lead + normal * (point.separation - normal.dot(patch.lead));
-        (lowest..=level + tolerance).contains(&up.dot(on_other))
-    });
-    if !is_at_floor_level {
+    let height_on_other =
+        |point: &PatchPoint| up.dot(point.arm + patch.lead + normal * (point.separation - normal.dot(patch.lead)));
+    // A body that hangs over a ledge can reach what lies lower. One that is above the floor can only seem to.
+    let hangs_lower = |point: PatchPoint| up.dot(point.arm).max(height_on_other(&point)) < lowest;
+    if patch.points().all(|point| height_on_other(&point) > level + tolerance + STRAY_SHARE * mover.size.radius)
+        || patch.points().any(hangs_lower)
+    {
         return Verdict::Real;
     }
     let other = other();

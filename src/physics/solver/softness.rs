@@ -7,8 +7,8 @@
 const CONTACT_SPRING: (f32, f32) = (1.0, 10.0);
 const GROUND_SPRING: (f32, f32) = (1.5, 8.0);
 
-/// Overlapping bodies are moved apart no faster than this.
-pub(super) const MAX_PUSH_OUT_M_PER_S: f32 = 2.0;
+/// Overlapping bodies are moved apart no faster than this. In a heap, the speeds of its layers add up.
+pub(super) const MAX_PUSH_OUT_M_PER_S: f32 = 1.0;
 /// Joints are rigid. This share of what one has drifted is taken back in each sub-step, by moving its bodies and not by
 /// pushing them: a spring stiff enough for a loaded chain would feed the chain's slow modes.
 pub(super) const JOINT_CORRECTION_SHARE: f32 = 0.8;

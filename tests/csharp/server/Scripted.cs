@@ -16,9 +16,9 @@ static class Scripted
         Expect.Near(box.AbsolutePosition.Z, 41, 0.02);
         Expect.Equal(box.Velocity, Vector3.Zero);
 
-        MainConsole.Instance.RunCommand("heft record start server.heft");
         MainConsole.Instance.RunCommand("heft status");
         MainConsole.Instance.RunCommand("heft inspect Box");
+        MainConsole.Instance.RunCommand("heft record start server.heft");
         string console =
             new StreamReader(File.Open("console.log", FileMode.Open, FileAccess.Read, FileShare.ReadWrite)).ReadToEnd();
         Expect.That(console.Contains("Last frame") && console.Contains("owned by Test Owner")
