@@ -54,3 +54,19 @@ fn a_spoilt_recording_replays_or_gives_an_error() {
     let seeds = fuzz::recording::seeds();
     run(1000, fuzz::recording::check, |below| spoilt(&seeds, below));
 }
+
+/// Each file in `found` starts with the name of its target.
+#[test]
+fn inputs_that_once_failed_pass() {
+    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzzed/found")).unwrap() {
+        let (name, bytes) = file.map(|file| (file.file_name(), std::fs::read(file.path()).unwrap())).unwrap();
+        let target = match name.to_str().unwrap().split('-').next().unwrap() {
+            "hull" => fuzz::geometry::hull,
+            "mesh" => fuzz::geometry::mesh,
+            "mesh_asset" => fuzz::mesh_asset::check,
+            "recording" => fuzz::recording::check,
+            other => panic!("there is no target {other}"),
+        };
+        assert!(catch_unwind(|| target(&bytes)).is_ok(), "{name:?}");
+    }
+}

@@ -11,11 +11,10 @@ const GRID_STEPS: f64 = (1 << 28) as f64;
 pub(in crate::collision) fn quickhull(points: &[DVec3], max_vertices: usize, tolerance: f64) -> Option<Vec<[u32; 3]>> {
     let mut builder = Builder::new(points)?;
     for _ in 4..max_vertices {
-        let furthest = builder.facets.iter().max_by(|a, b| a.furthest.0.total_cmp(&b.furthest.0))?.furthest;
-        if furthest.0 <= tolerance {
+        let Some(apex) = builder.furthest(tolerance).or_else(|| builder.reassigned().furthest(tolerance)) else {
             break;
-        }
-        builder.add(furthest.1);
+        };
+        builder.add(apex);
     }
     Some(builder.facets.iter().map(|facet| facet.corners).collect())
 }
@@ -107,6 +106,29 @@ impl Builder {
         }
     }
 
+    fn furthest(&self, tolerance: f64) -> Option<u32> {
+        let (distance, point) = self.facets.iter().map(|facet| facet.furthest).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        (distance > tolerance).then_some(point)
+    }
+
+    /// A point that is barely outside its own facet may be far outside one that was made later.
+    fn reassigned(&mut self) -> &Self {
+        let clear = |facet: &mut Facet| {
+            facet.furthest = (0.0, 0);
+            facet.first_outside.take()
+        };
+        let chains: Vec<_> = self.facets.iter_mut().map(clear).collect();
+        chains.into_iter().for_each(|chain| self.assign_chain(chain, 0));
+        self
+    }
+
+    fn assign_chain(&mut self, mut next: Option<u32>, first: usize) {
+        while let Some(point) = next {
+            next = self.next_outside[point as usize];
+            self.assign(point, first);
+        }
+    }
+
     fn add(&mut self, apex: u32) {
         let at = self.grid[apex as usize];
         let lit: Vec<Facet> = self.facets.extract_if(.., |facet| facet.height(at) > 0).collect();
@@ -116,12 +138,6 @@ impl Builder {
         for &[from, to] in edges.iter().filter(|&&[from, to]| !edges.contains(&[to, from])) {
             self.facets.push(self.facet([from, to, apex]));
         }
-        for facet in lit {
-            let mut next = facet.first_outside;
-            while let Some(point) = next {
-                next = self.next_outside[point as usize];
-                self.assign(point, first_new);
-            }
-        }
+        lit.into_iter().for_each(|facet| self.assign_chain(facet.first_outside, first_new));
     }
 }
