@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use glam::{DVec3, Mat3, Vec3};
 
-use super::probe::Probe;
+use super::probe::{Probe, Sieve};
 use super::{Geometry, Shape};
 use crate::collision::{Convex, Piece};
 use crate::math::{Aabb, Frame, Pose};
@@ -113,26 +113,25 @@ impl Shape {
         let probe = || wanted.visitor.and_then(|(piece, motion, margin)| Probe::new(piece, motion, margin, &frame));
         match self.geometry() {
             Geometry::Mesh(mesh) => {
-                let probe = probe();
-                mesh.overlapping(&local_region(&frame, region), |id| {
-                    let is_wanted = match (&probe, mesh.corners(id)) {
-                        (Some(probe), corners) => probe.may_touch(corners, mesh.is_solid()),
-                        (None, corners) => Aabb::of_points(corners.map(|corner| frame.point(corner))).overlaps(region),
-                    };
-                    if !is_wanted {
-                        return ControlFlow::Continue(());
-                    }
-                    visit(Piece { convex: Convex::Triangle(mesh.triangle(id)), frame, id, child: 0 })
-                })
+                let local = local_region(&frame, region);
+                let mut visit = |id| visit(Piece { convex: Convex::Triangle(mesh.triangle(id)), frame, id, child: 0 });
+                let Some(probe) = probe() else {
+                    let bounds = |id| Aabb::of_points(mesh.corners(id).map(|corner| frame.point(corner)));
+                    return mesh.overlapping(&local, |id| {
+                        if bounds(id).overlaps(region) { visit(id) } else { ControlFlow::Continue(()) }
+                    });
+                };
+                let mut sieve = Sieve::new(&probe, mesh.is_solid(), visit);
+                mesh.overlapping(&local, |id| sieve.add(id, mesh.corners(id)))?;
+                sieve.flush()
             }
             Geometry::HeightField(field) => {
-                let probe = probe();
-                field.overlapping(&local_region(&frame, region), |x, y, half| {
-                    if probe.as_ref().is_some_and(|probe| !probe.may_touch(field.corners(x, y, half), true)) {
-                        return ControlFlow::Continue(());
-                    }
-                    visit(field.piece(x, y, half, &frame.rotation, pose.position - origin))
-                })
+                let local = local_region(&frame, region);
+                let mut visit = |(x, y, half)| visit(field.piece(x, y, half, &frame.rotation, pose.position - origin));
+                let Some(probe) = probe() else { return field.overlapping(&local, |x, y, half| visit((x, y, half))) };
+                let mut sieve = Sieve::new(&probe, true, visit);
+                field.overlapping(&local, |x, y, half| sieve.add((x, y, half), field.corners(x, y, half)))?;
+                sieve.flush()
             }
             Geometry::Compound(compound) => compound.tree().overlapping(&local_region(&frame, region), |index| {
                 let (child, first) = (&compound.children()[index as usize], compound.first_piece(index));

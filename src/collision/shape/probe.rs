@@ -1,9 +1,12 @@
 //! Passing over triangles that a moving piece cannot reach, before the work of making pieces of them.
 
+use std::ops::ControlFlow;
+
 use glam::Vec3;
 
 use crate::collision::{Convex, Hull, Piece};
 use crate::math::Frame;
+use crate::math::simd::{Kernel, LANES, Lanes, Row, WideMat3, WideVec3, dispatch, set_lanes};
 
 /// A piece, its path and its margin, in the frame of the triangles that it is tested against.
 pub(super) struct Probe<'a> {
@@ -38,37 +41,109 @@ impl<'a> Probe<'a> {
         Some(Self { frame, half_extents, hull, half_motion, reach: radius + margin + rounding, center })
     }
 
-    /// Whether the piece may come within its margin of a triangle. If `is_backed`, it may also be in what lies behind.
+    /// The mask of the triangles that the piece stays clear of, along their normals, their edges or its own axes.
     #[inline(always)]
-    pub fn may_touch(&self, [a, b, c]: [Vec3; 3], is_backed: bool) -> bool {
-        let mut normal = (b - a).cross(c - a);
-        let is_behind = normal.dot(self.center - a) < 0.0;
-        if is_behind && is_backed {
-            return true;
-        }
-        let toward = if is_behind { -1.0 } else { 1.0 };
-        normal *= normal.length_recip();
-        let height = self.clearance(a, normal * toward).max(0.0);
-        if height > self.reach {
-            return false;
-        } else if self.hull.is_some() {
-            return true;
-        }
+    fn clears<F: Lanes>(&self, [a, b, c]: [WideVec3<F>; 3], is_backed: bool) -> F {
+        let (zero, reach) = (F::zero(), F::splat(self.reach));
+        let normal = (b - a).cross(c - a);
+        let normal = normal * (F::splat(1.0) / normal.dot(normal).sqrt());
+        let is_in_front = zero.le(normal.dot(WideVec3::splat(self.center) - a));
+        let toward = normal * is_in_front.select(F::splat(1.0), F::splat(-1.0));
+        let height = self.clearance(a, toward).max(zero);
+        let mut is_clear = reach.lt(height);
         // At that height over the plane, a ball of the probe's reach cuts it in a circle no wider than this.
-        let spread_squared = self.reach * self.reach - height * height;
-        let is_beyond = |from: Vec3, to: Vec3| {
+        let spread_squared = reach * reach - height * height;
+        for (from, to) in [(a, b), (b, c), (c, a)] {
             let outward = (to - from).cross(normal);
-            let room = self.clearance(from, outward);
-            room * room.abs() > spread_squared * outward.length_squared()
-        };
-        !(is_beyond(a, b) | is_beyond(b, c) | is_beyond(c, a))
+            let room = self.clearance(from, outward).max(zero);
+            is_clear = is_clear | (spread_squared * outward.dot(outward)).lt(room * room);
+        }
+        if self.half_extents != Vec3::ZERO {
+            is_clear = is_clear | self.clears_along_own_axes([a, b, c]);
+        }
+
+        // What lies behind a backed triangle is solid.
+        if is_backed { is_clear & is_in_front } else { is_clear }
     }
 
-    /// How far the core stays in front of a plane all along its path, times the length of the normal.
     #[inline(always)]
-    fn clearance(&self, point: Vec3, normal: Vec3) -> f32 {
-        let local = self.frame.local_vector(normal);
-        let depth = self.hull.map_or(self.half_extents.dot(local.abs()), |hull| hull.reach(-local));
-        normal.dot(self.frame.translation - point) - normal.dot(self.half_motion).abs() - depth
+    fn clears_along_own_axes<F: Lanes>(&self, [a, b, c]: [WideVec3<F>; 3]) -> F {
+        let middle = WideVec3::splat(self.frame.translation);
+        let (a, b, c) = (self.in_own_axes(a - middle), self.in_own_axes(b - middle), self.in_own_axes(c - middle));
+        let extents = self.half_extents + self.frame.local_vector(self.half_motion).abs() + self.reach;
+        let (below, above) = (WideVec3::splat(-extents) - a.max(b).max(c), a.min(b).min(c) - WideVec3::splat(extents));
+        let room = below.max(above);
+        F::zero().lt(room.x.max(room.y).max(room.z))
+    }
+
+    #[inline(always)]
+    fn in_own_axes<F: Lanes>(&self, vector: WideVec3<F>) -> WideVec3<F> {
+        let axes = &self.frame.rotation;
+        WideMat3([WideVec3::splat(axes.x_axis), WideVec3::splat(axes.y_axis), WideVec3::splat(axes.z_axis)])
+            .transposed_times(vector)
+    }
+
+    /// How far the core stays in front of each plane all along its path, times the length of the normal.
+    #[inline(always)]
+    fn clearance<F: Lanes>(&self, point: WideVec3<F>, normal: WideVec3<F>) -> F {
+        let local = self.in_own_axes(normal);
+        let mut lowest = F::splat(f32::MAX);
+        match self.hull {
+            Some(hull) => {
+                for &vertex in hull.vertices() {
+                    lowest = lowest.min(local.dot(WideVec3::splat(vertex)));
+                }
+            }
+            None => {
+                lowest =
+                    WideVec3::new(local.x.abs(), local.y.abs(), local.z.abs()).dot(WideVec3::splat(-self.half_extents))
+            }
+        }
+        normal.dot(WideVec3::splat(self.frame.translation) - point)
+            - normal.dot(WideVec3::splat(self.half_motion)).abs()
+            + lowest
+    }
+}
+
+/// Tests triangles against a probe eight at a time, and passes on, in order, the names of those that it may touch.
+pub(super) struct Sieve<'a, Name, Visit> {
+    probe: &'a Probe<'a>,
+    is_backed: bool,
+    corners: [WideVec3<Row>; 3],
+    names: [Name; LANES],
+    count: usize,
+    visit: Visit,
+}
+
+impl<'a, Name: Copy + Default, Visit: FnMut(Name) -> ControlFlow<()>> Sieve<'a, Name, Visit> {
+    #[inline(always)]
+    pub fn new(probe: &'a Probe<'a>, is_backed: bool, visit: Visit) -> Self {
+        Self { probe, is_backed, corners: Default::default(), names: Default::default(), count: 0, visit }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, name: Name, corners: [Vec3; 3]) -> ControlFlow<()> {
+        let lane = self.count % LANES;
+        self.corners.iter_mut().zip(corners).for_each(|(rows, corner)| rows.set_lane(lane, corner));
+        (self.names[lane], self.count) = (name, lane + 1);
+        if self.count == LANES { self.flush() } else { ControlFlow::Continue(()) }
+    }
+
+    pub fn flush(&mut self) -> ControlFlow<()> {
+        let filled = (1 << std::mem::take(&mut self.count)) - 1;
+        let clear = if filled == 0 { 0 } else { dispatch(Sift(self.probe, &self.corners, self.is_backed)) };
+        set_lanes(filled & !clear).try_for_each(|lane| (self.visit)(self.names[lane]))
+    }
+}
+
+struct Sift<'a>(&'a Probe<'a>, &'a [WideVec3<Row>; 3], bool);
+
+impl Kernel for Sift<'_> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) -> u32 {
+        let Self(probe, [a, b, c], is_backed) = self;
+        probe.clears::<F>([a.load(), b.load(), c.load()], is_backed).bits()
     }
 }

@@ -65,6 +65,11 @@ pub(crate) trait Lanes:
         Self::splat(0.0)
     }
 
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.max(-self)
+    }
+
     /// The reciprocal of positive lanes, and zero for the rest.
     #[inline(always)]
     fn recip_or_zero(self) -> Self {
