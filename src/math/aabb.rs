@@ -79,6 +79,12 @@ impl Aabb {
         (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
     }
 
+    /// How far `inner` lies from the nearest side, which is negative if it sticks out.
+    #[inline]
+    pub(crate) fn room_around(&self, inner: &Self) -> f32 {
+        (inner.min - self.min).min(self.max - inner.max).min_element()
+    }
+
     /// Grown by `margin` on every side.
     #[inline]
     pub fn grown(&self, margin: f32) -> Self {

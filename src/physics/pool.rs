@@ -104,7 +104,7 @@ impl Team {
 
 impl Meeting {
     pub fn crew(&self) -> Crew<'_> {
-        Crew { stage: (self.threads > 1).then_some(&self.team.0), threads: self.threads }
+        Crew { stage: (self.threads > 1).then_some(&self.team.0) }
     }
 }
 
@@ -121,7 +121,6 @@ impl Drop for Meeting {
 #[derive(Clone, Copy)]
 pub(crate) struct Crew<'a> {
     stage: Option<&'a Stage>,
-    threads: usize,
 }
 
 /// The start of a slice whose disjoint parts go to different threads.
@@ -140,20 +139,7 @@ impl<T> Divided<T> {
 }
 
 impl Crew<'_> {
-    pub const SOLO: Self = Self { stage: None, threads: 1 };
-
-    pub fn is_solo(self) -> bool {
-        self.stage.is_none()
-    }
-
-    /// Works through `items` in a few even shares of at least `least` each, for work that is the same for every item.
-    pub fn share<T: Send>(self, items: &mut [T], least: usize, work: impl Fn(&mut [T]) + Sync) {
-        if self.is_solo() || items.len() < 2 * least {
-            return work(items);
-        }
-        let shares = (items.len() / least).min(2 * self.threads);
-        self.chunks(items, items.len().div_ceil(shares), |_, chunk| work(chunk));
-    }
+    pub const SOLO: Self = Self { stage: None };
 
     /// Gives `work` each chunk of `items`, with the index of its first item.
     pub fn chunks<T: Send>(self, items: &mut [T], chunk_len: usize, work: impl Fn(usize, &mut [T]) + Sync) {
@@ -169,7 +155,7 @@ impl Crew<'_> {
         work: impl Fn(usize, &mut [T], &mut B) + Sync,
     ) -> &'b mut [B] {
         let len = items.len();
-        let chunk_len = if self.is_solo() { len.max(1) } else { chunk_len };
+        let chunk_len = if self.stage.is_none() { len.max(1) } else { chunk_len };
         let tasks = len.div_ceil(chunk_len);
         if buffers.len() < tasks {
             buffers.resize_with(tasks, B::default);

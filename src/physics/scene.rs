@@ -201,18 +201,22 @@ impl Scene {
         self.place_on_course(body, pose, aabb, Vec3::ZERO);
     }
 
-    /// The same for one that is expected to go on by `ahead`.
+    /// The same for one that is expected to go on by `ahead`. Returns how far it can move with its box left as it is.
     #[inline]
-    pub fn place_on_course(&mut self, body: u32, pose: Pose, aabb: Aabb, ahead: Vec3) {
+    pub fn place_on_course(&mut self, body: u32, pose: Pose, aabb: Aabb, ahead: Vec3) -> f32 {
         self[body].pose = pose;
-        if self[body].role != Role::Static {
-            if !self.moving.aabb(body).contains(&aabb) {
-                self.moving
-                    .update(body, aabb.swept(ahead.clamp_length_max(QUERY_BOX_LEAD_M)).grown(QUERY_BOX_MARGIN_M));
+        if self[body].role == Role::Static {
+            if self.fixed.contains(body) {
+                self.fixed.update(body, aabb);
             }
-        } else if self.fixed.contains(body) {
-            self.fixed.update(body, aabb);
+            return 0.0;
         }
+        let room = self.moving.aabb(body).room_around(&aabb);
+        if room >= 0.0 {
+            return room;
+        }
+        self.moving.update(body, aabb.swept(ahead.clamp_length_max(QUERY_BOX_LEAD_M)).grown(QUERY_BOX_MARGIN_M));
+        QUERY_BOX_MARGIN_M
     }
 
     pub fn is_indexed(&self) -> bool {

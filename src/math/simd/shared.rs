@@ -7,7 +7,7 @@ use super::{Lanes, Row};
 /// A [`Row`] that can be written through a shared reference, by whole vectors, which atomics cannot do.
 ///
 /// Within one stage of the thread pool, a row that one thread writes must be touched by no other. The solver's
-/// colouring sees to that.
+/// districts see to that.
 #[derive(Debug, Default)]
 #[repr(transparent)]
 pub(crate) struct SharedRow(UnsafeCell<Row>);

@@ -10,8 +10,6 @@ use crate::physics::solver::{Batch, Edge, NO_BODY, SolverBody};
 
 /// A batch is closed once it has this many bodies and constraints. It then fits a core's second-level cache.
 const BATCH_SIZE: u32 = 600;
-/// A batch of this many constraints is shared among threads; smaller ones go to one thread each.
-const LEAST_SHARED_CONSTRAINTS: usize = 1500;
 
 #[derive(Debug, Default)]
 pub(super) struct Batches {
@@ -99,14 +97,20 @@ impl Simulation {
 
         let (pairs, seconds, path) = (self.pairs.active(), self.clock.tick_seconds, self.vector_path());
         let (movers, batches) = (self.movers.awake(), &mut self.batches.all[..self.batches.in_use]);
+        let members = &self.islands.members;
         let solve = |batch: &mut Batch, crew: Crew<'_>| {
-            batch.load_bodies(crew, |place| movers[place as usize].for_solver());
+            batch.load_bodies(
+                crew,
+                |place| movers[place as usize].for_solver(),
+                |place| members[place as usize].center,
+            );
+            batch.load_pins(|joint| self.joints.pin(joint, scene, &self.movers));
             batch.solve(pairs, seconds, path, crew);
         };
-        let is_large = |batch: &Batch| batch.contacts.len() + batch.pins.len() >= LEAST_SHARED_CONSTRAINTS;
-        batches.iter_mut().filter(|batch| is_large(batch)).for_each(|batch| solve(batch, crew));
+        // Threads share a large batch, and take smaller ones whole.
+        batches.iter_mut().filter(|batch| batch.is_large()).for_each(|batch| solve(batch, crew));
         crew.chunks(batches, 1, |_, batches| {
-            batches.iter_mut().filter(|batch| !is_large(batch)).for_each(|batch| solve(batch, Crew::SOLO));
+            batches.iter_mut().filter(|batch| !batch.is_large()).for_each(|batch| solve(batch, Crew::SOLO));
         });
 
         self.joints.unload(self.batches.in_use(), seconds);
@@ -135,7 +139,7 @@ impl Simulation {
                 b = Mover::as_obstacle(self.movers.get(link.bodies[1]))
                     .map_or(NO_BODY, |obstacle| batch.add_body(obstacle));
             }
-            batch.contacts.push(Edge { a, b, item: link.pair, detail: link.patch, points: link.points });
+            batch.edges.contacts.push(Edge { a, b, item: link.pair, detail: link.patch, points: link.points });
         }
     }
 }

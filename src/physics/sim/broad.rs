@@ -47,7 +47,7 @@ impl Mover {
         let needed = self.aabb(collider).swept(self.motion).grown(margin);
         let ahead = (self.motion * (TICKS_AHEAD - 1.0)).clamp_length_max(RADII_AHEAD * self.size.radius);
         let wanted = needed.swept(ahead).grown((FAT_SHARE * self.size.radius).min(MOST_FAT_M));
-        let room = (needed.min - self.fat.min).min(self.fat.max - needed.max).min_element();
+        let room = self.fat.room_around(&needed);
         let fits = room >= 0.0 && self.fat.half_area() < 3.0 * wanted.half_area();
         (self.fat, self.fat_until) =
             if fits { (self.fat, self.odometer + f64::from(room)) } else { (wanted, self.odometer) };

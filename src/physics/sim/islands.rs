@@ -2,9 +2,13 @@
 //!
 //! They are found afresh in every tick, which costs a few nanoseconds a contact and leaves nothing to keep consistent.
 
+use glam::Vec3;
+
 use super::mover::Mover;
+use super::seams::Verdict;
 use super::{NONE, Simulation};
 use crate::physics::Notice;
+use crate::physics::pool::Crew;
 use crate::physics::scene::{Role, Scene};
 
 pub(super) const DEFAULT_SUBSTEPS: u8 = 4;
@@ -49,6 +53,7 @@ pub(super) struct Member {
     /// As in its mover.
     pub reach: f64,
     pub inverse_mass: f32,
+    pub center: Vec3,
     body: u32,
     is_dynamic: bool,
     /// Its parent while sets are merged, and then its island.
@@ -65,7 +70,7 @@ pub(super) struct Member {
     /// How many of those are contacts with faces that bear weight.
     seats: u32,
     collision_work: u32,
-    first_grounded: u32,
+    pub first_grounded: u32,
 }
 
 #[derive(Debug, Default)]
@@ -74,6 +79,8 @@ pub(super) struct Islands {
     pub members: Vec<Member>,
     /// Chains each body's links to things that do not yield.
     pub next_grounded: Vec<u32>,
+    /// For each chunk of members, the links that are at seams.
+    pub verdicts: Vec<Vec<(u32, Verdict)>>,
     /// Bodies that have to be suspended at the end of the tick.
     pub troubles: Vec<Notice>,
 }
@@ -84,6 +91,7 @@ impl Member {
         Self {
             reach: mover.reach,
             inverse_mass: mover.inertia.inverse_mass,
+            center: mover.center.as_vec3(),
             body: mover.body,
             is_dynamic: mover.role == Role::Dynamic,
             island: place,
@@ -208,7 +216,7 @@ impl Mover {
 }
 
 impl Simulation {
-    pub(super) fn build_islands(&mut self, scene: &Scene) {
+    pub(super) fn build_islands(&mut self, scene: &Scene, crew: Crew<'_>) {
         let islands = &mut self.islands;
         // A body in a crush stays where it is, and is a wall to the rest.
         for &body in &self.broad.jammed {
@@ -233,13 +241,7 @@ impl Simulation {
         }
         self.joints.connect_islands(&self.movers, islands);
         islands.number();
-
-        for place in 0..self.islands.members.len() {
-            let first = self.islands.members[place].first_grounded;
-            if first != NONE && self.islands.next_grounded[first as usize] != NONE {
-                self.smooth_seams(scene, first);
-            }
-        }
+        self.smooth_seams(scene, crew);
         self.charge_islands(scene);
     }
 }

@@ -1,6 +1,6 @@
 //! Joints: what they keep between ticks, and how they enter islands and batches.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::batches::Batches;
@@ -9,7 +9,7 @@ use super::mover::{Activity, Mover, Movers};
 use super::{NONE, Simulation};
 use crate::math::Pose;
 use crate::physics::scene::{Role, Scene};
-use crate::physics::solver::{AxisForces, Batch, Edge, JointSetup, Pin, SolverBody};
+use crate::physics::solver::{AxisForces, Batch, JointSetup, Pin, SolverBody};
 use crate::physics::{JointAxis, JointDef, JointId, JointKind, JointLoad, Notice};
 
 /// The ratios of two joined masses from which more sub-steps are taken, and how many.
@@ -84,6 +84,23 @@ impl Joint {
             collide_connected: def.collide_connected,
             user_data: def.user_data,
         }
+    }
+
+    /// The arms from the centres of mass to the frames, the gap between those, and how the bodies are turned.
+    #[inline(always)]
+    fn ends(&self, scene: &Scene, movers: &Movers) -> ([Vec3; 2], Vec3, [Quat; 2]) {
+        let end = |body: u32, frame: &Pose| match movers.get(body) {
+            Some(mover) => {
+                let arm = mover.rotation * (frame.position.as_vec3() - mover.inertia.center);
+                (arm, mover.center + arm.as_dvec3(), mover.pose.rotation)
+            }
+            None => {
+                let pose = scene.get(body).map_or(Pose::IDENTITY, |collider| collider.pose);
+                (Vec3::ZERO, pose.compose(frame).position, pose.rotation)
+            }
+        };
+        let (a, b) = (end(self.bodies[0], &self.frames[0]), end(self.bodies[1], &self.frames[1]));
+        ([a.0, b.0], (b.1 - a.1).as_vec3(), [a.2, b.2])
     }
 }
 
@@ -161,39 +178,29 @@ impl Joints {
             let Some((batch_index, batch, mut bodies)) = batches.shared_by(movers, islands, joint.bodies) else {
                 continue;
             };
-            let ends = [0, 1].map(|end| {
-                let mover = movers.get(joint.bodies[end]);
-                if bodies[end] == NONE {
-                    bodies[end] = batch.add_body(
-                        Mover::as_obstacle(mover).unwrap_or_else(|| SolverBody::unyielding(Vec3::ZERO, Vec3::ZERO)),
-                    );
-                }
-                let frame = &joint.frames[end];
-                match mover {
-                    Some(mover) => {
-                        let arm = mover.rotation * (frame.position.as_vec3() - mover.inertia.center);
-                        (arm, mover.center + arm.as_dvec3(), mover.pose.rotation)
-                    }
-                    None => {
-                        let pose = scene.get(joint.bodies[end]).map_or(Pose::IDENTITY, |collider| collider.pose);
-                        (Vec3::ZERO, pose.compose(frame).position, pose.rotation)
-                    }
-                }
-            });
-            let (arms, gap) = ([ends[0].0, ends[1].0], (ends[1].1 - ends[0].1).as_vec3());
+            for (seat, body) in bodies.iter_mut().zip(joint.bodies).filter(|(seat, _)| **seat == NONE) {
+                let still = || SolverBody::unyielding(Vec3::ZERO, Vec3::ZERO);
+                *seat = batch.add_body(Mover::as_obstacle(movers.get(body)).unwrap_or_else(still));
+            }
             let mut loaded = Loaded { joint: place, batch: batch_index, pin: NONE, axes: NONE };
             if joint.has_pin {
-                loaded.pin = batch.pins.len() as u32;
-                batch.pin_edges.push(Edge { a: bodies[0], b: bodies[1], item: loaded.pin, detail: 0, points: 1 });
-                batch.pins.push(Pin::new(arms, gap, joint.pin_force));
+                loaded.pin = batch.reserve_pin(bodies, place);
             }
             if let Some(axes) = &joint.axes {
-                let frames = [0, 1].map(|end| ends[end].2 * joint.frames[end].rotation);
+                let (arms, gap, rotations) = joint.ends(scene, movers);
+                let frames = [0, 1].map(|end| rotations[end] * joint.frames[end].rotation);
                 let setup = JointSetup { bodies, arms, frames, gap, is_distance: axes.is_distance };
                 loaded.axes = batch.axis_joints.add(setup, &axes.limits, &axes.forces);
             }
             self.loaded.push(loaded);
         }
+    }
+
+    #[inline]
+    pub fn pin(&self, place: u32, scene: &Scene, movers: &Movers) -> Pin {
+        let joint = &self.all[place as usize];
+        let (arms, gap, _) = joint.ends(scene, movers);
+        Pin::new(arms, gap, joint.pin_force)
     }
 
     pub fn unload(&mut self, batches: &[Batch], seconds: f32) {

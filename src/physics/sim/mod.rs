@@ -151,7 +151,7 @@ impl Simulation {
         let mut stopwatch = Stopwatch(Instant::now());
         self.find_contacts(scene, crew, &mut stopwatch);
 
-        self.build_islands(scene);
+        self.build_islands(scene, crew);
         self.solve(scene, crew);
         stopwatch.lap(&mut self.tally.times.solver);
 

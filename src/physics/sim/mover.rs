@@ -76,6 +76,8 @@ pub(super) struct Mover {
     /// The last step in which it was awake, and its velocity as that step began.
     pub last_step: u64,
     pub first_velocity: Vec3,
+    /// Its box in the tree for queries is good until its odometer passes this.
+    pub query_box_until: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -149,6 +151,7 @@ impl Mover {
             turn: Vec3::ZERO,
             last_step: 0,
             first_velocity: Vec3::ZERO,
+            query_box_until: f64::NEG_INFINITY,
         }
     }
 
@@ -166,6 +169,7 @@ impl Mover {
     }
 
     pub fn set_pose(&mut self, pose: Pose) {
+        self.query_box_until = f64::NEG_INFINITY;
         self.turn_to(pose.rotation);
         (self.pose, self.center) = (pose, pose.position + (self.rotation * self.inertia.center).as_dvec3());
     }

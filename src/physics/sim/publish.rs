@@ -33,7 +33,8 @@ impl Simulation {
         }
         self.outbox.stopped.sort_unstable();
         self.outbox.stopped.dedup();
-        for body in self.outbox.stopped.drain(..).filter(|&body| !self.movers.is_awake(body)) {
+        self.outbox.stopped.retain(|&body| !self.movers.is_awake(body));
+        for body in self.outbox.stopped.drain(..) {
             self.movers[body].publish(scene, seconds, &mut report.bodies);
         }
         for character in &mut self.characters {
@@ -76,7 +77,7 @@ impl Simulation {
 
 impl Mover {
     #[inline]
-    fn publish(&self, scene: &mut Scene, seconds: f32, updates: &mut Vec<BodyUpdate>) {
+    fn publish(&mut self, scene: &mut Scene, seconds: f32, updates: &mut Vec<BodyUpdate>) {
         let (is_awake, suspended) = (self.activity == Activity::Awake, self.activity == Activity::Suspended);
         let collider = &mut scene[self.body];
         collider.suspended = suspended;
@@ -95,9 +96,12 @@ impl Mover {
                 if is_awake { (self.linear_velocity - self.first_velocity) / seconds } else { Vec3::ZERO };
             updates.push(BodyUpdate { body: collider.id, user_data: collider.user_data, state, acceleration });
         }
-        if collider.pose != self.pose {
-            let aabb = self.aabb(collider);
-            scene.place_on_course(self.body, self.pose, aabb, self.linear_velocity * (STEPS_AHEAD * seconds));
+        if self.odometer < self.query_box_until {
+            collider.pose = self.pose;
+        } else if collider.pose != self.pose {
+            let (aabb, ahead) = (self.aabb(collider), self.linear_velocity * (STEPS_AHEAD * seconds));
+            let room = scene.place_on_course(self.body, self.pose, aabb, ahead);
+            self.query_box_until = self.odometer + f64::from(room);
         }
     }
 }

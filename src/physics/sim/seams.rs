@@ -3,9 +3,14 @@
 //! A face that a body rests on is a plane that it cannot pass in this tick. Any other piece that lies wholly beneath
 //! that plane is out of its reach, so a contact with that piece's edge is a ghost. A real step rises above the plane.
 
-use super::mover::Mover;
+use glam::Vec3;
+
+use super::islands::Islands;
+use super::mover::{Mover, Movers};
 use super::narrow::{Link, Side};
-use super::{NONE, Simulation};
+use super::pairs::Pair;
+use super::{CHUNK, NONE, Simulation};
+use crate::physics::pool::Crew;
 use crate::physics::scene::Scene;
 use crate::physics::solver::{Patch, PatchPoint};
 
@@ -17,69 +22,100 @@ const STRAY_SHARE: f32 = 0.25;
 /// A body with more patches than this is wedged, and is not sliding over anything.
 const MOST_PATCHES: usize = 48;
 
-enum Verdict {
-    Real,
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Verdict {
     Ghost,
-    /// It does bear weight, but along the normal of the floor.
-    Askew,
+    /// It does bear weight, but along this normal of the floor.
+    Askew(Vec3),
+}
+
+/// What the seams of a tick are found from.
+struct Survey<'a> {
+    scene: &'a Scene,
+    movers: &'a Movers,
+    pairs: &'a [Pair],
+    links: &'a [Link],
+    next_grounded: &'a [u32],
 }
 
 impl Simulation {
-    /// Silences the ghosts among one body's links to things that do not yield. `next` chains them from `first`.
-    pub(super) fn smooth_seams(&mut self, scene: &Scene, first: u32) {
-        let (mut chain, mut len, mut link) = ([0; MOST_PATCHES], 0, first);
-        while link != NONE {
-            let Some(slot) = chain.get_mut(len) else { return };
-            (*slot, len, link) = (link as usize, len + 1, self.islands.next_grounded[link as usize]);
-        }
-        let (chain, pairs, links) = (&mut chain[..len], self.pairs.active(), &self.findings.links);
-        let patch_at = |link: usize| &pairs[links[link].pair as usize].patches[links[link].patch as usize];
-        let first_normal = patch_at(chain[0]).normal();
-        if chain.iter().all(|&link| patch_at(link).on_face && patch_at(link).normal().dot(first_normal) > 0.9) {
-            return;
-        }
-        // Beside a seam, a tile's flank and the next tile's top each lie behind the other. The floor is the one that
-        // has been bearing weight, or failing that the one that faces the body's fall.
-        let fall = self.movers[links[chain[0]].bodies[0]].acceleration.normalize_or_zero();
-        let mut ranked = [(0, 0); MOST_PATCHES];
-        for (ranked, &link) in ranked.iter_mut().zip(chain.iter()) {
-            let patch = patch_at(link);
-            let rank = 8.0 * f32::from(patch.on_face) + 4.0 * f32::from(patch.is_loaded()) + patch.normal().dot(fall);
-            *ranked = ((-1000.0 * rank) as i32, link as u32);
-        }
-        ranked[..len].sort_unstable();
-        chain.iter_mut().zip(ranked).for_each(|(slot, (_, link))| *slot = link as usize);
-        for (place, &suspect) in chain.iter().enumerate() {
-            for &floor in &chain[..place] {
-                let (link, floor) = (self.findings.links[suspect], self.findings.links[floor]);
-                let patch_of = |link: &Link| &self.pairs.active()[link.pair as usize].patches[link.patch as usize];
-                let (patch, support) = (patch_of(&link), patch_of(&floor));
-                if floor.points == 0 || !support.on_face {
-                    continue;
+    /// Silences the ghosts among each body's links to things that do not yield.
+    pub(super) fn smooth_seams(&mut self, scene: &Scene, crew: Crew<'_>) {
+        let Islands { members, next_grounded, verdicts, .. } = &mut self.islands;
+        let survey = Survey {
+            scene,
+            movers: &self.movers,
+            pairs: self.pairs.active(),
+            links: &self.findings.links,
+            next_grounded,
+        };
+        let verdicts = crew.chunks_with(members, CHUNK, verdicts, |_, members, verdicts| {
+            for first in members.iter().map(|member| member.first_grounded) {
+                if first != NONE && survey.next_grounded[first as usize] != NONE {
+                    survey.judge_chain(first, verdicts);
                 }
-                let normal = support.normal();
-                match judge(patch, support, &self.movers[link.bodies[0]], || {
-                    Side::new(link.bodies[1], scene, &self.movers)
-                }) {
-                    Verdict::Real => continue,
-                    Verdict::Ghost => self.findings.links[suspect].points = 0,
-                    Verdict::Askew => {
-                        self.pairs.active_mut()[link.pair as usize].patches[link.patch as usize].set_normal(normal)
-                    }
-                }
-                self.pairs.active_mut()[link.pair as usize].good_until = f64::NEG_INFINITY;
-                break;
+            }
+        });
+        for (link, verdict) in verdicts.iter_mut().flat_map(|verdicts| verdicts.drain(..)) {
+            let link = &mut self.findings.links[link as usize];
+            let pair = &mut self.pairs.active_mut()[link.pair as usize];
+            pair.good_until = f64::NEG_INFINITY;
+            match verdict {
+                Verdict::Ghost => link.points = 0,
+                Verdict::Askew(normal) => pair.patches[link.patch as usize].set_normal(normal),
             }
         }
     }
 }
 
+impl Survey<'_> {
+    #[inline]
+    fn patch(&self, link: u32) -> &Patch {
+        let link = &self.links[link as usize];
+        &self.pairs[link.pair as usize].patches[link.patch as usize]
+    }
+
+    /// Judges one body's links, which `next_grounded` chains from `first`.
+    fn judge_chain(&self, first: u32, verdicts: &mut Vec<(u32, Verdict)>) {
+        let next = |&link: &u32| Some(self.next_grounded[link as usize]).filter(|&next| next != NONE);
+        let (chain, first_normal) = (|| std::iter::successors(Some(first), next), self.patch(first).normal());
+        if chain().map(|link| self.patch(link)).all(|patch| patch.on_face && patch.normal().dot(first_normal) > 0.9) {
+            return;
+        }
+        // Beside a seam, a tile's flank and the next tile's top each lie behind the other. The floor is the one that
+        // has been bearing weight, or failing that the one that faces the body's fall.
+        let mover = &self.movers[self.links[first as usize].bodies[0]];
+        let (fall, mut ranked, mut len) = (mover.acceleration.normalize_or_zero(), [(0, 0); MOST_PATCHES], 0);
+        for link in chain() {
+            let (Some(slot), patch) = (ranked.get_mut(len), self.patch(link)) else { return };
+            let rank = 8.0 * f32::from(patch.on_face) + 4.0 * f32::from(patch.is_loaded()) + patch.normal().dot(fall);
+            (*slot, len) = (((-1000.0 * rank) as i32, link), len + 1);
+        }
+        ranked[..len].sort_unstable();
+        // The real faces gather at the front, as floors for the links that follow.
+        let mut floors = 0;
+        for place in 0..len {
+            let link = ranked[place].1;
+            let other = || Side::new(self.links[link as usize].bodies[1], self.scene, self.movers);
+            match ranked[..floors]
+                .iter()
+                .find_map(|&(_, floor)| judge(self.patch(link), self.patch(floor), mover, other))
+            {
+                Some(verdict) => verdicts.push((link, verdict)),
+                None if self.patch(link).on_face => (ranked[floors].1, floors) = (link, floors + 1),
+                None => {}
+            }
+        }
+    }
+}
+
+/// What is wrong with a patch in view of one that supports the body, if anything.
 #[inline]
-fn judge<'a>(patch: &Patch, support: &Patch, mover: &Mover, other: impl FnOnce() -> Side<'a>) -> Verdict {
+fn judge<'a>(patch: &Patch, support: &Patch, mover: &Mover, other: impl FnOnce() -> Side<'a>) -> Option<Verdict> {
     let (normal, up) = (patch.normal(), -support.normal());
     let likeness = -normal.dot(up);
     if normal.distance_squared(-up) < 1.0e-9 || (patch.on_face && likeness > 0.5) || likeness < -0.5 {
-        return Verdict::Real;
+        return None;
     }
     // Hosts that keep poses in floats cannot lay their tiles more evenly than a float's step.
     let rounding = 2.0 * f32::EPSILON * (mover.center.as_vec3() * up).abs().element_sum();
@@ -93,15 +129,15 @@ fn judge<'a>(patch: &Patch, support: &Patch, mover: &Mover, other: impl FnOnce()
     if patch.points().all(|point| height_on_other(&point) > level + tolerance + STRAY_SHARE * mover.size.radius)
         || patch.points().any(hangs_lower)
     {
-        return Verdict::Real;
+        return None;
     }
     let other = other();
     let piece = other.collider.shape.piece(patch.pieces[1], other.pose, mover.center);
     if up.dot(piece.support(up)) > level + tolerance {
-        Verdict::Real
+        None
     } else if likeness > 0.9 && !patch.is_round {
-        Verdict::Askew
+        Some(Verdict::Askew(-up))
     } else {
-        Verdict::Ghost
+        Some(Verdict::Ghost)
     }
 }

@@ -15,7 +15,7 @@ pub(crate) struct SolverBody {
     /// The translation and the rotation vector since the tick began.
     pub(super) travel: SharedRow,
     /// What the velocity would be if no constraint had acted in this sub-step.
-    free_velocity: Row,
+    free_velocity: SharedRow,
     acceleration: Row,
     /// The principal axes in the world, the agility about each, and the inverse mass.
     mass: Row,
@@ -39,7 +39,7 @@ impl SolverBody {
         Self {
             velocity: SharedRow::new(join(velocity, spin)),
             travel: SharedRow::default(),
-            free_velocity: Row(join(velocity, spin)),
+            free_velocity: SharedRow::new(join(velocity, spin)),
             acceleration: Row::default(),
             mass: Row([axes.x, axes.y, axes.z, axes.w, agility.x, agility.y, agility.z, inverse_mass]),
         }
@@ -166,40 +166,44 @@ impl<F: Lanes> Motion<F> {
 }
 
 /// Applies gravity and the other forces, and repeats the impulses of the last sub-step.
-pub(super) fn accelerate(bodies: &mut [SolverBody], seconds: f32, path: VectorPath) {
-    struct Accelerate<'a>(&'a mut [SolverBody], f32);
+pub(super) fn accelerate(bodies: &[SolverBody], chosen: &[u32], seconds: f32, path: VectorPath) {
+    struct Accelerate<'a>(&'a [SolverBody], &'a [u32], f32);
 
     impl Kernel for Accelerate<'_> {
         type Output = ();
 
         #[inline(always)]
         fn run<F: Lanes>(self) {
-            for body in self.0 {
+            let Self(bodies, chosen, seconds) = self;
+            for &body in chosen {
+                let body = &bodies[body as usize];
                 let velocity: F = body.velocity.load();
-                let constrained = velocity - F::load(&body.free_velocity);
-                let free = velocity + F::load(&body.acceleration) * F::splat(self.1);
-                body.free_velocity = free.row();
+                let constrained = velocity - body.free_velocity.load();
+                let free = velocity + F::load(&body.acceleration) * F::splat(seconds);
+                body.free_velocity.store(free);
                 body.velocity.store(free + constrained);
             }
         }
     }
 
-    path.run(Accelerate(bodies, seconds));
+    path.run(Accelerate(bodies, chosen, seconds));
 }
 
-pub(super) fn advance(bodies: &mut [SolverBody], seconds: f32, path: VectorPath) {
-    struct Advance<'a>(&'a mut [SolverBody], f32);
+pub(super) fn advance(bodies: &[SolverBody], chosen: &[u32], seconds: f32, path: VectorPath) {
+    struct Advance<'a>(&'a [SolverBody], &'a [u32], f32);
 
     impl Kernel for Advance<'_> {
         type Output = ();
 
         #[inline(always)]
         fn run<F: Lanes>(self) {
-            for body in self.0 {
-                body.travel.store(body.travel.load::<F>() + body.velocity.load::<F>() * F::splat(self.1));
+            let Self(bodies, chosen, seconds) = self;
+            for &body in chosen {
+                let body = &bodies[body as usize];
+                body.travel.store(body.travel.load::<F>() + body.velocity.load::<F>() * F::splat(seconds));
             }
         }
     }
 
-    path.run(Advance(bodies, seconds));
+    path.run(Advance(bodies, chosen, seconds));
 }

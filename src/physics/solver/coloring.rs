@@ -81,7 +81,6 @@ impl Coloring {
 mod tests {
     use super::*;
 
-    /// Threads write the bodies of one colour with no lock, so their safety rests on this.
     #[test]
     fn no_colour_holds_a_body_twice_and_no_edge_is_lost() {
         let bodies = 90;

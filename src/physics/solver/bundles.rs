@@ -1,0 +1,130 @@
+//! Constraints packed eight to a bundle, and the sweeps that one thread makes over them.
+
+use super::coloring::Coloring;
+use super::contact::ContactBundle;
+use super::pin::PinBundle;
+use super::softness::SubStep;
+use super::{Edge, Patch, Pin, SolverBody};
+use crate::math::simd::{Kernel, LANES, Lanes, VectorPath};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pass {
+    Prepare,
+    WarmStart,
+    Push,
+    Relax,
+    /// Bounces, and saves what the next tick starts from.
+    Finish,
+}
+
+/// What all the sweeps of a tick have in common.
+pub(super) struct Context<'a, Pair> {
+    pub bodies: &'a [SolverBody],
+    /// A contact's patch is `pairs[item][detail]`.
+    pub pairs: &'a [Pair],
+    pub pins: &'a [Pin],
+    pub path: VectorPath,
+    pub step: SubStep,
+}
+
+/// Contacts and pins that one thread solves.
+#[derive(Debug, Default)]
+pub(crate) struct Workload {
+    pub contacts: Vec<Edge>,
+    /// `item` is an index into the batch's pins.
+    pub pins: Vec<Edge>,
+    coloring: Coloring,
+    contact_bundles: Bundles<ContactBundle>,
+    pin_bundles: Bundles<PinBundle>,
+}
+
+impl Workload {
+    pub fn len(&self) -> usize {
+        self.contacts.len() + self.pins.len()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.contacts.clear();
+        self.pins.clear();
+    }
+
+    pub(super) fn prepare(&mut self, context: &Context<'_, impl AsRef<[Patch]>>) {
+        self.contact_bundles.pack(&mut self.coloring, &self.contacts, context.bodies.len());
+        self.pin_bundles.pack(&mut self.coloring, &self.pins, context.bodies.len());
+        self.sweep(Pass::Prepare, context);
+    }
+
+    /// Contacts come last, and of those the ones with the ground, since what is solved last holds best.
+    pub(super) fn sweep(&mut self, pass: Pass, context: &Context<'_, impl AsRef<[Patch]>>) {
+        self.pin_bundles.sweep(pass, context.pins, context);
+        self.contact_bundles.sweep(pass, context.pairs, context);
+    }
+
+    pub(super) fn memory_bytes(&self) -> usize {
+        self.contact_bundles.storage.capacity() * size_of::<ContactBundle>()
+            + self.pin_bundles.storage.capacity() * size_of::<PinBundle>()
+            + 4 * (self.contacts.capacity() + self.pins.capacity()) * size_of::<Edge>()
+    }
+}
+
+pub(super) trait Bundle: Default + Send {
+    /// Takes up to eight edges. Spare lanes repeat the first, so they compute and store the very same values.
+    fn assign(&mut self, edges: &[Edge]);
+}
+
+/// A bundle whose edges' items are indices into a slice of `Item`.
+pub(super) trait Constraints<Item>: Bundle {
+    fn sweep<F: Lanes>(&mut self, pass: Pass, bodies: &[SolverBody], items: &[Item], step: &SubStep);
+}
+
+/// Bundles in the order of their colours, so that no body occurs twice in one, and seldom in the next.
+#[derive(Debug, Default)]
+struct Bundles<B> {
+    /// Never shortened, since a bundle is large and is wholly rewritten before it is used.
+    storage: Vec<B>,
+    len: usize,
+}
+
+impl<B: Bundle> Bundles<B> {
+    fn pack(&mut self, coloring: &mut Coloring, edges: &[Edge], bodies: usize) {
+        self.len = 0;
+        coloring.for_each_color(edges, bodies, |color| {
+            let end = self.len + color.len().div_ceil(LANES);
+            if self.storage.len() < end {
+                self.storage.resize_with(end, B::default);
+            }
+            let bundles = self.storage[self.len..end].iter_mut();
+            bundles.zip(color.chunks(LANES)).for_each(|(bundle, edges)| bundle.assign(edges));
+            self.len = end;
+        });
+    }
+
+    fn sweep<Item, Pair>(&mut self, pass: Pass, items: &[Item], context: &Context<'_, Pair>)
+    where
+        B: Constraints<Item>,
+    {
+        if self.len > 0 {
+            let (bundles, bodies, step) = (&mut self.storage[..self.len], context.bodies, &context.step);
+            context.path.run(Sweep { bundles, pass, bodies, items, step });
+        }
+    }
+}
+
+struct Sweep<'a, B, Item> {
+    bundles: &'a mut [B],
+    pass: Pass,
+    bodies: &'a [SolverBody],
+    items: &'a [Item],
+    step: &'a SubStep,
+}
+
+impl<B: Constraints<Item>, Item> Kernel for Sweep<'_, B, Item> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) {
+        for bundle in self.bundles {
+            bundle.sweep::<F>(self.pass, self.bodies, self.items, self.step);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Cutting a large island into districts that threads solve side by side.
+//!
+//! Threads then meet twice in a sub-step and not once for each colour, and only the bodies along the borders pass from
+//! cache to cache. The cuts depend on the island alone, never on the number of threads.
+
+use glam::Vec3;
+
+use super::bundles::Workload;
+use super::{Edge, NO_BODY};
+
+/// Each of these numbers of constraints calls for twice as many districts. More would make too much border.
+const CONSTRAINTS_PER_CUT: [usize; 4] = [1500, 8000, 32_000, 128_000];
+
+/// Bodies, and the constraints that touch no others.
+#[derive(Debug, Default)]
+#[repr(align(64))]
+pub(super) struct District {
+    pub bodies: Vec<u32>,
+    pub inner: Workload,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Districts {
+    /// Those past `in_use` keep their buffers for later.
+    all: Vec<District>,
+    in_use: usize,
+    /// The constraints between districts, which are solved while those wait.
+    border: Workload,
+    district_of: Vec<u8>,
+    centers: Vec<Vec3>,
+}
+
+pub(super) fn cuts_for(constraints: usize) -> usize {
+    CONSTRAINTS_PER_CUT.iter().filter(|&&least| constraints >= least).count()
+}
+
+impl Districts {
+    pub fn split(&mut self) -> (&mut [District], &mut Workload) {
+        (&mut self.all[..self.in_use], &mut self.border)
+    }
+
+    /// Deals out `whole` and its `bodies`. `centers` are those of the first bodies; each of the rest is unyielding and
+    /// has one constraint, which it follows.
+    pub fn plan(&mut self, whole: &Workload, bodies: usize, centers: impl Iterator<Item = Vec3>) {
+        let cuts = cuts_for(whole.len());
+        self.in_use = 1 << cuts;
+        self.all.resize_with(self.all.len().max(self.in_use), District::default);
+        self.border.clear();
+        for district in &mut self.all[..self.in_use] {
+            district.bodies.clear();
+            district.inner.clear();
+        }
+        if cuts == 0 {
+            let only = &mut self.all[0];
+            only.bodies.extend(0..bodies as u32);
+            only.inner.contacts.extend_from_slice(&whole.contacts);
+            return only.inner.pins.extend_from_slice(&whole.pins);
+        }
+        self.centers.clear();
+        self.centers.extend(centers);
+        self.district_of.clear();
+        self.district_of.resize(bodies, 0);
+        (0..cuts).for_each(|_| self.halve());
+        whole.contacts.iter().for_each(|edge| self.workload_of(edge).contacts.push(*edge));
+        whole.pins.iter().for_each(|edge| self.workload_of(edge).pins.push(*edge));
+        (0..).zip(&self.district_of).for_each(|(body, &district)| self.all[usize::from(district)].bodies.push(body));
+    }
+
+    /// Cuts each district through its mean centre, across the axis along which it spreads most.
+    fn halve(&mut self) {
+        let mut sums = [(0.0, Vec3::ZERO, Vec3::ZERO); 1 << (CONSTRAINTS_PER_CUT.len() - 1)];
+        let origin = self.centers[0];
+        for (&district, &center) in self.district_of.iter().zip(&self.centers) {
+            let (count, sum, squares) = &mut sums[usize::from(district)];
+            let offset = center - origin;
+            (*count, *sum, *squares) = (*count + 1.0, *sum + offset, *squares + offset * offset);
+        }
+        let cuts = sums.map(|(count, sum, squares)| {
+            let axis = (squares - sum * sum / count).max_position();
+            (axis, origin[axis] + sum[axis] / count)
+        });
+        for (district, center) in self.district_of.iter_mut().zip(&self.centers) {
+            let (axis, level) = cuts[usize::from(*district)];
+            *district = 2 * *district + u8::from(center[axis] > level);
+        }
+    }
+
+    #[inline]
+    fn workload_of(&mut self, edge: &Edge) -> &mut Workload {
+        let other = if edge.b == NO_BODY { edge.a } else { edge.b };
+        let (first, last) = (edge.a.min(other) as usize, edge.a.max(other) as usize);
+        let district = self.district_of[first];
+        if last >= self.centers.len() {
+            self.district_of[last] = district;
+        }
+        if self.district_of[last] == district { &mut self.all[usize::from(district)].inner } else { &mut self.border }
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.all.iter().map(|district| district.inner.memory_bytes()).sum::<usize>() + self.border.memory_bytes()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Threads write the bodies of their districts with no lock, so their safety rests on this.
+    #[test]
+    fn a_district_touches_only_its_own_bodies_and_no_edge_is_lost() {
+        let (side, mut whole) = (70, Workload::default());
+        let yielding = side * side;
+        for a in 0..yielding {
+            let others = [(a + 1) % yielding, (a + side) % yielding, NO_BODY, yielding + a];
+            whole.contacts.extend(others.map(|b| Edge { a, b, ..Edge::default() }));
+        }
+        let centers = (0..yielding).map(|body| Vec3::new((body % side) as f32, (body / side) as f32, 0.0));
+        let mut districts = Districts::default();
+        districts.plan(&whole, 2 * yielding as usize, centers);
+        let (all, border) = districts.split();
+        for District { bodies, inner } in all.iter() {
+            let owns = |body| body == NO_BODY || bodies.binary_search(&body).is_ok();
+            assert!(inner.contacts.iter().all(|edge| owns(edge.a) && owns(edge.b)));
+            assert_eq!(bodies.len() as u32, 2 * yielding / 4);
+        }
+        assert_eq!(all.iter().map(|district| district.inner.len()).sum::<usize>() + border.len(), whole.len());
+        assert!(border.len() < whole.len() / 50);
+    }
+}
