@@ -4,6 +4,9 @@ use super::{Entry, ITEM, LANES, Tree};
 use crate::math::Aabb;
 
 const BINS: usize = 16;
+/// A tree is worn once it has had this much wear for each item. One of fewer items is too shallow to suffer.
+const MOST_WEAR_PER_ITEM: usize = 8;
+const LEAST_ITEMS_TO_WEAR: usize = 512;
 /// Below this level groups are simply halved, which bounds the depth for any input.
 const DEEPEST_HEURISTIC_LEVEL: u32 = 10;
 
@@ -24,6 +27,20 @@ impl Tree {
         tree
     }
 
+    /// Builds the tree afresh if edits have worn it, since they keep its lowest nodes tight but not those above.
+    pub(crate) fn rebuild_if_worn(&mut self) {
+        if self.len < LEAST_ITEMS_TO_WEAR || self.wear < MOST_WEAR_PER_ITEM * self.len {
+            return;
+        }
+        let mut entries = std::mem::take(&mut self.spare_entries);
+        entries.clear();
+        entries.extend(self.items().map(|(item, aabb)| Entry { aabb, child: item | ITEM }));
+        self.nodes.clear();
+        self.free_nodes.clear();
+        self.build_node(&mut entries, 0);
+        (self.spare_entries, self.wear) = (entries, 0);
+    }
+
     /// Every item with its box, in rising order.
     pub fn items(&self) -> impl Iterator<Item = (u32, Aabb)> {
         (0..self.places.len() as u32).filter(|&item| self.contains(item)).map(|item| (item, self.aabb(item)))
@@ -34,7 +51,9 @@ impl Tree {
         if entries.len() <= LANES {
             entries.iter().for_each(|&entry| self.push(node, entry));
         } else {
-            for group in split_into_groups(entries, level) {
+            let cuts = cut_into_groups(entries, level);
+            for (start, end) in cuts.into_iter().zip(&cuts[1..]).filter(|&(start, &end)| start < end) {
+                let group = &mut entries[start..*end];
                 let entry = if let [only] = group { *only } else { self.build_node(group, level + 1) };
                 self.push(node, entry);
             }
@@ -43,21 +62,21 @@ impl Tree {
     }
 }
 
-/// Up to eight groups. A group that just fills the levels below is left whole, so that nodes end up full.
-fn split_into_groups(entries: &mut [Entry], level: u32) -> Vec<&mut [Entry]> {
+/// The ends of up to eight groups. One that just fills the levels below is left whole, so that nodes end up full.
+fn cut_into_groups(entries: &mut [Entry], level: u32) -> [usize; LANES + 1] {
     let whole = if entries.len() <= LANES * LANES { LANES } else { LANES * LANES };
-    let mut groups = vec![entries];
-    while groups.len() < LANES {
-        let largest = (0..groups.len()).max_by_key(|&index| groups[index].len()).unwrap_or(0);
-        if groups[largest].len() <= whole {
+    let mut cuts = [entries.len(); LANES + 1];
+    cuts[0] = 0;
+    for groups in 1..LANES {
+        let largest = (0..groups).max_by_key(|&group| cuts[group + 1] - cuts[group]).unwrap_or(0);
+        let group = &mut entries[cuts[largest]..cuts[largest + 1]];
+        if group.len() <= whole {
             break;
         }
-        let group = groups.remove(largest);
-        let middle = partition(group, level);
-        let (low, high) = group.split_at_mut(middle);
-        groups.splice(largest..largest, [low, high]);
+        cuts.copy_within(largest + 1..LANES, largest + 2);
+        cuts[largest + 1] = cuts[largest] + partition(group, level);
     }
-    groups
+    cuts
 }
 
 /// Reorders a group into two that are not empty, and returns where the second begins.

@@ -11,6 +11,8 @@ const MIN_SPLIT_ENTRIES: usize = 3;
 /// An item that moves may stay in its node if that grows by less than this factor.
 const MOST_STRETCH: f32 = 1.3;
 const STRETCHES_PER_REINSERTION: u32 = 7;
+/// The wear of an insertion, where that of a stretch is one.
+const INSERTION_WEAR: usize = 8;
 
 impl Tree {
     /// Adds an item, or moves it if the tree already holds it.
@@ -19,7 +21,7 @@ impl Tree {
         if self.nodes.is_empty() {
             self.new_node();
         }
-        self.len += 1;
+        (self.len, self.wear) = (self.len + 1, self.wear.saturating_add(INSERTION_WEAR));
         let mut node = ROOT;
         while let Some(lane) = self.nodes[node as usize].best_branch(&aabb) {
             let branch = &mut self.nodes[node as usize];
@@ -39,7 +41,7 @@ impl Tree {
                 return;
             }
             // Neighbours that travel together keep their node. Some are placed afresh anyway, or it could grow for ever.
-            self.stretches = self.stretches.wrapping_add(1);
+            (self.stretches, self.wear) = (self.stretches.wrapping_add(1), self.wear.saturating_add(1));
             if !self.stretches.is_multiple_of(STRETCHES_PER_REINSERTION)
                 && self.nodes[node].bounds().half_area() < MOST_STRETCH * before.half_area()
             {

@@ -1,6 +1,6 @@
 //! An eight-way tree of boxes, built in bulk and edited in place.
 //!
-//! Insertion splits a full node upward, as in a B-tree, so the tree stays shallow and is never rebuilt in a frame.
+//! Insertion splits a full node upward, as in a B-tree, so the tree stays shallow however it is edited.
 
 mod build;
 mod edit;
@@ -29,6 +29,9 @@ pub struct Tree {
     len: usize,
     /// Counts the moves that stretched a node.
     stretches: u32,
+    /// Counts what edits have done to it since it was built.
+    wear: usize,
+    spare_entries: Vec<Entry>,
 }
 
 /// The first `count` lanes are in use, and the rest hold empty boxes.

@@ -44,6 +44,7 @@ fn queries_match_brute_force_through_random_edits() {
             Some(aabb) => tree.update(item as u32, aabb),
             None => tree.remove(item as u32),
         }
+        tree.rebuild_if_worn();
         let held = || (0..).zip(&boxes).filter_map(|(item, aabb)| Some((item, (*aabb)?)));
         assert!(tree.items().eq(held()));
 
@@ -60,6 +61,7 @@ fn queries_match_brute_force_through_random_edits() {
         let nearest = tree.cast(origin, motion, Vec3::ZERO, 1.0, |item, best| closer(&tree.aabb(item), best));
         assert_eq!(nearest, held().fold(1.0, |best, (_, aabb)| closer(&aabb, best)));
     }
+    assert!(!tree.spare_entries.is_empty(), "it was never rebuilt");
 }
 
 #[test]

@@ -115,6 +115,7 @@ impl Simulation {
     pub(super) fn find_pairs(&mut self, scene: &Scene, crew: Crew<'_>) {
         let BroadPhase { tree, refitted, found, .. } = &mut self.broad;
         refitted.iter().for_each(|&body| tree.update(body, self.movers[body].fat));
+        tree.rebuild_if_worn();
         let matchmaker = Matchmaker { scene, tree, movers: &self.movers, pairs: &self.pairs, joints: &self.joints };
         let heeds_crushes = self.settings.work_budget != 0 && tree.len() > CRUSH;
         let found = crew.chunks_with(refitted, CHUNK / 4, found, |_, bodies, found| {

@@ -37,6 +37,7 @@ impl Simulation {
         for body in self.outbox.stopped.drain(..) {
             self.movers[body].publish(scene, seconds, &mut report.bodies);
         }
+        scene.moving.rebuild_if_worn();
         for character in &mut self.characters {
             let state = character.controller.state();
             if character.reported.replace(state) != Some(state) {
