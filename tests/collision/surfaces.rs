@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use heft::collision::{AxisCache, Manifold, Shape, closest_points, collide};
+use heft::collision::{AxisCache, Convex, Manifold, Shape, closest_points, collide};
 use heft::glam::{DVec3, Quat, Vec2, Vec3};
 use heft::math::Pose;
 
@@ -106,6 +106,36 @@ fn no_triangle_that_a_moving_piece_touches_is_passed_over() {
         }
         Ok(())
     });
+}
+
+#[test]
+fn a_plane_that_stands_for_smooth_ground_keeps_to_it() {
+    let planes = std::cell::Cell::new(0);
+    for_each_case(0.5, |random| {
+        let (slope, swell) = (random.vector(0.5), [0.0, 0.1, 0.5][random.below(3)]);
+        let height = |x: f32, y: f32| slope.x * x + slope.y * y + swell * (0.2 * x).sin() * (0.15 * y).cos();
+        let heights: Vec<_> = (0..441).map(|i| height((i % 21) as f32, (i / 21) as f32)).collect();
+        let ground = Shape::height_field(21, 21, Vec2::ONE, &heights).unwrap();
+        let body = [Shape::sphere(0.35).unwrap(), random.solid()][random.below(2)].clone();
+        let (at, way) = (random.vector(5.0) + 10.0, random.vector(0.3));
+        let mut pose = random.pose(at.with_z(height(at.x, at.y) + 5.0).as_dvec3(), 0.0);
+        let gap_at = |pose| body.at(pose).closest(&ground.at(Pose::IDENTITY), 99.0).unwrap().distance;
+        (0..8).for_each(|_| pose.position.z -= f64::from(gap_at(pose) - 0.01));
+        let (mut piece, motion) =
+            (body.piece(0, &pose, pose.position), way.with_z(way.truncate().dot(slope.truncate())));
+        let mut near = Vec::new();
+        ground.visit_pieces_near(&Pose::IDENTITY, pose.position, &piece, motion, 0.05, |other| near.push(other));
+        ensure!(!near.is_empty(), "the ground is missed");
+        if let Convex::Plane(_) = near[0].convex {
+            planes.set(planes.get() + 1);
+            piece.frame.translation = motion;
+            let truth = gap_at(Pose { position: pose.position + motion.as_dvec3(), ..pose });
+            let error = closest_points(&piece, &near[0]).distance - truth;
+            ensure!(error.abs() < if swell == 0.0 { 0.001 } else { 0.008 }, "{error} off");
+        }
+        Ok(())
+    });
+    assert!(planes.get() > 0);
 }
 
 #[test]

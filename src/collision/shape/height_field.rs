@@ -24,6 +24,18 @@ pub struct HeightField {
     pyramid: Vec<Level>,
 }
 
+/// The triangle over a point.
+pub(super) struct Face {
+    pub cell: (usize, usize),
+    pub half: usize,
+    /// The height of the cell's own sample, and how much the triangle climbs over a cell's width along X and Y.
+    pub base: f32,
+    pub rise: Vec2,
+    /// At the point.
+    pub height: f32,
+    pub normal: Vec3,
+}
+
 struct Level {
     columns: usize,
     ranges: Box<[[f32; 2]]>,
@@ -100,29 +112,25 @@ impl HeightField {
     /// The height of the surface above a local point. Beyond the edges it is that of the nearest edge.
     #[inline]
     pub fn height_at(&self, x: f32, y: f32) -> f32 {
-        self.height_and_rise(x, y).0
+        self.face_at(Vec2::new(x, y)).height
     }
 
     /// The height as [`HeightField::height_at`] gives it, and the unit normal there.
     #[inline]
     pub fn surface_at(&self, x: f32, y: f32) -> (f32, Vec3) {
-        let (height, rise) = self.height_and_rise(x, y);
-        (height, (-rise / self.cell_size).extend(1.0).normalize())
+        let face = self.face_at(Vec2::new(x, y));
+        (face.height, face.normal)
     }
 
-    /// The height, and how much it grows over a cell's width along X and Y.
-    #[inline]
-    fn height_and_rise(&self, x: f32, y: f32) -> (f32, Vec2) {
-        let (column, row) = self.cell_at(Vec2::new(x, y));
-        let within =
-            (Vec2::new(x, y) / self.cell_size - Vec2::new(column as f32, row as f32)).clamp(Vec2::ZERO, Vec2::ONE);
-        let [origin, east, north, far] = self.cell_heights(column, row);
-        let rise = if within.x >= within.y {
-            Vec2::new(east - origin, far - east)
-        } else {
-            Vec2::new(far - north, north - origin)
-        };
-        (origin + rise.dot(within), rise)
+    #[inline(always)]
+    pub(super) fn face_at(&self, point: Vec2) -> Face {
+        let cell @ (column, row) = self.cell_at(point);
+        let within = (point / self.cell_size - Vec2::new(column as f32, row as f32)).clamp(Vec2::ZERO, Vec2::ONE);
+        let [base, east, north, far] = self.cell_heights(column, row);
+        let half = usize::from(within.x < within.y);
+        let rise = [Vec2::new(east - base, far - east), Vec2::new(far - north, north - base)][half];
+        let normal = (-rise / self.cell_size).extend(1.0).normalize();
+        Face { cell, half, base, rise, height: base + rise.dot(within), normal }
     }
 
     /// A local box that holds both surfaces wherever they differ, if they do.
@@ -198,14 +206,20 @@ impl HeightField {
         }
     }
 
-    /// One half of a cell. Its frame lies at the cell's own sample, so that its corners are small numbers.
+    /// One half of a cell.
     #[inline(always)]
     pub(super) fn piece(&self, x: usize, y: usize, half: usize, rotation: &Mat3, offset: DVec3) -> Piece<'static> {
         let triangle = if half == 0 { self.lower_half(x, y) } else { self.upper_half(x, y) };
+        let frame = self.cell_frame(x, y, rotation, offset);
+        Piece { convex: Convex::Triangle(triangle), frame, id: self.triangle_id(x, y, half), child: 0 }
+    }
+
+    /// A frame at a cell's own sample, in which its corners are small numbers.
+    #[inline(always)]
+    pub(super) fn cell_frame(&self, x: usize, y: usize, rotation: &Mat3, offset: DVec3) -> Frame {
         let base = self.heights[y * self.columns + x];
         let corner = (glam::DVec2::new(x as f64, y as f64) * self.cell_size.as_dvec2()).extend(base.into());
-        let frame = Frame { rotation: *rotation, translation: (offset + rotation.as_dmat3() * corner).as_vec3() };
-        Piece { convex: Convex::Triangle(triangle), frame, id: self.triangle_id(x, y, half), child: 0 }
+        Frame { rotation: *rotation, translation: (offset + rotation.as_dmat3() * corner).as_vec3() }
     }
 
     /// The half of a cell that lies along its southern and eastern sides.
@@ -266,6 +280,20 @@ impl HeightField {
             bends: [bend(0), bend(1), bend(2)],
             backing: Backing::Ground,
         }
+    }
+
+    /// Whether the cells from one to another are known, at a glance, to lie beneath a height.
+    #[inline]
+    pub(super) fn is_beneath(&self, cells: [[usize; 2]; 2], height: f32) -> bool {
+        let ([left, bottom], [right, top]) = cells.map(|cell| cell.map(|index| index >> BLOCK_SHIFT)).into();
+        let Level { columns, ranges } = &self.pyramid[0];
+        let is_low = |x: usize, y: usize| ranges[y * columns + x][1] < height;
+        right <= left + 1
+            && top <= bottom + 1
+            && is_low(left, bottom)
+            && is_low(right, bottom)
+            && is_low(left, top)
+            && is_low(right, top)
     }
 
     /// Visits the halves of cells that lie in a region or above it.

@@ -10,6 +10,7 @@ mod mesh;
 mod pieces;
 mod probe;
 mod scale;
+mod tangent;
 mod weld;
 
 use std::sync::Arc;

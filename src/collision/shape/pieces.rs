@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use glam::{DVec3, Mat3, Vec3};
 
 use super::probe::{Probe, Sieve};
+use super::tangent::{Finding, Passage};
 use super::{Geometry, Shape};
 use crate::collision::{Convex, Piece};
 use crate::math::{Aabb, Frame, Pose};
@@ -14,8 +15,8 @@ type Visitor<'a, 'v> = &'v mut dyn FnMut(Piece<'a>) -> ControlFlow<()>;
 /// Which pieces a visit is for.
 struct Wanted<'a> {
     region: Aabb,
-    /// A piece that moves through the region, its motion and its margin.
-    visitor: Option<(&'a Piece<'a>, Vec3, f32)>,
+    /// Of a piece that moves through the region.
+    passage: Option<Passage<'a>>,
 }
 
 impl Geometry {
@@ -79,11 +80,12 @@ impl Shape {
         region: &Aabb,
         visit: Visitor<'a, '_>,
     ) -> ControlFlow<()> {
-        self.visit_wanted(pose, origin, &Wanted { region: *region, visitor: None }, visit)
+        self.visit_wanted(pose, origin, &Wanted { region: *region, passage: None }, visit)
     }
 
     /// As [`Shape::visit_pieces`] for the pieces that `visitor` may come within `margin` of as it shifts by `motion`.
-    /// It passes over most of the triangles that are merely in the same box.
+    /// It passes over most of the triangles that are merely in the same box, and gives smooth ground as the plane of
+    /// one triangle, under that triangle's number.
     #[inline]
     pub fn visit_pieces_near<'a>(
         &'a self,
@@ -94,8 +96,10 @@ impl Shape {
         margin: f32,
         mut visit: impl FnMut(Piece<'a>),
     ) {
-        let wanted =
-            Wanted { region: visitor.aabb().swept(motion).grown(margin), visitor: Some((visitor, motion, margin)) };
+        let wanted = Wanted {
+            region: visitor.aabb().swept(motion).grown(margin),
+            passage: Some(Passage { piece: visitor, motion, margin }),
+        };
         let _ = self.visit_wanted(pose, origin, &wanted, &mut |piece| {
             visit(piece);
             ControlFlow::Continue(())
@@ -110,7 +114,7 @@ impl Shape {
         visit: Visitor<'a, '_>,
     ) -> ControlFlow<()> {
         let (frame, region) = (pose.frame_from(origin), &wanted.region);
-        let probe = || wanted.visitor.and_then(|(piece, motion, margin)| Probe::new(piece, motion, margin, &frame));
+        let probe = || wanted.passage.as_ref().and_then(|passage| Probe::new(passage, &frame));
         match self.geometry() {
             Geometry::Mesh(mesh) => {
                 let local = local_region(&frame, region);
@@ -126,8 +130,13 @@ impl Shape {
                 sieve.flush()
             }
             Geometry::HeightField(field) => {
-                let local = local_region(&frame, region);
-                let mut visit = |(x, y, half)| visit(field.piece(x, y, half, &frame.rotation, pose.position - origin));
+                let (local, offset) = (local_region(&frame, region), pose.position - origin);
+                match wanted.passage.as_ref().map(|passage| passage.over(field, &frame, offset, &local)) {
+                    Some(Finding::Nothing) => return ControlFlow::Continue(()),
+                    Some(Finding::Plane(plane)) => return visit(plane),
+                    Some(Finding::Triangles) | None => {}
+                }
+                let mut visit = |(x, y, half)| visit(field.piece(x, y, half, &frame.rotation, offset));
                 let Some(probe) = probe() else { return field.overlapping(&local, |x, y, half| visit((x, y, half))) };
                 let mut sieve = Sieve::new(&probe, true, visit);
                 field.overlapping(&local, |x, y, half| sieve.add((x, y, half), field.corners(x, y, half)))?;
@@ -191,7 +200,10 @@ impl Shape {
 fn local_region(frame: &Frame, region: &Aabb) -> Aabb {
     const FAR_M: f32 = 1.0e12;
     let region = region.intersection(&Aabb::around(Vec3::ZERO, Vec3::splat(FAR_M)));
-    let center = frame.local_point(region.center());
-    let half_extents = frame.rotation.transpose().abs() * region.half_extents();
+    let (center, half_extents) = if frame.rotation == Mat3::IDENTITY {
+        (region.center() - frame.translation, region.half_extents())
+    } else {
+        (frame.local_point(region.center()), frame.rotation.transpose().abs() * region.half_extents())
+    };
     Aabb::around(center, half_extents + (center.abs() + half_extents) * (2.0 * f32::EPSILON))
 }

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use glam::Vec3;
 
-use crate::collision::{Convex, Hull, Piece};
+use super::tangent::Passage;
+use crate::collision::{Convex, Hull};
 use crate::math::Frame;
 use crate::math::simd::{Kernel, LANES, Lanes, Row, WideMat3, WideVec3, dispatch, set_lanes};
 
@@ -25,7 +26,7 @@ pub(super) struct Probe<'a> {
 impl<'a> Probe<'a> {
     /// A probe as seen from `frame`, if the piece is a solid with bounds.
     #[inline]
-    pub fn new(piece: &Piece<'a>, motion: Vec3, margin: f32, frame: &Frame) -> Option<Self> {
+    pub fn new(&Passage { piece, motion, margin }: &Passage<'a>, frame: &Frame) -> Option<Self> {
         let (half_extents, radius, hull) = match piece.convex {
             Convex::Sphere { radius } => (Vec3::ZERO, radius, None),
             Convex::Capsule { radius, half_height } => (Vec3::Z * half_height, radius, None),

@@ -109,7 +109,8 @@ impl Gatherer {
                     memory = self.remembered[cursor + skipped];
                     cursor += skipped + 1;
                 }
-                if encounter.reach >= memory.clear_until {
+                // A plane may stand for many triangles, so what is remembered of one does not hold for it.
+                if encounter.reach >= memory.clear_until || matches!(piece_b.convex, Convex::Plane(_)) {
                     collisions += 1;
                     memory.clear_until =
                         encounter.odometers + f64::from(self.meet(encounter, &piece_a, piece_b, &mut memory.axis));
@@ -179,7 +180,10 @@ impl Gatherer {
             points[count - 1] = PatchPoint { arm: normal * core, separation };
         }
         if count > 0 {
+            let deeper =
+                |best: PatchPoint, &point: &PatchPoint| if point.separation < best.separation { point } else { best };
             self.patcher.contacts.push(Contact {
+                deepest: points[1..count].iter().fold(points[0], deeper),
                 normal,
                 lead,
                 points,

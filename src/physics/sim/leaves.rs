@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Mat3, Vec3};
 
-use crate::collision::{Piece, Shape};
+use crate::collision::{Convex, Piece, Shape};
 use crate::math::{Aabb, Frame};
 
 /// Beyond this a compound's own tree is the quicker way to its pieces.
@@ -49,8 +49,14 @@ impl Leaves {
     pub fn turn(&mut self, rotation: &Mat3) {
         self.bounds = Aabb::EMPTY;
         for leaf in &mut self.all {
-            leaf.frame = Frame { rotation: *rotation, translation: Vec3::ZERO }.compose(&leaf.local);
-            leaf.aabb = leaf.shape.aabb_in(&leaf.frame);
+            leaf.frame.translation = *rotation * leaf.local.translation;
+            leaf.aabb = match leaf.shape.as_convex() {
+                Some(Convex::Sphere { radius }) => Aabb::around(leaf.frame.translation, Vec3::splat(radius)),
+                _ => {
+                    leaf.frame.rotation = *rotation * leaf.local.rotation;
+                    leaf.shape.aabb_in(&leaf.frame)
+                }
+            };
             self.bounds = self.bounds.union(&leaf.aabb);
         }
     }

@@ -25,6 +25,7 @@ pub(super) struct Contact {
     pub lead: Vec3,
     pub points: [PatchPoint; MAX_POINTS],
     pub count: usize,
+    pub deepest: PatchPoint,
     pub pieces: [u32; 2],
     pub children: [u32; 2],
     pub on_face: bool,
@@ -37,13 +38,6 @@ impl Contact {
     #[inline]
     pub fn points(&self) -> &[PatchPoint] {
         &self.points[..self.count]
-    }
-
-    #[inline]
-    pub fn deepest(&self) -> PatchPoint {
-        self.points()
-            .iter()
-            .fold(self.points[0], |deepest, &point| if point.separation < deepest.separation { point } else { deepest })
     }
 }
 
@@ -117,12 +111,18 @@ impl Patcher {
         }
         self.group(encounter);
         (0..self.groups.len()).for_each(|group| self.make_patch(encounter, group));
-        for old in patches.drain(..) {
+        for old in patches.iter() {
             let likeness =
                 |patch: &Patch| patch.normal().dot(old.normal()) + if patch.pieces == old.pieces { 0.01 } else { 0.0 };
-            let heir = self.fresh.iter_mut().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-            heir.filter(|heir| likeness(heir) > INHERIT_COSINE).into_iter().for_each(|heir| heir.inherit(&old));
+            let (mut heir, mut best) = (None, INHERIT_COSINE);
+            for patch in &mut self.fresh {
+                if likeness(patch) >= best {
+                    (best, heir) = (likeness(patch), Some(patch));
+                }
+            }
+            heir.into_iter().for_each(|heir| heir.inherit(old));
         }
+        patches.clear();
         patches.append(&mut self.fresh);
     }
 
@@ -148,8 +148,8 @@ impl Patcher {
                 }
             };
             let (group, leader) = (&mut self.groups[place], &self.contacts[..]);
-            let rank = |contact: &Contact| (!contact.on_face, contact.deepest().separation);
-            if rank(contact) < rank(&leader[group.leader]) {
+            let rank = |contact: &Contact| (!contact.on_face, contact.deepest.separation);
+            if group.size > 0 && rank(contact) < rank(&leader[group.leader]) {
                 group.leader = index;
             }
             group.size += 1;
@@ -159,18 +159,18 @@ impl Patcher {
 
     fn make_patch(&mut self, encounter: &Encounter<'_>, place: usize) {
         let Group { leader, size, surface } = self.groups[place];
-        let leader = self.contacts[leader];
         if size == 1 {
-            return self.fresh.push(encounter.patch(&leader, surface, leader.points()));
+            let only = &self.contacts[leader];
+            return self.fresh.push(encounter.patch(only, surface, only.points()));
         }
         let is_member = |contact: &&mut Contact| contact.patch.is_some_and(|(patch, _)| patch as usize == place);
         self.points.clear();
         self.contacts.iter_mut().filter(is_member).for_each(|contact| self.points.extend_from_slice(contact.points()));
-        let count = keep_widest(&mut self.points, leader.normal);
+        let count = keep_widest(&mut self.points, self.contacts[leader].normal);
         for contact in self.contacts.iter_mut().filter(is_member) {
-            contact.patch = Some((place as u16, contact.deepest().separation - self.points[0].separation));
+            contact.patch = Some((place as u16, contact.deepest.separation - self.points[0].separation));
         }
-        self.fresh.push(encounter.patch(&leader, surface, &self.points[..count]));
+        self.fresh.push(encounter.patch(&self.contacts[leader], surface, &self.points[..count]));
     }
 }
 

@@ -78,7 +78,7 @@ pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Cont
         return;
     }
     if let [only @ Contact { patch: Some(_), .. }] = contacts {
-        let gap = only.deepest().separation - only.normal.dot(encounter.motion).min(0.0);
+        let gap = only.deepest.separation - only.normal.dot(encounter.motion).min(0.0);
         let stays = pair.touch_state == TouchState::Steady && gap < RELEASE_SHARE * encounter.margin;
         if stays || pair.touch_state == TouchState::Near {
             return;
@@ -88,7 +88,7 @@ pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Cont
     touches.iter_mut().for_each(|touch| touch.is_close = false);
     let mut cursor = 0;
     for contact in contacts {
-        let (parts, deepest) = ([a.part(contact.children[0]), b.part(contact.children[1])], contact.deepest());
+        let (parts, deepest) = ([a.part(contact.children[0]), b.part(contact.children[1])], contact.deepest);
         let is_crossing = deepest.separation < contact.normal.dot(encounter.motion).max(0.0);
         if contact.patch.is_none() && !is_crossing {
             continue;
