@@ -12,12 +12,12 @@ using OpenSim.Region.Framework.Scenes;
 namespace Heft.Tests;
 
 /// <summary>
-/// Once the region is up, runs the tests for its engine, writes <c>results.txt</c> and shuts the server down.
+/// Once the regions are up, runs the tests for its engine, writes <c>results.txt</c> and shuts the server down.
 /// </summary>
 [Extension(Path = "/OpenSim/RegionModules", NodeName = "RegionModule", Id = "HeftServerTests")]
 public sealed class Server : INonSharedRegionModule
 {
-    internal static Scene Region = null!;
+    internal static Scene Region = null!, Neighbour = null!;
 
     static UUID Owner => Region.RegionInfo.EstateSettings.EstateOwner;
 
@@ -27,9 +27,12 @@ public sealed class Server : INonSharedRegionModule
 
     public void Initialise(IConfigSource source) { }
 
-    public void AddRegion(Scene scene) => Region = scene;
+    public void AddRegion(Scene scene) => (scene.Name == "Test" ? ref Region : ref Neighbour) = scene;
 
-    public void RegionLoaded(Scene scene) => new Thread(Run) { IsBackground = true }.Start();
+    public void RegionLoaded(Scene scene)
+    {
+        if (scene == Region) new Thread(Run) { IsBackground = true }.Start();
+    }
 
     public void RemoveRegion(Scene scene) { }
 
@@ -37,10 +40,12 @@ public sealed class Server : INonSharedRegionModule
 
     static void Run()
     {
-        while (!Region.LoginsEnabled || Region.Frame < 20) Thread.Sleep(100);
+        while (!Region.LoginsEnabled || Neighbour is not { LoginsEnabled: true, Frame: > 20 }) Thread.Sleep(100);
+        MainConsole.Instance.RunCommand("change region Test");
         using (var results = new StreamWriter("results.txt"))
-            Harness.Run(results,
-                Region.PhysicsScene.EngineType == "Heft" ? [typeof(OnHeft), typeof(Scripted)] : [typeof(OnUbOde)]);
+            Harness.Run(results, Region.PhysicsScene.EngineType == "Heft"
+                ? [typeof(OnHeft), typeof(Scripted), typeof(Crossings)]
+                : [typeof(OnUbOde)]);
         MainConsole.Instance.RunCommand("shutdown");
     }
 

@@ -1,0 +1,71 @@
+using OpenMetaverse;
+using OpenSim.Framework;
+using OpenSim.Region.Framework.Scenes;
+using static Heft.Tests.Server;
+
+namespace Heft.Tests;
+
+/// <summary>NPCs cannot cross a border, so these tests log in.</summary>
+static class Crossings
+{
+    const float Border = 256;
+
+    public static void AVisitorWalksAcrossABorder()
+    {
+        using Viewer viewer = LogIn("Walker", new(Border - 8, 30, 1.2f));
+        float standing = Find(viewer)!.AbsolutePosition.Z;
+        foreach (var (position, velocity) in Follow(viewer, AgentManager.ControlFlags.AGENT_CONTROL_AT_POS))
+        {
+            Expect.Near(position.Z, standing, 0.02);
+            Expect.Near(position.Y, 30, 0.02);
+            // The host starts each press of a key at 60% of the pace, and takes a crossing for a new press.
+            if (position.X > Border + 1) Expect.That(velocity.X is > 1.9f and < 3.3f);
+        }
+        Expect.Near(Find(viewer)!.Velocity.X, 3.2, 0.1);
+    }
+
+    public static void AVisitorRidesAcrossABorder()
+    {
+        using Viewer viewer = LogIn("Rider", new(Border - 30, 53, 1.2f));
+        SceneObjectGroup car = Rez("Car", Models.Box(), new(Border - 30, 50, Ground + 0.3f), new(3, 2, 0.5f));
+        car.RootPart.SitTargetPosition = Vector3.UnitZ;
+        viewer.SitOn(car.UUID);
+        Expect.That(Await(() => Find(viewer)!.IsSatOnObject));
+        StartScript(car, "Car");
+        foreach (var (position, _) in Follow(viewer, AgentManager.ControlFlags.NONE)) Expect.Near(position.Y, 50, 0.05);
+        SceneObjectGroup arrived = Find(viewer)!.ParentPart.ParentGroup;
+        Expect.Near(arrived.Velocity.X, 8, 0.4);
+        Expect.Near(arrived.AbsolutePosition.Z, Ground + 0.25, 0.02);
+    }
+
+    static float Ground => Region.GetGroundHeight(Border - 1, 30);
+
+    static Viewer LogIn(string name, Vector3 aboveGround)
+    {
+        MainConsole.Instance.RunCommand($"create user Test {name} unused test@example.invalid {UUID.Random()} Default");
+        var viewer = new Viewer("Test", name, "unused");
+        Expect.That(Await(() => Find(viewer)?.PhysicsActor != null && Neighbour.GetScenePresence(viewer.Agent) != null));
+        Find(viewer)!.Teleport(aboveGround + Vector3.UnitZ * Ground);
+        Wait(33);
+        return viewer;
+    }
+
+    static ScenePresence? Find(Viewer viewer) => new[] { Region, Neighbour }
+        .Select(region => region.GetScenePresence(viewer.Agent))
+        .FirstOrDefault(presence => presence is { IsChildAgent: false, IsInTransit: false });
+
+    /// <summary>A visitor's way, counted from the first region, until it is well across.</summary>
+    static List<(Vector3 Position, Vector3 Velocity)> Follow(Viewer viewer, AgentManager.ControlFlags keys)
+    {
+        var path = new List<(Vector3 Position, Vector3 Velocity)>();
+        Expect.That(Await(() =>
+        {
+            viewer.Hold(keys);
+            if (Find(viewer) is not { } visitor) return false;
+            Vector3 corner = new(visitor.Scene == Neighbour ? Border : 0, 0, 0);
+            path.Add((corner + visitor.AbsolutePosition, visitor.Velocity));
+            return path[^1].Position.X > Border + 12;
+        }));
+        return path;
+    }
+}
