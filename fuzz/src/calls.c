@@ -22,7 +22,7 @@ static uint32_t choice(unsigned count) { return rarely() ? byte() : byte() % cou
 static HeftBool flag(void) { return choice(2); }
 
 static float amount(void) {
-    static const float odd[] = {NAN,   INFINITY, -INFINITY, FLT_MAX, FLT_MIN, -1,    1e-40f, 1e-20f,
+    static const float odd[] = {NAN,   INFINITY, -INFINITY, FLT_MAX, FLT_MIN, -1,     1e-40f, 1e-20f,
                                 1e-5f, 1e-3f,    64,        250,     1e4f,    9.9e5f, 1e12f,  1e18f};
     unsigned pick = byte();
     return pick >= 240 ? odd[pick - 240] : (float)pick / 64;
@@ -33,7 +33,9 @@ static float length(void) { return rarely() ? amount() : 0.05f + (float)byte() /
 static HeftVec3 vector(void) { return (HeftVec3){number(), number(), number()}; }
 static HeftVec3 extents(void) { return (HeftVec3){length(), length(), length()}; }
 static HeftPosition position(void) { return (HeftPosition){number(), number(), number()}; }
-static HeftQuat rotation(void) { return byte() & 1 ? (HeftQuat){number(), number(), number(), number()} : (HeftQuat){0, 0, 0, 1}; }
+static HeftQuat rotation(void) {
+    return byte() & 1 ? (HeftQuat){number(), number(), number(), number()} : (HeftQuat){0, 0, 0, 1};
+}
 static HeftPose pose(void) { return (HeftPose){position(), rotation()}; }
 static HeftMaterial material(void) { return (HeftMaterial){amount(), amount() / 4, 500 * length()}; }
 static HeftFilter filter(void) { return (HeftFilter){byte(), ~byte()}; }
@@ -115,7 +117,9 @@ static HeftStatus make_shape(HeftShape *shape) {
     case 11: return heft_shape_scaled(SHAPE_, extents(), shape);
     case 12: return heft_shape_transformed(SHAPE_, pose(), shape);
     case 13: return heft_shape_decomposed(SHAPE_, shape);
-    default: return count % 2 ? heft_frustum_get_shape(ANY(HeftFrustum, FRUSTUM), shape) : heft_frustum_get_edge_rays(ANY(HeftFrustum, FRUSTUM), shape);
+    default:
+        return count % 2 ? heft_frustum_get_shape(ANY(HeftFrustum, FRUSTUM), shape)
+                         : heft_frustum_get_edge_rays(ANY(HeftFrustum, FRUSTUM), shape);
     }
 }
 
@@ -149,7 +153,8 @@ static HeftStatus call_spaces(void) {
     case 1: return heft_space_destroy(space);
     case 2: {
         HeftGeomDef def = {sizeof def, byte(), byte(), 0, byte(), handle(BODY), pose(), pose()};
-        return byte() & 1 ? heft_geom_set_def(GEOM_, &def) : keep(GEOM, heft_geom_create(space, SHAPE_, OR_NULL(&def), &geom), &geom.id);
+        return byte() & 1 ? heft_geom_set_def(GEOM_, &def)
+                          : keep(GEOM, heft_geom_create(space, SHAPE_, OR_NULL(&def), &geom), &geom.id);
     }
     case 3: return heft_geom_destroy(GEOM_);
     case 4: return heft_geom_set_anchor(GEOM_, GIVEN(HeftPose, pose()));
@@ -159,8 +164,12 @@ static HeftStatus call_spaces(void) {
     case 8: return heft_space_find_overlapping(space, PLACED, ~0u, LIST(HeftGeom), OUT(size_t));
     case 9: return heft_space_cast_ray(space, RAY, choice(3), NULL, STRIDED(HeftHit));
     case 10: return heft_space_sweep(space, PLACED, vector(), ~0u, SIZED(HeftHit));
-    case 11: return keep(FRUSTUM, heft_frustum_perspective(amount(), amount(), amount(), amount(), &frustum), &frustum.id);
-    case 12: return keep(FRUSTUM, heft_frustum_orthographic(-amount(), amount(), -amount(), amount(), number(), amount(), &frustum), &frustum.id);
+    case 11:
+        return keep(FRUSTUM, heft_frustum_perspective(amount(), amount(), amount(), amount(), &frustum), &frustum.id);
+    case 12:
+        return keep(FRUSTUM,
+                    heft_frustum_orthographic(-amount(), amount(), -amount(), amount(), number(), amount(), &frustum),
+                    &frustum.id);
     case 13: return heft_frustum_set_pose(frustum, GIVEN(HeftPose, pose()));
     case 14: return heft_space_find_in_frustum(space, frustum, ~0u, LIST(HeftGeom), OUT(size_t));
     case 15: return heft_world_find_bodies_in_frustum(fuzz.world, frustum, NULL, LIST(HeftBody), OUT(size_t));
@@ -185,7 +194,9 @@ static HeftStatus call_bodies(void) {
     switch (byte() % 31) {
     case 0: return heft_body_destroy(BODY_);
     case 1: return heft_body_set_type(BODY_, choice(3));
-    case 2: return heft_body_set_shape(BODY_, SHAPE_, (HeftPart[]){{byte(), material(), flag()}, {byte(), material(), flag()}}, byte() % 3);
+    case 2:
+        return heft_body_set_shape(
+            BODY_, SHAPE_, (HeftPart[]){{byte(), material(), flag()}, {byte(), material(), flag()}}, byte() % 3);
     case 3: return heft_body_set_material(BODY_, material());
     case 4: return heft_body_set_mass(BODY_, amount());
     case 5: return heft_body_set_mass_properties(BODY_, GIVEN(HeftMassProperties, mass()));
@@ -223,11 +234,14 @@ static HeftStatus call_drives(void) {
     case 0: return heft_body_move_to(BODY_, GIVEN(HeftPosition, position()), amount());
     case 1: return heft_body_look_at(BODY_, GIVEN(HeftQuat, rotation()), amount());
     case 2: return heft_body_hover(BODY_, HOVER);
-    case 3: return heft_body_set_vehicle(BODY_, heft_vehicle_def_init(&def, sizeof def, choice(6), choice(2)) == HEFT_OK ? &def : NULL);
+    case 3:
+        return heft_body_set_vehicle(
+            BODY_, heft_vehicle_def_init(&def, sizeof def, choice(6), choice(2)) == HEFT_OK ? &def : NULL);
     case 4: return heft_vehicle_set_flags(BODY_, 1u << byte() % 32, flag());
     case 5: return heft_vehicle_set_camera(BODY_, GIVEN(HeftVec3, vector()));
     case 6: return heft_vehicle_stop_motors(BODY_);
-    default: return heft_vehicle_set(BODY_, 16 + choice(29), (float[]){number(), number(), number(), number()}, byte() % 5);
+    default:
+        return heft_vehicle_set(BODY_, 16 + choice(29), (float[]){number(), number(), number(), number()}, byte() % 5);
     }
 }
 
@@ -239,7 +253,8 @@ static HeftStatus call_characters(void) {
     case 0:
         OK(heft_character_def_init(&def, sizeof def));
         def.position = position();
-        if (byte() & 1) def.height = amount(), def.radius = length(), def.mass = amount(), def.terminal_speed = amount();
+        if (byte() & 1)
+            def.height = amount(), def.radius = length(), def.mass = amount(), def.terminal_speed = amount();
         return keep(CHARACTER, heft_character_create(fuzz.world, OR_NULL(&def), &character), &character.id);
     case 1: return heft_character_destroy(CHARACTER_);
     case 2: return heft_character_steer(CHARACTER_, vector());
@@ -271,21 +286,24 @@ static HeftStatus call_joints(void) {
     OK(heft_joint_def_init(&def, sizeof def));
     def.type = choice(6), def.body_a = ANY(HeftBody, BODY), def.body_b = ANY(HeftBody, BODY);
     def.frame_a = pose(), def.frame_b = pose(), def.axis = joint_axis(), def.collide_connected = flag();
-    if (def.type == HEFT_JOINT_SIX_AXIS) def.linear.x = joint_axis(), def.angular.y = joint_axis(), def.angular.z = def.axis;
+    if (def.type == HEFT_JOINT_SIX_AXIS)
+        def.linear.x = joint_axis(), def.angular.y = joint_axis(), def.angular.z = def.axis;
     if (byte() & 1) def.break_force = 1e4f * amount();
     if (action == 2) return heft_joint_configure(fuzz.world, joint, OR_NULL(&def));
     return keep(JOINT, heft_joint_create(fuzz.world, OR_NULL(&def), &joint), &joint.id);
 }
 
 static HeftStatus call_worlds(void) {
-    HeftQueryFilter only = {sizeof only, ~byte(), ANY(HeftBody, BODY), {rarely() ? handle(BODY) : 0}, flag(), flag(), flag(), 0};
+    HeftQueryFilter only = {sizeof only, ~byte(), ANY(HeftBody, BODY), {rarely() ? handle(BODY) : 0}, flag(), flag(),
+                            flag(),      0};
     HeftWorldSettings settings;
     OK(heft_world_settings_init(&settings, sizeof settings));
     HeftWorld world = {0};
     switch (byte() % 12) {
     case 0: return keep(WORLD, heft_world_create(NULL, OR_NULL(&world)), &world.id);
     case 1: fuzz.world = ANY(HeftWorld, WORLD); return HEFT_OK;
-    case 2: return rarely() ? heft_world_destroy(fuzz.world) : heft_world_get_statistics(fuzz.world, SIZED(HeftStatistics));
+    case 2:
+        return rarely() ? heft_world_destroy(fuzz.world) : heft_world_get_statistics(fuzz.world, SIZED(HeftStatistics));
     case 3:
         settings.gravity = vector(), settings.work_budget = byte() * byte(), settings.allow_sleep = flag();
         settings.max_linear_speed = 100 * amount(), settings.linear_drag = amount(), settings.wide_vectors = flag();
@@ -293,11 +311,18 @@ static HeftStatus call_worlds(void) {
         return heft_world_set_settings(fuzz.world, OR_NULL(&settings));
     case 4: return heft_world_cast_ray(fuzz.world, RAY, OR_NULL(&only), SIZED(HeftWorldHit));
     case 5: return heft_world_cast_ray_all(fuzz.world, RAY, OR_NULL(&only), STRIDED(HeftWorldHit));
-    case 6: return heft_world_cast_shape(fuzz.world, SHAPE_, GIVEN(HeftPose, pose()), vector(), &only, SIZED(HeftWorldHit));
-    case 7: return heft_world_overlap_shape(fuzz.world, SHAPE_, GIVEN(HeftPose, pose()), amount(), &only, STRIDED(HeftWorldHit));
-    case 8: return heft_world_find_bodies_in_box(fuzz.world, &(HeftAabb){vector(), vector()}, &only, LIST(HeftBody), OUT(size_t));
+    case 6:
+        return heft_world_cast_shape(fuzz.world, SHAPE_, GIVEN(HeftPose, pose()), vector(), &only, SIZED(HeftWorldHit));
+    case 7:
+        return heft_world_overlap_shape(fuzz.world, SHAPE_, GIVEN(HeftPose, pose()), amount(), &only,
+                                        STRIDED(HeftWorldHit));
+    case 8:
+        return heft_world_find_bodies_in_box(fuzz.world, &(HeftAabb){vector(), vector()}, &only, LIST(HeftBody),
+                                             OUT(size_t));
     case 9: return heft_world_get_costliest_bodies(fuzz.world, STRIDED(HeftBodyCost));
-    case 10: return byte() & 1 ? heft_world_stop_recording(fuzz.world) : heft_world_start_recording(fuzz.world, OR_NULL("/dev/null"), 100 * byte());
+    case 10:
+        return byte() & 1 ? heft_world_stop_recording(fuzz.world)
+                          : heft_world_start_recording(fuzz.world, OR_NULL("/dev/null"), 100 * byte());
     default:
         if (!rarely()) return heft_world_cast_ray_any(fuzz.world, RAY, &only, SIZED(HeftWorldHit));
         fuzz.is_failing = 1;
@@ -305,7 +330,9 @@ static HeftStatus call_worlds(void) {
     }
 }
 
-static int is_finite(HeftPosition at, HeftVec3 velocity) { return isfinite(at.x + at.y + at.z + velocity.x + velocity.y + velocity.z); }
+static int is_finite(HeftPosition at, HeftVec3 velocity) {
+    return isfinite(at.x + at.y + at.z + velocity.x + velocity.y + velocity.z);
+}
 
 static HeftStatus step(void) {
     HeftFrame frame;
@@ -314,7 +341,8 @@ static HeftStatus step(void) {
     if (status == HEFT_INTERNAL_ERROR && fuzz.is_failing && strstr(heft_last_error(), "injected")) return HEFT_OK;
     for (size_t i = 0; status == HEFT_OK && i < frame.bodies.count; i++) {
         HeftBodyState state = HEFT_RECORD(HeftBodyUpdate, frame.bodies, i)->state;
-        CHECK(is_finite(state.pose.position, state.linear_velocity) && isfinite(state.pose.rotation.w + state.angular_velocity.x));
+        CHECK(is_finite(state.pose.position, state.linear_velocity) &&
+              isfinite(state.pose.rotation.w + state.angular_velocity.x));
     }
     for (size_t i = 0; status == HEFT_OK && i < frame.characters.count; i++) {
         HeftCharacterState state = HEFT_RECORD(HeftCharacterUpdate, frame.characters, i)->state;
@@ -330,7 +358,8 @@ static uint64_t hash_of(HeftWorld world) {
 }
 
 static void call_any(void) {
-    static HeftStatus (*const groups[])(void) = {make_body, call_bodies, call_bodies, call_drives, call_characters, call_joints, call_shapes, call_spaces, call_worlds, step};
+    static HeftStatus (*const groups[])(void) = {make_body,   call_bodies, call_bodies, call_drives, call_characters,
+                                                 call_joints, call_shapes, call_spaces, call_worlds, step};
     unsigned pick = byte();
     // Hashing applies the queue, so most calls must go without it.
     int is_watched = pick >= 200;
@@ -356,5 +385,6 @@ void fuzz_calls(const uint8_t *bytes, size_t count) {
     fuzz.handles[BODY][1] = add(fuzz.world, floor).id;
     OK(heft_set_log_callback(call_from_log, &fuzz, HEFT_LOG_DEBUG));
     while (fuzz.bytes < fuzz.end) call_any();
-    for (int slot = 0; slot < KINDS * SLOTS; slot++) destroy((enum Kind)(slot / SLOTS), fuzz.handles[slot / SLOTS][slot % SLOTS]);
+    for (int slot = 0; slot < KINDS * SLOTS; slot++)
+        destroy((enum Kind)(slot / SLOTS), fuzz.handles[slot / SLOTS][slot % SLOTS]);
 }

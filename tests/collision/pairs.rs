@@ -85,7 +85,7 @@ fn a_cached_axis_follows_a_tumbling_pair() {
             if manifold.points().is_empty() {
                 let room = twin(a).separation(&twin(&b), manifold.normal);
                 ensure!(manifold.distance > MARGIN - 1.0e-3, "no points at {distance}, tick {tick}");
-                ensure!(f64::from(manifold.distance) < room + 1.0e-4, "{manifold:?} has only {room}, tick {tick}");
+                ensure!(f64::from(manifold.distance) < room + MILLIMETRE, "only {room}, tick {tick}: {manifold:?}");
             } else {
                 // The cached face is kept while a sharp corner is up to 1 cm under it, or while it lies nearly flat.
                 ensure!(

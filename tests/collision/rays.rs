@@ -49,6 +49,13 @@ fn agrees_with_parry(random: &mut Random, shape: &Shape, options: RayOptions) ->
 }
 
 #[test]
+fn a_ray_that_grazes_an_edge_meets_the_front_alone() {
+    let ray = Ray::new(DVec3::new(0.0, -2.0, 0.0), DVec3::new(2.0, 0.0, 0.0));
+    let hits = Shape::cuboid(Vec3::ONE).unwrap().cast_ray_all(&Pose::IDENTITY, &ray, &EVERYTHING);
+    assert_eq!(hits.iter().map(|hit| (hit.fraction, hit.normal)).collect::<Vec<_>>(), [(0.5, Vec3::NEG_Y)]);
+}
+
+#[test]
 fn rays_at_solids_agree_with_parry() {
     for_each_case(1.0, |random| {
         let shape = random.solid();

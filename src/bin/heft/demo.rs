@@ -38,8 +38,8 @@ struct Region {
 
 /// Level around the house, and rolling further out.
 fn ground_height(x: f32, y: f32) -> f32 {
-    let hilliness = ((x.hypot(y) - 22.0) / 20.0).clamp(0.0, 1.0);
-    hilliness * hilliness * (4.0 + 2.5 * (0.15 * x).sin() * (0.12 * y).cos())
+    let hilliness = ((libm::hypotf(x, y) - 22.0) / 20.0).clamp(0.0, 1.0);
+    hilliness * hilliness * (4.0 + 2.5 * libm::sinf(0.15 * x) * libm::cosf(0.12 * y))
 }
 
 impl Region {
@@ -100,7 +100,7 @@ impl Region {
             let (name, shape) =
                 [("Box", &boxed), ("Barrel", &barrel), ("Box", &boxed), ("Ball", &ball)][i as usize % 4];
             let at = dvec3(f64::from(i % 6), f64::from(i / 6 % 5), f64::from(i / 30)) * 1.5 + dvec3(-4.0, 9.0, 3.0);
-            let turn = Quat::from_scaled_axis(vec3(1.0, 0.7, 0.3) * i as f32);
+            let turn = Quat::from_xyzw((i % 7) as f32, (i % 5) as f32, (i % 3) as f32, 2.0).normalize();
             prims.push((name, shape, Pose::new(at + DVec3::X * 0.2 * f64::from(i / 30 % 2), turn)));
         }
         for (name, shape, pose) in prims {

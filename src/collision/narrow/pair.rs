@@ -19,6 +19,8 @@ pub(super) const ALIGNED_COSINE: f32 = 0.999;
 const ALIGNED_SINE: f32 = 0.045;
 /// Faces within this cosine (4 degrees) lie flat enough for either to give the normal, wherever they touch.
 const FLAT_COSINE: f32 = 0.9975;
+/// The part of such a face that overhangs the other may be this many tolerances lower. Beyond it, an edge may touch.
+const FLAT_TOLERANCES: f32 = 4.0;
 /// Points whose own normals are within this cosine (14 degrees) of the contact's can be part of it.
 const SHARED_COSINE: f32 = 0.97;
 /// How often the solids are drawn apart along a better axis in one call.
@@ -153,7 +155,8 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
         // A curved outline is cut short by its polygon, and so may touch where the polygon does not.
         let is_faithful = is_flat && self.a.shaft().is_none();
         let lowest = polygon.lowest(&face.plane) - self.a.radius();
-        let highest = if is_faithful { self.margin } else { self.margin.min(separation + self.scale.tolerance()) };
+        let highest =
+            self.margin.min(separation + self.scale.tolerance() * if is_faithful { FLAT_TOLERANCES } else { 1.0 });
         (-self.scale.deep..=highest)
             .contains(&lowest)
             .then(|| polygon.against(&face.plane, self.a.radius(), self.margin, self.scale.tolerance()))

@@ -151,7 +151,8 @@ impl Caster<'_> {
         } else if self.options.hit_from_inside {
             self.report_inside(ray);
         }
-        if self.options.back_faces {
+        // A ray that only grazes the solid meets its front and nothing else.
+        if self.options.back_faces && exit.fraction > entry.fraction {
             self.report(exit.fraction, frame.rotation * -exit.normal, 0);
         }
     }

@@ -2,6 +2,7 @@ using OpenMetaverse;
 using OpenSim.Framework;
 using OpenSim.Region.Framework.Scenes;
 using static Heft.Tests.Server;
+using Keys = OpenMetaverse.AgentManager.ControlFlags;
 
 namespace Heft.Tests;
 
@@ -14,14 +15,12 @@ static class Crossings
     {
         using Viewer viewer = LogIn("Walker", new(Border - 8, 30, 1.2f));
         float standing = Find(viewer)!.AbsolutePosition.Z;
-        foreach (var (position, velocity) in Follow(viewer, AgentManager.ControlFlags.AGENT_CONTROL_AT_POS))
+        foreach (var (position, velocity) in Follow(viewer, Keys.AGENT_CONTROL_AT_POS | Keys.AGENT_CONTROL_FAST_AT))
         {
             Expect.Near(position.Z, standing, 0.02);
             Expect.Near(position.Y, 30, 0.02);
-            // The host starts each press of a key at 60% of the pace, and takes a crossing for a new press.
-            if (position.X > Border + 1) Expect.That(velocity.X is > 1.9f and < 3.3f);
+            if (position.X > Border + 1) Expect.Near(velocity.X, 3.2, 0.1);
         }
-        Expect.Near(Find(viewer)!.Velocity.X, 3.2, 0.1);
     }
 
     public static void AVisitorRidesAcrossABorder()
@@ -32,7 +31,7 @@ static class Crossings
         viewer.SitOn(car.UUID);
         Expect.That(Await(() => Find(viewer)!.IsSatOnObject));
         StartScript(car, "Car");
-        foreach (var (position, _) in Follow(viewer, AgentManager.ControlFlags.NONE)) Expect.Near(position.Y, 50, 0.05);
+        foreach (var (position, _) in Follow(viewer, Keys.NONE)) Expect.Near(position.Y, 50, 0.05);
         SceneObjectGroup arrived = Find(viewer)!.ParentPart.ParentGroup;
         Expect.Near(arrived.Velocity.X, 8, 0.4);
         Expect.Near(arrived.AbsolutePosition.Z, Ground + 0.25, 0.02);
@@ -44,7 +43,8 @@ static class Crossings
     {
         MainConsole.Instance.RunCommand($"create user Test {name} unused test@example.invalid {UUID.Random()} Default");
         var viewer = new Viewer("Test", name, "unused");
-        Expect.That(Await(() => Find(viewer)?.PhysicsActor != null && Neighbour.GetScenePresence(viewer.Agent) != null));
+        Expect.That(Await(() => Find(viewer)?.PhysicsActor != null));
+        Expect.That(Await(() => Neighbour.GetScenePresence(viewer.Agent) != null));
         Find(viewer)!.Teleport(aboveGround + Vector3.UnitZ * Ground);
         Wait(33);
         return viewer;
@@ -55,7 +55,7 @@ static class Crossings
         .FirstOrDefault(presence => presence is { IsChildAgent: false, IsInTransit: false });
 
     /// <summary>A visitor's way, counted from the first region, until it is well across.</summary>
-    static List<(Vector3 Position, Vector3 Velocity)> Follow(Viewer viewer, AgentManager.ControlFlags keys)
+    static List<(Vector3 Position, Vector3 Velocity)> Follow(Viewer viewer, Keys keys)
     {
         var path = new List<(Vector3 Position, Vector3 Velocity)>();
         Expect.That(Await(() =>

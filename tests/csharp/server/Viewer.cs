@@ -32,8 +32,8 @@ sealed class Viewer : IDisposable
         static XElement Member(string name, string value) =>
             new("member", new XElement("name", name), new XElement("value", new XElement("string", value)));
         string digest = "$1$" + Convert.ToHexString(MD5.HashData(Encoding.UTF8.GetBytes(password))).ToLowerInvariant();
-        XElement[] members =
-            [Member("first", first), Member("last", last), Member("passwd", digest), Member("start", "uri:Test&99&99&25")];
+        XElement[] members = [Member("first", first), Member("last", last), Member("passwd", digest),
+            Member("start", "uri:Test&99&99&25")];
         string call = "<methodCall><methodName>login_to_simulator</methodName><params><param><value>"
             + $"{new XElement("struct", members)}</value></param></params></methodCall>";
         XDocument reply = XDocument.Parse(Post("http://127.0.0.1:9000/", call, "text/xml").Result);
