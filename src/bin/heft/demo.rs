@@ -137,14 +137,14 @@ impl Region {
         let is_buried = |at: Vec3| at.z < ground_height(at.x, at.y);
         let buried = prims.iter().filter(|prim| is_buried(prim.pose.position.as_vec3())).count();
         let asleep = prims.iter().filter(|prim| prim.asleep).count();
-        println!(
+        say!(
             "{} prims: {asleep} asleep, {buried} under the ground, {impacts} touches, the hardest at {hardest:.1} m/s",
             prims.len()
         );
         let avatars = self.avatars.iter().flat_map(|avatar| self.world.character_state(avatar.id));
         let on_roof =
             avatars.filter(|state| state.supported && (state.ground_point.z as f32 - ROOF_M).abs() < 0.02).count();
-        println!("{on_roof} of {AVATARS} avatars walked through the house and up the stairs to its roof");
+        say!("{on_roof} of {AVATARS} avatars walked through the house and up the stairs to its roof");
     }
 }
 
@@ -171,13 +171,13 @@ pub fn run(page: Option<&Path>, recording: Option<&Path>) -> Outcome<()> {
     }
     region.print_outcome(impacts, hardest);
     profile.print();
-    println!("State hash: {:016x}", region.world.state_hash()?);
+    say!("State hash: {:016x}", region.world.state_hash()?);
     if let Some(problem) = region.world.stop_recording()?.problem {
         return Err(format!("the recording stopped: {problem}").into());
     }
     if let Some(file) = page_file {
         film.write_page("Heft demo", |user_data| region.names.get(user_data as usize).cloned(), file)?;
     }
-    [recording, page].into_iter().flatten().for_each(|path| println!("Wrote {}", path.display()));
+    [recording, page].into_iter().flatten().for_each(|path| say!("Wrote {}", path.display()));
     Ok(())
 }

@@ -1,5 +1,12 @@
 //! The `heft` command: a demonstration, and the replaying and viewing of recordings.
 
+/// Like `println!`, but a reader that has gone away, as `head` does, is no reason to panic.
+macro_rules! say {
+    ($($text:tt)*) => {{
+        _ = std::io::Write::write_fmt(&mut std::io::stdout(), format_args!("{}\n", format_args!($($text)*)));
+    }};
+}
+
 mod demo;
 mod profile;
 mod replay;
@@ -29,8 +36,8 @@ fn main() -> ExitCode {
 
 fn run(arguments: &[&str]) -> Outcome<ExitCode> {
     match *arguments {
-        [] | ["help"] | [.., "--help" | "-h"] => println!("{USAGE}"),
-        ["--version" | "-V"] => println!("heft {}", env!("CARGO_PKG_VERSION")),
+        [] | ["help"] | [.., "--help" | "-h"] => say!("{USAGE}"),
+        ["--version" | "-V"] => say!("heft {}", env!("CARGO_PKG_VERSION")),
         ["demo", ref rest @ ..] => {
             let [page, recording] = options(rest, ["--view", "--record"])?;
             demo::run(page, recording)?;

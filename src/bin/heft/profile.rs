@@ -37,7 +37,7 @@ impl Profile {
             return;
         }
         let per_step_ms = |time: Duration| 1000.0 * time.as_secs_f64() / f64::from(self.steps);
-        println!(
+        say!(
             "{} steps, {:.1} s simulated in {:.3} s on {}: {:.0} times real time, with up to {} bodies awake",
             self.steps,
             self.simulated_seconds,
@@ -50,8 +50,8 @@ impl Profile {
         for (name, time) in
             PHASES.into_iter().zip(self.phases).chain([("edits and the rest", rest), ("a step", self.total)])
         {
-            println!("  {name:<20}{:>9.3} ms", per_step_ms(time));
+            say!("  {name:<20}{:>9.3} ms", per_step_ms(time));
         }
-        println!("  {:<20}{:>9.3} ms (step {})", "the slowest", 1000.0 * self.slowest.0.as_secs_f64(), self.slowest.1);
+        say!("  {:<20}{:>9.3} ms (step {})", "the slowest", 1000.0 * self.slowest.0.as_secs_f64(), self.slowest.1);
     }
 }

@@ -57,19 +57,20 @@ impl Run {
     fn conclude(&self) -> bool {
         let steps = self.profile.steps;
         match self.ending {
-            ReplayEvent::Cut => println!("The file is cut short after {steps} steps, and was replayed up to the cut."),
-            ReplayEvent::Full => println!("The recording reached its size limit after {steps} steps."),
+            ReplayEvent::Cut => say!("The file is cut short after {steps} steps, and was replayed up to the cut."),
+            ReplayEvent::Full => say!("The recording reached its size limit after {steps} steps."),
             _ => {}
         }
         let ends_inexact = self.ending == ReplayEvent::End { is_exact: false };
         let Some(step) = self.first_inexact_step.or(ends_inexact.then_some(steps)) else {
-            println!("The replay matches the recording bit for bit. State hash: {:016x}", self.replay.state_hash());
+            say!("The replay matches the recording bit for bit. State hash: {:016x}", self.replay.state_hash());
             return true;
         };
         let versions = (self.replay.engine_version().escape_debug(), env!("CARGO_PKG_VERSION"));
-        println!(
+        say!(
             "The replay departs from the recording at step {step}. Heft {} recorded it, and this is {}.",
-            versions.0, versions.1
+            versions.0,
+            versions.1
         );
         false
     }
@@ -96,6 +97,6 @@ pub fn view(path: &Path, page: &Path) -> Outcome<()> {
     run.conclude();
     let title = path.file_name().unwrap_or_default().to_string_lossy();
     film.write_page(&title, |user_data| run.replay.label(user_data).map(str::to_owned), create(page)?)?;
-    println!("Wrote {}", page.display());
+    say!("Wrote {}", page.display());
     Ok(())
 }
