@@ -1,5 +1,9 @@
 //! One object can only hurt itself.
 
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use heft::collision::Shape;
+
 use crate::stage::*;
 
 const BUDGET: u32 = 60_000;
@@ -38,6 +42,55 @@ fn a_crush_is_held_to_the_budget_and_slows_nothing_else() {
     stage.run(9.0);
     assert!(crush[..3].iter().all(|&body| stage.state(body).asleep));
     assert_eq!((stage.world.statistics().time_dilation, stage.world.statistics().throttled_bodies), (1.0, 0));
+}
+
+/// Runs a load that `each_frame` may add to, beside a walker who must not notice it.
+fn bear(load: impl FnOnce(&Stage), mut each_frame: impl FnMut(&Stage)) {
+    let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);
+    stage.fixed(flat_terrain(129), Pose::at(-64.0, -64.0, 0.0));
+    let walker = stage.world.create_character(CharacterDef::new(dvec3(-40.0, -40.0, 0.9))).unwrap();
+    stage.world.steer_character(walker, Vec3::X * 3.0).unwrap();
+    load(&stage);
+    let mut work = Vec::new();
+    stage.watch(10.0, |stage| {
+        work.push(stage.world.statistics().work);
+        each_frame(stage);
+    });
+    let allowed = 5 * u64::from(BUDGET);
+    assert!(work.iter().sum::<u64>() < allowed * work.len() as u64, "{work:?}");
+    // An island takes its turn whole, so single frames may go over.
+    assert!(work.iter().all(|&work| work < 6 * allowed), "{work:?}");
+    assert_near(stage.world.character_state(walker).unwrap().position.x, -10.0, 0.2);
+    assert!(matches!(stage.notices[..], [Notice::Throttled(_), ..]));
+}
+
+/// A ring about Z, a metre in radius, of twice `steps` squared triangles.
+fn torus(steps: u32) -> Shape {
+    let turn = |step: u32| Vec2::from_angle(TAU * step as f32 / steps as f32);
+    let point = |i| (turn(i / steps) * (1.0 + 0.3 * turn(i % steps).x)).extend(0.3 * turn(i % steps).y);
+    let corner = |i: u32, around: u32, across: u32| (i / steps + around) % steps * steps + (i + across) % steps;
+    let cell = |i| [[i, corner(i, 1, 0), corner(i, 1, 1)], [i, corner(i, 1, 1), corner(i, 0, 1)]];
+    let all = 0..steps * steps;
+    Shape::mesh(&all.clone().map(point).collect::<Vec<_>>(), &all.flat_map(cell).collect::<Vec<_>>()).unwrap()
+}
+
+#[test]
+fn a_pile_that_keeps_growing_hurts_only_itself() {
+    let mut dice = Dice(4);
+    bear(|_| {}, |stage| (0..50).for_each(|_| _ = stage.body(cube(0.5), dice.pose(DVec3::Z * 2.0, 1.5))));
+}
+
+#[test]
+fn tangled_tori_hurt_only_themselves() {
+    let (ring, mut dice) = (torus(16).decomposed().unwrap(), Dice(4));
+    bear(|stage| (0..300).for_each(|_| _ = stage.body(ring.clone(), dice.pose(DVec3::Z * 4.0, 2.5))), |_| {});
+}
+
+#[test]
+fn moving_meshes_of_a_million_triangles_hurt_only_themselves() {
+    let ring = torus(708);
+    let links = [Pose::at(0.0, 0.0, 0.3), Pose::at(1.0, 0.0, 1.0).turned(Quat::from_rotation_x(FRAC_PI_2))];
+    bear(|stage| links.into_iter().for_each(|pose| _ = stage.body(ring.clone(), pose)), |_| {});
 }
 
 #[test]
