@@ -1748,7 +1748,7 @@ HeftStatus heft_world_label_recording(HeftWorld world, const HeftLabel *labels, 
 // Ends the recording, if one is running.
 HeftStatus heft_world_stop_recording(HeftWorld world);
 
-// Says how the latest recording stands. `size` is the sizeof of `status`.
+// Says how the latest recording stands. `size` is the sizeof `status`.
 HeftStatus heft_world_get_recording_status(HeftWorld world, HeftRecordingStatus *status, size_t size);
 
 // Writes a web page that shows the world's collision shapes in 3D, as they are now.

@@ -9,6 +9,9 @@ use crate::{quality, scenes};
 
 const SCENES: &str = "pyramid,pile,terrain,joints,rays,mesh,characters";
 
+/// A greater speed-up is cut off in the chart, so that the rest can be told apart.
+const LONGEST_BAR: f64 = 6.0;
+
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 pub fn run(rapier: &str, options: &[&str]) -> Result<()> {
@@ -68,14 +71,14 @@ fn time(_name: &str, scene: &scenes::Scene, outcome: &Outcome) -> String {
 }
 
 fn bar_chart(speed_ups: &[(&str, f64)]) -> String {
-    let unit = 420.0 / speed_ups.iter().map(|&(_, ratio)| ratio).fold(1.0, f64::max);
+    let unit = 420.0 / speed_ups.iter().map(|&(_, ratio)| ratio.min(LONGEST_BAR)).fold(1.0, f64::max);
     let (height, parity) = (28 * speed_ups.len() + 40, 100.0 + unit);
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='600' height='{height}' font-family='sans-serif' font-size='14'>\n\
          <rect width='100%' height='100%' fill='white'/>\n"
     );
     for (row, (name, ratio)) in speed_ups.iter().enumerate() {
-        let (top, base, width) = (28 * row + 10, 28 * row + 25, ratio * unit);
+        let (top, base, width) = (28 * row + 10, 28 * row + 25, ratio.min(LONGEST_BAR) * unit);
         svg += &format!(
             "<text x='92' y='{base}' text-anchor='end'>{name}</text><rect x='100' y='{top}' width='{width:.0}' height='20' \
              fill='#3572a5'/><text x='{:.0}' y='{base}'>{ratio:.1}×</text>\n",

@@ -79,7 +79,7 @@ pub extern "C" fn heft_world_stop_recording(world: HeftWorld) -> HeftStatus {
     world.with(|world| world.stop_recording().map(drop))
 }
 
-/// Says how the latest recording stands. `size` is the sizeof of `status`.
+/// Says how the latest recording stands. `size` is the sizeof `status`.
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_world_get_recording_status(
     world: HeftWorld,
