@@ -22,6 +22,8 @@ const TICKS_AHEAD: f32 = 4.0;
 const RADII_AHEAD: f32 = 3.0;
 /// A body whose centre lies in the boxes of this many others is in a crush, which the work budget may refuse.
 pub(super) const CRUSH: usize = 48;
+/// And among this many it always is refused: the contacts of one body are solved one at a time, at eight times the cost.
+const HOPELESS_CRUSH: usize = 512;
 
 #[derive(Debug, Default)]
 pub(super) struct BroadPhase {
@@ -38,6 +40,7 @@ pub(super) struct BroadPhase {
 struct Found {
     pairs: Vec<[u32; 2]>,
     crushed: Vec<u32>,
+    jammed: Vec<u32>,
 }
 
 impl Mover {
@@ -99,21 +102,23 @@ impl Matchmaker<'_> {
         pairs[start..].sort_unstable();
     }
 
-    fn is_in_a_crush(&self, mover: &Mover) -> bool {
+    /// How many boxes a dynamic body's centre lies in, up to a hopeless number.
+    fn crowding(&self, mover: &Mover) -> usize {
         let mut count = 0;
-        let count_up = |_| {
-            count += 1;
-            if count > CRUSH { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        mover.role == Role::Dynamic
-            && self.tree.overlapping(&Aabb::around(mover.center.as_vec3(), Vec3::ZERO), count_up).is_break()
+        if mover.role == Role::Dynamic {
+            let _ = self.tree.overlapping(&Aabb::around(mover.center.as_vec3(), Vec3::ZERO), |_| {
+                count += 1;
+                if count == HOPELESS_CRUSH { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+        }
+        count
     }
 }
 
 impl Simulation {
     /// Adds the new pairs of the bodies that have new fat boxes.
     pub(super) fn find_pairs(&mut self, scene: &Scene, crew: Crew<'_>) {
-        let BroadPhase { tree, refitted, found, .. } = &mut self.broad;
+        let BroadPhase { tree, refitted, found, jammed } = &mut self.broad;
         refitted.iter().for_each(|&body| tree.update(body, self.movers[body].fat));
         tree.rebuild_if_worn();
         let matchmaker = Matchmaker { scene, tree, movers: &self.movers, pairs: &self.pairs, joints: &self.joints };
@@ -121,10 +126,10 @@ impl Simulation {
         let found = crew.chunks_with(refitted, CHUNK / 4, found, |_, bodies, found| {
             for &mut body in bodies {
                 let mover = &matchmaker.movers[body];
-                if heeds_crushes && matchmaker.is_in_a_crush(mover) {
-                    found.crushed.push(body);
-                } else {
-                    matchmaker.find(body, &mover.fat, &mut found.pairs);
+                match if heeds_crushes { matchmaker.crowding(mover) } else { 0 } {
+                    ..=CRUSH => matchmaker.find(body, &mover.fat, &mut found.pairs),
+                    HOPELESS_CRUSH.. => found.jammed.push(body),
+                    _ => found.crushed.push(body),
                 }
             }
         });
@@ -132,6 +137,7 @@ impl Simulation {
         for found in found {
             found.pairs.drain(..).for_each(|bodies| self.pairs.insert(bodies, scene, true));
             refitted.append(&mut found.crushed);
+            jammed.append(&mut found.jammed);
         }
         for index in 0..self.broad.refitted.len() {
             let body = self.broad.refitted[index];
