@@ -46,7 +46,8 @@ pub fn run(library: &Path) -> Result<()> {
     check_example(library, &folder)
 }
 
-fn build(source: &Path, library: &Path, folder: &Path) -> Result<PathBuf> {
+/// Builds a program into `folder`, against the shared library.
+pub fn build(source: &Path, library: &Path, folder: &Path) -> Result<PathBuf> {
     let program = folder.join(source.file_stem().unwrap_or_default());
     let search_path = format!("-Wl,-rpath,{}", library.with_file_name("").display());
     compiler(source).arg(library).args([&search_path, "-lm", "-pthread", "-o"]).arg(&program).run()?;

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::c_tests::compiler;
+use crate::c_tests;
 use crate::dist::install_three;
-use crate::test::{Outcome, library};
+use crate::test::{Outcome, library, profile};
 use crate::tool::{Run, cargo, command, root, scratch};
 
 /// Runs `tests/page` in the Chromium on the path.
@@ -24,10 +24,8 @@ pub fn run() -> Result<Outcome> {
         return Ok(Outcome::Skipped(format!("they need npm's packages: {error:#}")));
     }
     let (library, folder) = (library()?, scratch("page")?);
-    let profile = env::var("HEFT_PROFILE").unwrap_or("dev".into());
-    cargo().args(["build", "--package", "heft", "--bin", "heft", "--profile", &profile]).run()?;
-    let (pages, search_path) = (folder.join("pages"), format!("-Wl,-rpath,{}", library.with_file_name("").display()));
-    compiler(Path::new("tests/page/pages.c")).arg(&library).args([&search_path, "-lm", "-o"]).arg(&pages).run()?;
+    cargo().args(["build", "--package", "heft", "--bin", "heft", "--profile", &profile()]).run()?;
+    let pages = c_tests::build(Path::new("tests/page/pages.c"), &library, &folder)?;
     let programs = [("CHROMIUM", browser), ("HEFT", library.with_file_name("heft")), ("HEFT_PAGES", pages)];
     command("node").current_dir(folder).arg(root().join("tests/page/page.test.mjs")).envs(programs).run()?;
     Ok(Outcome::Passed)

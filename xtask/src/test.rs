@@ -57,7 +57,8 @@ pub fn heft_command() -> Command {
     heft
 }
 
-fn profile() -> String {
+/// The Cargo profile of what is tested.
+pub fn profile() -> String {
     std::env::var("HEFT_PROFILE").unwrap_or("dev".into())
 }
 

@@ -68,10 +68,9 @@ fn host_version(shim: &Path) -> Result<String> {
     Ok(dependency.context("the shim names no version of OpenSim")?[1].to_owned())
 }
 
-/// Has npm install the pinned packages, and says where three.js is.
-pub fn install_three() -> Result<PathBuf> {
-    command("npm").args(["ci", "--no-audit", "--no-fund", "--ignore-scripts"]).read()?;
-    Ok(root().join(THREE).join("build/three.module.min.js"))
+/// Has npm install the pinned packages.
+pub fn install_three() -> Result<()> {
+    command("npm").args(["ci", "--no-audit", "--no-fund", "--ignore-scripts"]).read().map(drop)
 }
 
 impl Release {
