@@ -31,7 +31,11 @@ sealed class Settings
         new("StepHeight", 0.5f, 0, 2, "Highest step that an avatar walks up, in m");
     public readonly NumberSetting SlopeLimit =
         new("SlopeLimit", 60, 0, 85, "Steepest slope that an avatar stands on, in degrees");
+    public readonly SwitchSetting AttachmentForces =
+        new("AttachmentForces", true, "Whether llSetForce in an attachment acts on its wearer");
 
+    public readonly ChoiceSetting Content =
+        new("Content", ["ubODE", "BulletSim"], "Whose shapes and avatar limits the region was built for");
     public readonly ChoiceSetting VehicleModel =
         new("VehicleModel", ["ubODE", "SecondLife"], "Whose responses vehicles have");
     public readonly ChoiceSetting ReportedEngineType =
@@ -48,8 +52,8 @@ sealed class Settings
     public Settings() => All =
     [
         Gravity, LinearDrag, AngularDrag, MaxSpeed, MaxSpin, TerrainFriction, TerrainRestitution, AllowSleep,
-        WorkBudget,
-        Threads, WalkSpeed, RunSpeed, FlySpeed, JumpSpeed, StepHeight, SlopeLimit, VehicleModel, ReportedEngineType,
+        WorkBudget, Threads, WalkSpeed, RunSpeed, FlySpeed, JumpSpeed, StepHeight, SlopeLimit, AttachmentForces,
+        Content, VehicleModel, ReportedEngineType,
     ];
 
     public static Settings Read(IConfigSource source, Action<string> warn)
