@@ -290,6 +290,14 @@ typedef struct HeftBodyDef {
     HeftBool asleep;
     // A suspended body keeps its pose and velocity and meets nothing. Queries still find it.
     HeftBool suspended;
+    // To characters its convex pieces are hollow, so one that is wholly inside a piece may stay there.
+    HeftBool shell;
+    // See `heft_body_set_skid_height`.
+    float skid_height;
+    // See `heft_body_set_rolling_resistance`.
+    float rolling_resistance;
+    // Must be 0.
+    uint32_t reserved;
 } HeftBodyDef;
 
 // A body of one world. Zero is no body.
@@ -1122,6 +1130,14 @@ HeftStatus heft_body_set_shape(HeftWorld world,
 
 // Sets the material of a body that has no parts.
 HeftStatus heft_body_set_material(HeftWorld world, HeftBody body, HeftMaterial material);
+
+// Has the body's contacts resist rolling, with a torque of up to their load times this length. Of two bodies, the
+// greater counts. The default is 0, and the most is 1 m. A ball of radius r holds on a slope of `metres / r`.
+HeftStatus heft_body_set_rolling_resistance(HeftWorld world, HeftBody body, float metres);
+
+// Lets a body slide over the lips of static and kinematic bodies up to this height, as if it had a skid. The default
+// is 0, and the most is 1 m. A vehicle's is at least 4 cm, or a tenth of its radius if that is less.
+HeftStatus heft_body_set_skid_height(HeftWorld world, HeftBody body, float metres);
 
 // Reads the mass, the centre of mass and the inertia that are in effect, in the body's frame.
 HeftStatus heft_body_get_mass(HeftWorld world, HeftBody body, HeftMassProperties *mass);

@@ -169,6 +169,12 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_body_set_material", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_set_material(HeftWorld world, HeftBody body, HeftMaterial material);
 
+        [DllImport(__DllName, EntryPoint = "heft_body_set_rolling_resistance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_rolling_resistance(HeftWorld world, HeftBody body, float metres);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_skid_height", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_skid_height(HeftWorld world, HeftBody body, float metres);
+
         [DllImport(__DllName, EntryPoint = "heft_body_get_mass", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_get_mass(HeftWorld world, HeftBody body, HeftMassProperties* mass);
 
@@ -707,6 +713,10 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public uint allow_sleep;
         public uint asleep;
         public uint suspended;
+        public uint shell;
+        public float skid_height;
+        public float rolling_resistance;
+        public uint reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -166,11 +166,15 @@ unsafe partial class PrimActor
         def.filter = Layer.ForPrim(root.isPhysical, root.isPhantom, root.isDetector);
         (def.user_data, def.material, def.sensor) = (UserData, MaterialAt(1), root.isDetector || isDetector ? 1u : 0);
         (def.pose, def.suspended) = (HeftPose.Of(position, rotation), suspended ? 1u : 0);
+        def.shell = IsShell ? 1u : 0;
         if (isPhysical) DescribeMotion(ref def, root);
         if (!withShape) Send(&def);
         else if (PartCount > 1) SendLinkset(&def);
         else SendShape(&def, ShapeFor(dynamic));
     }
+
+    /// <summary>On ubODE all but plain boxes and spheres are bare triangles, so people build inside them.</summary>
+    bool IsShell => form.Key.Kind is not (FormKind.Box or FormKind.Sphere);
 
     void DescribeMotion(ref HeftBodyDef def, PrimActor root)
     {

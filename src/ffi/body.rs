@@ -146,6 +146,20 @@ pub extern "C" fn heft_body_set_material(world: HeftWorld, body: HeftBody, mater
     world.with(|world| world.update_body(body.id(), |def| def.material = material.into()))
 }
 
+/// Has the body's contacts resist rolling, with a torque of up to their load times this length. Of two bodies, the
+/// greater counts. The default is 0, and the most is 1 m. A ball of radius r holds on a slope of `metres / r`.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_set_rolling_resistance(world: HeftWorld, body: HeftBody, metres: f32) -> HeftStatus {
+    world.with(|world| world.update_body(body.id(), |def| def.rolling_resistance = metres))
+}
+
+/// Lets a body slide over the lips of static and kinematic bodies up to this height, as if it had a skid. The default
+/// is 0, and the most is 1 m. A vehicle's is at least 4 cm, or a tenth of its radius if that is less.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_set_skid_height(world: HeftWorld, body: HeftBody, metres: f32) -> HeftStatus {
+    world.with(|world| world.update_body(body.id(), |def| def.skid_height = metres))
+}
+
 /// Reads the mass, the centre of mass and the inertia that are in effect, in the body's frame.
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_body_get_mass(world: HeftWorld, body: HeftBody, mass: Out<HeftMassProperties>) -> HeftStatus {

@@ -6,7 +6,7 @@ use super::collision::HeftMassProperties;
 use super::geometry::HeftGeometry;
 use super::pointer::{Growable, In, Out};
 use super::status::{HeftStatus, guard};
-use super::value::{HeftBool, HeftPose, HeftVec3, read_bool, read_enum};
+use super::value::{HeftBool, HeftPose, HeftVec3, check_reserved, read_bool, read_enum};
 use crate::collision::Shape;
 use crate::physics::{BodyDef, BodyKind, Filter, Mass, Material, Part};
 use crate::{Error, Result};
@@ -119,9 +119,19 @@ pub struct HeftBodyDef {
     pub asleep: HeftBool,
     /// A suspended body keeps its pose and velocity and meets nothing. Queries still find it.
     pub suspended: HeftBool,
+    /// To characters its convex pieces are hollow, so one that is wholly inside a piece may stay there.
+    pub shell: HeftBool,
+    /// See `heft_body_set_skid_height`.
+    pub skid_height: f32,
+    /// See `heft_body_set_rolling_resistance`.
+    pub rolling_resistance: f32,
+    /// Must be 0.
+    pub reserved: u32,
 }
 
-impl Growable for HeftBodyDef {}
+impl Growable for HeftBodyDef {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, shell);
+}
 
 /// Fills `def` with the defaults. `size` is its sizeof.
 #[unsafe(no_mangle)]
@@ -156,6 +166,10 @@ impl Default for HeftBodyDef {
             allow_sleep: 1,
             asleep: 0,
             suspended: 0,
+            shell: 0,
+            skid_height: 0.0,
+            rolling_resistance: 0.0,
+            reserved: 0,
         }
     }
 }
@@ -166,6 +180,7 @@ pub(super) type ShapeAndParts = (Shape, Option<Arc<[Part]>>);
 impl HeftBodyDef {
     /// `current` is asked for the shape if the geometry is to stay unchanged.
     pub(super) fn read(&self, current: impl FnOnce() -> Result<ShapeAndParts>) -> Result<BodyDef> {
+        check_reserved(self.reserved)?;
         let (shape, parts) = match self.geometry.read()? {
             Some(shape) => (shape, read_parts(self.parts, self.part_count)?),
             None => current()?,
@@ -192,6 +207,9 @@ impl HeftBodyDef {
             allow_sleep: read_bool("allow_sleep", self.allow_sleep)?,
             asleep: read_bool("asleep", self.asleep)?,
             suspended: read_bool("suspended", self.suspended)?,
+            shell: read_bool("shell", self.shell)?,
+            skid_height: self.skid_height,
+            rolling_resistance: self.rolling_resistance,
         })
     }
 
@@ -237,6 +255,9 @@ impl From<BodyDef> for HeftBodyDef {
             allow_sleep: def.allow_sleep.into(),
             asleep: def.asleep.into(),
             suspended: def.suspended.into(),
+            shell: def.shell.into(),
+            skid_height: def.skid_height,
+            rolling_resistance: def.rolling_resistance,
             ..Self::default()
         }
     }

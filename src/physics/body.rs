@@ -160,6 +160,17 @@ pub struct BodyDef {
     pub suspended: bool,
     /// The caller's own value, which comes back in hits and events.
     pub user_data: u64,
+    /// To characters its convex pieces are hollow, so one that is wholly inside a piece may stay there.
+    #[serde(default)]
+    pub shell: bool,
+    /// It slides over the lips of static and kinematic bodies up to this height, up to 1 m, as if it had a skid. A
+    /// vehicle's is at least 4 cm, or a tenth of its radius if that is less.
+    #[serde(default)]
+    pub skid_height: f32,
+    /// A contact resists rolling with a torque of up to its load times this length, up to 1 m. Of two bodies, the
+    /// greater counts.
+    #[serde(default)]
+    pub rolling_resistance: f32,
 }
 
 impl BodyDef {
@@ -187,6 +198,9 @@ impl BodyDef {
             asleep: false,
             suspended: false,
             user_data: 0,
+            shell: false,
+            skid_height: 0.0,
+            rolling_resistance: 0.0,
         }
     }
 
@@ -201,6 +215,8 @@ impl BodyDef {
         check_range("angular drag", self.angular_drag, 0.0, 1.0e4)?;
         check_vector("force", self.constant_force, MAX_FORCE)?;
         check_vector("torque", self.constant_torque, MAX_FORCE)?;
+        check_range("the skid height", self.skid_height, 0.0, 1.0)?;
+        check_range("rolling resistance", self.rolling_resistance, 0.0, 1.0)?;
         self.material.validate()?;
         self.validate_parts()?;
         self.validate_mass()?;

@@ -77,9 +77,11 @@ pub(crate) struct Collider {
     pub parts: Option<Arc<[Part]>>,
     pub user_data: u64,
     pub material: Material,
+    pub rolling_resistance: f32,
     pub filter: Filter,
     pub role: Role,
     pub sensor: bool,
+    pub shell: bool,
     pub suspended: bool,
 }
 
@@ -93,9 +95,11 @@ impl Collider {
             parts: def.parts.clone(),
             user_data: def.user_data,
             material: def.material,
+            rolling_resistance: def.rolling_resistance,
             filter: def.filter,
             role: def.kind.into(),
             sensor: def.sensor,
+            shell: def.shell,
             suspended: def.suspended,
         }
     }

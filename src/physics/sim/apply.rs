@@ -242,8 +242,8 @@ fn commanded(drive: Option<Box<Drive>>, command: DriveCommand) -> Option<Box<Dri
 
 /// Where others could tell one collider from the other.
 fn changed_region(old: &Collider, new: &Collider) -> Option<Aabb> {
-    let is_alike = (&old.parts, old.material, old.sensor, old.user_data, old.role)
-        == (&new.parts, new.material, new.sensor, new.user_data, new.role);
+    let traits = |of: &Collider| (of.material, of.rolling_resistance, of.sensor, of.shell, of.user_data, of.role);
+    let is_alike = old.parts == new.parts && traits(old) == traits(new);
     match (old.shape.as_height_field(), new.shape.as_height_field()) {
         _ if is_alike && old.shape.ptr_eq(&new.shape) => None,
         (Some(before), Some(after)) if is_alike => {
