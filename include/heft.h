@@ -1213,6 +1213,11 @@ HeftStatus heft_body_set_pose(HeftWorld world, HeftBody body, const HeftPose *po
 // of more than 4 m in one step, and any move of another type of body, is a teleport.
 HeftStatus heft_body_glide_to(HeftWorld world, HeftBody body, const HeftPose *pose);
 
+// As `heft_body_glide_to`, but what the body carries or pushes is left with no speed from it, so nothing is thrown.
+//
+// It is a teleport if the surface goes more than 0.5 m in one step: where things touch it, or anywhere if none does.
+HeftStatus heft_body_carry_to(HeftWorld world, HeftBody body, const HeftPose *pose);
+
 // Reads a number that goes up whenever the body's pose changes, and at no other time.
 HeftStatus heft_body_get_move_timestamp(HeftWorld world, HeftBody body, uint64_t *timestamp);
 

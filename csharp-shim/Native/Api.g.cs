@@ -241,6 +241,9 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_body_glide_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_glide_to(HeftWorld world, HeftBody body, HeftPose* pose);
 
+        [DllImport(__DllName, EntryPoint = "heft_body_carry_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_carry_to(HeftWorld world, HeftBody body, HeftPose* pose);
+
         [DllImport(__DllName, EntryPoint = "heft_body_get_move_timestamp", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_get_move_timestamp(HeftWorld world, HeftBody body, ulong* timestamp);
 

@@ -204,7 +204,9 @@ static HeftStatus call_bodies(void) {
     case 7: return heft_body_set_sensor(BODY_, flag());
     case 8: return heft_body_set_gravity_scale(BODY_, number());
     case 9: return heft_body_set_buoyancy(BODY_, number());
-    case 10: return heft_body_set_drag(BODY_, amount(), amount());
+    case 10:
+        if (byte() & 1) return heft_body_set_drag(BODY_, amount(), amount());
+        return (byte() & 1 ? heft_body_set_skid_height : heft_body_set_rolling_resistance)(BODY_, amount() / 16);
     case 11: return heft_body_set_constant_force(BODY_, vector(), vector());
     case 12: return heft_body_set_locked_axes(BODY_, choice(8));
     case 13: return heft_body_set_allow_sleep(BODY_, flag());
@@ -212,7 +214,7 @@ static HeftStatus call_bodies(void) {
     case 15: return heft_body_set_suspended(BODY_, flag());
     case 16: return heft_body_set_user_data(BODY_, byte());
     case 17: return heft_body_set_pose(BODY_, GIVEN(HeftPose, pose()));
-    case 18: return heft_body_glide_to(BODY_, GIVEN(HeftPose, pose()));
+    case 18: return (byte() & 1 ? heft_body_glide_to : heft_body_carry_to)(BODY_, GIVEN(HeftPose, pose()));
     case 19: return heft_body_set_linear_velocity(BODY_, vector());
     case 20: return heft_body_set_angular_velocity(BODY_, vector());
     case 21: return heft_body_add_force(BODY_, vector(), GIVEN(HeftPosition, position()));

@@ -17,6 +17,7 @@ pub use asset::MeshAsset;
 pub use frustum::{Frustum, Projection};
 pub use geom::Geom;
 pub use limits::*;
+pub(crate) use narrow::Skid;
 pub use narrow::{AxisCache, CastHit, Closest, ContactPoint, Manifold, cast_piece, closest_points, collide};
 pub use piece::{Convex, Piece};
 pub use plane::Plane;

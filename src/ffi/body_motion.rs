@@ -45,6 +45,14 @@ pub extern "C" fn heft_body_glide_to(world: HeftWorld, body: HeftBody, pose: In<
     world.with(|world| world.glide_to(body.id(), pose.read("pose")?.into()))
 }
 
+/// As `heft_body_glide_to`, but what the body carries or pushes is left with no speed from it, so nothing is thrown.
+///
+/// It is a teleport if the surface goes more than 0.5 m in one step: where things touch it, or anywhere if none does.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_carry_to(world: HeftWorld, body: HeftBody, pose: In<HeftPose>) -> HeftStatus {
+    world.with(|world| world.carry_to(body.id(), pose.read("pose")?.into()))
+}
+
 /// Reads a number that goes up whenever the body's pose changes, and at no other time.
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_body_get_move_timestamp(world: HeftWorld, body: HeftBody, timestamp: Out<u64>) -> HeftStatus {

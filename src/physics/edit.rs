@@ -33,6 +33,7 @@ pub(crate) enum BodyEdit {
     Configure(Box<BodyDef>),
     Teleport(Pose),
     Glide(Pose),
+    Carry(Pose),
     LinearVelocity(Vec3),
     AngularVelocity(Vec3),
     Impulse(Push),
@@ -60,6 +61,7 @@ impl BodyEdit {
             Self::Configure(def) => return Ok(Self::Configure(Box::new(def.clone().validated()?))),
             Self::Teleport(pose) => return pose.validated().map(Self::Teleport),
             Self::Glide(pose) => return pose.validated().map(Self::Glide),
+            Self::Carry(pose) => return pose.validated().map(Self::Carry),
             Self::LinearVelocity(velocity) => check_vector("linear velocity", *velocity, MAX_SPEED)?,
             Self::AngularVelocity(velocity) => check_vector("angular velocity", *velocity, MAX_SPEED)?,
             Self::Impulse(push) | Self::Force(push) => {

@@ -8,25 +8,25 @@ use heft::physics::{BodyDef, BodyId, BodyKind, VehicleDef, VehicleFlags, Vehicle
 
 use crate::site::*;
 
-const RIDE_HEIGHT: f32 = 0.3;
+pub const RIDE_HEIGHT: f32 = 0.3;
 
-fn hull() -> Shape {
+pub fn hull() -> Shape {
     cuboid(v(3.0, 1.8, 2.0 * RIDE_HEIGHT))
 }
 
-fn hull_on_wheels() -> Shape {
+pub fn hull_on_wheels() -> Shape {
     let wheel = |x, y| (Shape::sphere(RIDE_HEIGHT).unwrap(), Pose::at(x, y, 0.0));
     let body = (hull(), Pose::at(0.0, 0.0, 0.2));
     Shape::compound(&[body, wheel(1.2, 0.9), wheel(1.2, -0.9), wheel(-1.2, 0.9), wheel(-1.2, -0.9)]).unwrap()
 }
 
-fn vehicle(site: &Site, kind: VehicleType, shape: Shape, pose: Pose) -> BodyId {
+pub fn vehicle(site: &Site, kind: VehicleType, shape: Shape, pose: Pose) -> BodyId {
     let body = site.world.create_body(BodyDef::new(BodyKind::Dynamic, shape, pose)).unwrap();
     site.world.set_vehicle(body, Some(VehicleDef::preset(kind, VehicleModel::UbOde))).unwrap();
     body
 }
 
-fn drive(site: &mut Site, body: BodyId, motors: &[VehicleParameter], seconds: f32, mut look: impl FnMut(&Site)) {
+pub fn drive(site: &mut Site, body: BodyId, motors: &[VehicleParameter], seconds: f32, mut look: impl FnMut(&Site)) {
     let set = |site: &Site| motors.iter().for_each(|&motor| site.world.set_vehicle_parameter(body, motor).unwrap());
     set(site);
     site.watch(seconds, |site| {

@@ -4,6 +4,7 @@ mod air;
 mod controllers;
 mod driving;
 mod ground;
+mod lips;
 mod moving_things;
 mod rescue;
 mod site;

@@ -1,6 +1,7 @@
 //! Worlds, through the public API. Expected values come from mechanics.
 
 mod api;
+mod carrying;
 mod contacts;
 mod determinism;
 mod joints;
@@ -10,5 +11,6 @@ mod overload;
 mod recording;
 mod seams;
 mod stage;
+mod surfaces;
 mod touches;
 mod tunnelling;

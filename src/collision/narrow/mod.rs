@@ -4,6 +4,7 @@ mod boxes;
 mod distance;
 mod epa;
 mod gjk;
+mod lip;
 mod manifold;
 mod pair;
 mod point;
@@ -13,6 +14,7 @@ mod solid;
 mod surface;
 
 pub use distance::{CastHit, Closest, cast_piece, closest_points};
+pub(crate) use lip::Skid;
 pub use manifold::{AxisCache, ContactPoint, Manifold};
 pub(super) use point::surface_of;
 

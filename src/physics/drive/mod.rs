@@ -15,6 +15,11 @@ pub use vehicle::{VehicleDef, VehicleFlags, VehicleModel, VehicleParameter, Vehi
 use crate::Result;
 use crate::math::Pose;
 
+/// Roads that are built of prims have lips of up to 3 cm. A vehicle's skid takes those with room to spare, and a toy's
+/// is this share of its radius.
+const VEHICLE_SKID_M: f32 = 0.04;
+const VEHICLE_SKID_SHARE: f32 = 0.1;
+
 /// The ground and the water, which hovering is measured from.
 pub(crate) trait Land {
     fn ground_height(&self, x: f64, y: f64) -> f64;
@@ -91,9 +96,14 @@ impl Drive {
         self.busy
     }
 
-    /// What the friction of the body's surfaces is multiplied by.
-    pub fn friction_scale(&self) -> f32 {
-        if self.vehicle.as_ref().is_some_and(|vehicle| vehicle.rolls_freely()) { 0.0 } else { 1.0 }
+    /// Whether the body's surfaces have lost their friction.
+    pub fn rolls_freely(&self) -> bool {
+        self.vehicle.as_ref().is_some_and(|vehicle| vehicle.rolls_freely())
+    }
+
+    /// The least skid of a body of this radius.
+    pub fn skid_height(&self, radius: f32) -> f32 {
+        if self.vehicle.is_some() { VEHICLE_SKID_M.min(VEHICLE_SKID_SHARE * radius) } else { 0.0 }
     }
 
     pub fn tick(&mut self, body: &mut DrivenBody, land: &impl Land, dt: f32) {

@@ -3,7 +3,9 @@
 use glam::Vec3;
 
 use super::Simulation;
+use super::carry::surface_travel;
 use super::mover::{Activity, Mover};
+use super::narrow::MARGIN_M;
 use crate::math::{Aabb, Pose};
 use crate::physics::drive::{Drive, DriveCommand};
 use crate::physics::edit::{BodyEdit, Edit};
@@ -38,6 +40,10 @@ impl Simulation {
         let felt =
             |settings: &WorldSettings| (settings.gravity, settings.water_level, settings.allow_sleep, settings.bounds);
         let must_wake = felt(&self.settings) != felt(&settings);
+        // Kept contacts hold their restitution, and what was made of the way down.
+        if (self.settings.gravity, self.settings.restitution_rule) != (settings.gravity, settings.restitution_rule) {
+            self.pairs.invalidate_all();
+        }
         self.settings = settings;
         if must_wake {
             let bodies: Vec<_> = self.movers.all().iter().map(|mover| mover.body).collect();
@@ -83,10 +89,11 @@ impl Simulation {
     /// Takes a body out of the simulation, and wakes what it touched or held.
     fn leave(&mut self, scene: &Scene, body: u32) {
         if !self.characters.is_empty() {
-            let pose = self.glides.starts.get(&body).unwrap_or(&scene[body].pose);
+            let pose = self.glides.starts.get(&body).map_or(&scene[body].pose, |start| &start.from);
             self.wake_characters_near(&scene[body].shape.aabb(pose));
         }
         self.glides.starts.remove(&body);
+        self.relieve(body);
         self.suspend(scene, body);
     }
 
@@ -109,11 +116,11 @@ impl Simulation {
             (BodyEdit::Configure(def), _) => self.configure(scene, id, &def),
             (BodyEdit::Asleep(true), _) => return self.put_to_sleep(scene, body),
             (BodyEdit::Suspended(suspended), _) => self.set_suspended(scene, body, suspended),
-            (BodyEdit::Glide(pose), None) => {
-                self.glides.starts.entry(body).or_insert(scene[body].pose);
-                scene.place(body, pose, scene[body].shape.aabb(&pose));
+            (BodyEdit::Glide(pose), None) => self.glides.plan(scene, body, pose, false),
+            (BodyEdit::Carry(pose), None) => self.glides.plan(scene, body, pose, true),
+            (BodyEdit::Teleport(pose) | BodyEdit::Glide(pose) | BodyEdit::Carry(pose), _) => {
+                self.teleport(scene, body, pose);
             }
-            (BodyEdit::Teleport(pose) | BodyEdit::Glide(pose), _) => self.teleport(scene, body, pose),
             (BodyEdit::Drive(command), None) => {
                 let drive = commanded(self.parked_drives.remove(&body), command);
                 self.parked_drives.extend(drive.map(|drive| (body, drive)));
@@ -121,7 +128,9 @@ impl Simulation {
             (_, None) | (BodyEdit::Asleep(false), _) => {}
             (BodyEdit::Drive(command), Some(mover)) => {
                 mover.drive = commanded(mover.drive.take(), command);
-                mover.friction_scale = if mover.drive.is_some() { mover.friction_scale } else { 1.0 };
+                if mover.drive.is_none() && mover.renew_grip() {
+                    self.pairs.invalidate_all_of(body);
+                }
             }
             (BodyEdit::LinearVelocity(velocity), Some(mover)) => mover.linear_velocity = velocity,
             (BodyEdit::AngularVelocity(velocity), Some(mover)) => mover.angular_velocity = velocity,
@@ -159,14 +168,19 @@ impl Simulation {
     }
 
     fn teleport(&mut self, scene: &mut Scene, body: u32, pose: Pose) {
-        let from = self.glides.starts.remove(&body).unwrap_or(scene[body].pose);
+        let from = self.glides.starts.remove(&body).map_or(scene[body].pose, |start| start.from);
         if from == pose && scene[body].pose == pose {
             return;
         }
         let (before, after) = (scene[body].shape.aabb(&from), scene[body].shape.aabb(&pose));
         scene.place(body, pose, after);
         if let Some(mover) = self.movers.get_mut(body) {
+            // Once it has gone further than a contact reaches, what it bore on is rid of it.
+            let has_left = surface_travel(&from, &pose, mover.size.radius) > MARGIN_M;
             mover.set_pose(pose);
+            if has_left {
+                self.relieve(body);
+            }
         }
         self.disturb(scene, body, &before);
         self.disturb(scene, body, &after);
@@ -213,7 +227,7 @@ impl Simulation {
         if let Some(region) = changed_region {
             self.disturb(scene, body, &region);
         } else {
-            self.for_each_pair(body, |simulation, pair| simulation.pairs[pair].invalidate());
+            self.pairs.invalidate_all_of(body);
         }
     }
 
@@ -229,7 +243,11 @@ impl Simulation {
                 ..Mover::new(body, Role::Dynamic, &def.shape, pose)
             });
         }
+        let before = self.movers[body].inertia.inverse_mass;
         self.movers[body].configure(def);
+        if self.movers[body].inertia.inverse_mass > before {
+            self.relieve(body);
+        }
     }
 }
 

@@ -157,6 +157,12 @@ impl Gatherer {
             let Some(strike) = advance(a, b, motion, [touch, reach], manifold, *axis) else { return -f32::INFINITY };
             (manifold, lead) = strike;
         }
+        if let Some(skid) = encounter.skid.as_ref().filter(|_| !manifold.points().is_empty())
+            && let Some(over) = skid.over(a, b, &manifold, lead, margin)
+            && !encounter.senses([a.child, b.child])
+        {
+            (manifold, lead) = over;
+        }
 
         let normal = manifold.normal;
         let (ahead, limit) = (normal.dot(lead), margin + normal.dot(motion).max(0.0));

@@ -24,8 +24,17 @@ const WORK_SMOOTHING: f32 = 0.02;
 #[derive(Debug, Default)]
 pub(super) struct Share {
     refitted: Vec<u32>,
+    /// Bodies whose grip has changed.
+    regripped: Vec<u32>,
     members: Vec<Member>,
     troubles: Vec<Notice>,
+}
+
+/// The static bodies, less those that are gliding: the scene has them where they will be once the step is over.
+#[derive(Clone, Copy)]
+struct Walls<'a> {
+    scene: &'a Scene,
+    gliding: &'a [u32],
 }
 
 impl Simulation {
@@ -43,6 +52,9 @@ impl Simulation {
                     }
                     if mover.role == Role::Dynamic {
                         mover.gather_loads(settings, &ground, kept_by_drag, clock.tick_seconds);
+                        if mover.drive.is_some() && mover.renew_grip() {
+                            share.regripped.push(mover.body);
+                        }
                     }
                     mover.predict(clock.tick_seconds);
                     if mover.role != Role::Static
@@ -57,6 +69,7 @@ impl Simulation {
         for share in shares {
             self.broad.refitted.append(&mut share.refitted);
             self.islands.members.append(&mut share.members);
+            share.regripped.drain(..).for_each(|body| self.pairs.invalidate_all_of(body));
         }
     }
 
@@ -64,6 +77,7 @@ impl Simulation {
     pub(super) fn integrate(&mut self, scene: &Scene, crew: Crew<'_>) {
         let (settings, clock, batches, members) =
             (&self.settings, self.clock, self.batches.in_use(), &self.islands.members);
+        let walls = Walls { scene, gliding: &self.glides.under_way };
         let shares = crew.chunks_with(
             self.movers.awake_mut(),
             CHUNK,
@@ -96,7 +110,7 @@ impl Simulation {
                         mover.linear_velocity = velocity.0;
                     } else {
                         (mover.linear_velocity, mover.angular_velocity) = velocity;
-                        mover.advance(travel, member.was_near_something(), scene, settings, clock);
+                        mover.advance(travel, member.was_near_something(), walls, settings, clock);
                         let position = mover.pose.position;
                         let is_inside = position.cmpge(settings.bounds.min.as_dvec3())
                             & position.cmple(settings.bounds.max.as_dvec3());
@@ -130,6 +144,10 @@ impl Mover {
             self.linear_velocity * (kept_by_drag[0] * own_drag(loads.linear_drag)),
             self.angular_velocity * (kept_by_drag[1] * own_drag(loads.angular_drag)),
         );
+        if let Some([linear, angular]) = loads.lent {
+            (self.linear_velocity, self.angular_velocity) =
+                (self.linear_velocity + linear, self.angular_velocity + angular);
+        }
     }
 
     /// Cuts an absurd load to what reaches the speed caps in one tick.
@@ -156,7 +174,7 @@ impl Mover {
         };
         drive.tick(&mut body, ground, seconds);
         (self.linear_velocity, self.angular_velocity) = (body.linear_velocity, body.angular_velocity);
-        (self.acceleration, self.friction_scale) = (body.acceleration, drive.friction_scale());
+        self.acceleration = body.acceleration;
     }
 
     #[inline]
@@ -171,7 +189,7 @@ impl Mover {
         &mut self,
         (mut moved, turn): (Vec3, Vec3),
         is_near_something: bool,
-        scene: &Scene,
+        walls: Walls<'_>,
         settings: &WorldSettings,
         clock: Clock,
     ) {
@@ -179,7 +197,7 @@ impl Mover {
         let is_long = |way: Vec3| way.length_squared() > self.size.inner_radius * self.size.inner_radius;
         if self.role == Role::Dynamic && is_long(moved) && (is_near_something || is_long(moved - self.motion)) {
             moved = settings.capped(moved / (2.0 * seconds), Vec3::ZERO).0 * (2.0 * seconds);
-            moved = self.stop_at_walls(moved, scene);
+            moved = self.stop_at_walls(moved, walls);
         }
         let before = self.pose.rotation;
         let rotation = if turn == Vec3::ZERO { before } else { (rotation_from_vector(turn) * before).normalize() };
@@ -224,7 +242,7 @@ impl Mover {
 
     /// Contacts were found for the expected path, and for little turning. Whatever came of that, no wall is crossed.
     #[inline(never)]
-    fn stop_at_walls(&mut self, moved: Vec3, scene: &Scene) -> Vec3 {
+    fn stop_at_walls(&mut self, moved: Vec3, Walls { scene, gliding }: Walls<'_>) -> Vec3 {
         let own = &scene[self.body];
         // The centre of a ring, say, may rightly pass into things.
         if own.sensor || own.as_convex().is_none() {
@@ -236,7 +254,7 @@ impl Mover {
             &Aabb::around(Vec3::ZERO, Vec3::ZERO).swept(moved).offset(self.center),
             |body| {
                 let wall = &scene[body];
-                if own.meets(wall) {
+                if own.meets(wall) && !gliding.contains(&body) {
                     wall.shape.visit_ray_hits(&wall.pose, &ray, &RayOptions::default(), 1.0, |hit| {
                         if !wall.part(hit.child).sensor {
                             first = hit.fraction.min(first);

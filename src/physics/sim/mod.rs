@@ -4,6 +4,7 @@ mod apply;
 mod batches;
 mod broad;
 mod budget;
+mod carry;
 mod characters;
 mod gather;
 mod glide;
@@ -17,6 +18,7 @@ mod narrow;
 mod pairs;
 mod patching;
 mod publish;
+mod relief;
 mod restate;
 mod seams;
 mod sleep;
@@ -29,6 +31,7 @@ use rustc_hash::FxHashMap;
 use self::batches::Batches;
 use self::broad::BroadPhase;
 use self::budget::Budget;
+use self::carry::Carriers;
 use self::characters::Character;
 use self::glide::Glides;
 use self::islands::Islands;
@@ -70,6 +73,7 @@ pub(crate) struct Simulation {
     parked_drives: FxHashMap<u32, Box<Drive>>,
     characters: Vec<Character>,
     glides: Glides,
+    carriers: Carriers,
     broad: BroadPhase,
     pairs: Pairs,
     joints: Joints,
@@ -149,10 +153,13 @@ impl Simulation {
             return self.islands.clear();
         }
         let mut stopwatch = Stopwatch(Instant::now());
+        self.board_riders();
         self.find_contacts(scene, crew, &mut stopwatch);
 
         self.build_islands(scene, crew);
+        self.note_carried();
         self.solve(scene, crew);
+        self.land_carried();
         stopwatch.lap(&mut self.tally.times.solver);
 
         self.move_characters(scene, crew, is_last);

@@ -42,7 +42,7 @@ pub(super) struct Mover {
     /// How far turning is expected to move any point in this tick.
     pub spin_travel: f32,
     pub size: Size,
-    pub friction_scale: f32,
+    pub grip: Grip,
 
     pub center: DVec3,
     pub rotation: Mat3,
@@ -62,6 +62,8 @@ pub(super) struct Mover {
     pub drive: Option<Box<Drive>>,
 
     pub activity: Activity,
+    /// As its definition says.
+    pub skid_height: f32,
     pub allow_sleep: bool,
     pub is_touching: bool,
     pub still_seconds: f32,
@@ -90,6 +92,14 @@ pub(super) struct Size {
     pub inner_radius: f32,
 }
 
+/// How a body's drive changes its contacts. They are made anew whenever this changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Grip {
+    pub skid_height: f32,
+    /// It has no friction, and no rolling resistance.
+    pub is_slick: bool,
+}
+
 /// What acts on a body from outside.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Loads {
@@ -101,6 +111,8 @@ pub(super) struct Loads {
     pub constant: [Vec3; 2],
     pub for_step: [Vec3; 2],
     pub for_tick: [Vec3; 2],
+    /// The velocity and spin that a carrier lends it for this tick.
+    pub lent: Option<[Vec3; 2]>,
 }
 
 impl Size {
@@ -126,7 +138,7 @@ impl Mover {
             motion: Vec3::ZERO,
             spin_travel: 0.0,
             size: Size::of(shape, Vec3::ZERO),
-            friction_scale: 1.0,
+            grip: Grip::default(),
             pose,
             rotation: Mat3::from_quat(pose.rotation),
             center: pose.position,
@@ -142,6 +154,7 @@ impl Mover {
             fat_until: f64::NEG_INFINITY,
 
             activity: Activity::Suspended,
+            skid_height: 0.0,
             allow_sleep: true,
             is_touching: false,
             still_seconds: 0.0,
@@ -161,11 +174,22 @@ impl Mover {
         self.inertia = if self.role == Role::Dynamic { Inertia::of(def) } else { Inertia::IMMOVABLE };
         self.size = Size::of(&def.shape, self.inertia.center);
         self.leaves = Leaves::of(&def.shape, self.inertia.center);
-        self.allow_sleep = def.allow_sleep;
+        (self.allow_sleep, self.skid_height) = (def.allow_sleep, def.skid_height);
+        self.renew_grip();
         let BodyDef { gravity_scale, buoyancy, linear_drag, angular_drag, .. } = *def;
         let constant = [def.constant_force, def.constant_torque];
         self.loads = Loads { gravity_scale, buoyancy, linear_drag, angular_drag, constant, ..self.loads };
         self.set_pose(self.pose);
+    }
+
+    /// Brings its grip up to date, and says whether it changed.
+    pub fn renew_grip(&mut self) -> bool {
+        let drive = self.drive.as_deref();
+        let grip = Grip {
+            skid_height: drive.map_or(0.0, |drive| drive.skid_height(self.size.radius)).max(self.skid_height),
+            is_slick: drive.is_some_and(Drive::rolls_freely),
+        };
+        std::mem::replace(&mut self.grip, grip) != grip
     }
 
     pub fn set_pose(&mut self, pose: Pose) {

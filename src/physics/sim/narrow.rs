@@ -7,7 +7,7 @@ use super::islands::Member;
 use super::mover::{Activity, Mover, Movers};
 use super::pairs::Pair;
 use super::{CHUNK, NONE, Simulation};
-use crate::collision::Tree;
+use crate::collision::{Skid, Tree};
 use crate::math::simd::prefetch;
 use crate::math::{Aabb, Pose};
 use crate::physics::WorldSettings;
@@ -99,6 +99,7 @@ pub(super) struct Encounter<'a> {
     /// The sums of their odometers: now, and as expected at the end of the tick.
     pub odometers: f64,
     pub reach: f64,
+    pub skid: Option<Skid>,
 }
 
 impl<'a> Side<'a> {
@@ -128,6 +129,7 @@ impl Simulation {
             movers: &self.movers,
             settings: &self.settings,
             tree: &self.broad.tree,
+            seconds: self.clock.tick_seconds,
         };
         let Findings { links, parted, work, disturbed, newsworthy, chunks } = &mut self.findings;
         let chunks = crew.chunks_with(&mut self.pairs.active_mut()[first..], CHUNK, chunks, |start, pairs, chunk| {
@@ -156,6 +158,7 @@ struct NarrowPhase<'a> {
     movers: &'a Movers,
     settings: &'a WorldSettings,
     tree: &'a Tree,
+    seconds: f32,
 }
 
 impl NarrowPhase<'_> {
@@ -228,6 +231,7 @@ impl NarrowPhase<'_> {
             spin_travel: b.map_or(a.spin_travel, |b| a.spin_travel + b.spin_travel).min(0.25 * radius),
             odometers: a.odometer + b.map_or(0.0, |b| b.odometer),
             reach,
+            skid: self.skid(a, b),
         };
         let (clearance, work) = chunk.gatherer.update(&encounter, pair);
         chunk.found.work.push((pair.bodies[0], work));
@@ -243,6 +247,18 @@ impl NarrowPhase<'_> {
             Some(b) if b.role == Role::Character => pair.invalidate(),
             _ => {}
         }
+    }
+
+    /// How `a` slides over the lips of `b`, if it does.
+    #[inline]
+    fn skid(&self, a: &Mover, b: Option<&Mover>) -> Option<Skid> {
+        if a.grip.skid_height == 0.0 || b.is_some_and(|b| b.role.yields()) {
+            return None;
+        }
+        let up = -self.settings.gravity.try_normalize()?;
+        let velocity = a.linear_velocity + a.acceleration.reject_from_normalized(up) * self.seconds;
+        let way = velocity * self.seconds - b.map_or(Vec3::ZERO, |b| b.motion);
+        Some(Skid { height: a.grip.skid_height, up, way })
     }
 
     #[inline]

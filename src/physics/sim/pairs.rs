@@ -124,6 +124,24 @@ impl Pairs {
         std::iter::successors(first, next).map(|end| end / 2)
     }
 
+    /// Makes the narrow phase look again at all of a body's pairs.
+    pub fn invalidate_all_of(&mut self, body: u32) {
+        self.for_each_of(body, Pair::invalidate);
+    }
+
+    pub fn for_each_of(&mut self, body: u32, mut visit: impl FnMut(&mut Pair)) {
+        let mut end = self.first_ends.get(body as usize).copied().unwrap_or(NONE);
+        while end != NONE {
+            let (id, side) = id_and_side(end);
+            visit(&mut self[id as u32]);
+            end = self.entries[id].next_ends[side];
+        }
+    }
+
+    pub fn invalidate_all(&mut self) {
+        self.all.iter_mut().for_each(Pair::invalidate);
+    }
+
     /// Adds a pair, unless it exists.
     pub fn insert(&mut self, bodies: [u32; 2], scene: &Scene, is_active: bool) {
         if !self.keys.insert(key(bodies)) {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::narrow::Encounter;
 use crate::physics::RestitutionRule;
 use crate::physics::scene::Role;
-use crate::physics::solver::{MAX_POINTS, Patch, PatchPoint};
+use crate::physics::solver::{MAX_POINTS, Patch, PatchPoint, Surface};
 
 /// Contacts are merged if their normals are within this angle, and if at their speed that is worth less than this.
 const MERGE_RADIANS: f32 = 0.05;
@@ -54,35 +54,42 @@ struct Group {
     /// The deepest of its contacts.
     leader: usize,
     size: usize,
-    /// Friction and restitution.
-    surface: [f32; 2],
+    surface: Surface,
 }
 
 impl Encounter<'_> {
-    /// The friction and restitution between two children, or nothing if either is a sensor.
+    /// Whether either of two children is a sensor.
     #[inline]
-    fn surface(&self, children: [u32; 2]) -> Option<[f32; 2]> {
+    pub fn senses(&self, children: [u32; 2]) -> bool {
+        self.sides[0].collider.part(children[0]).sensor || self.sides[1].collider.part(children[1]).sensor
+    }
+
+    /// The surface between two children, or nothing if either is a sensor.
+    #[inline]
+    fn surface(&self, children: [u32; 2]) -> Option<Surface> {
         let [a, b] = &self.sides;
-        if a.collider.part(children[0]).sensor || b.collider.part(children[1]).sensor {
+        if self.senses(children) {
             return None;
         }
         if b.collider.role == Role::Character {
-            return Some([0.0; 2]);
+            return Some(Surface::default());
         }
         let (first, second) = (a.collider.material_of(children[0]), b.collider.material_of(children[1]));
-        let scale =
-            a.mover.map_or(1.0, |mover| mover.friction_scale) * b.mover.map_or(1.0, |mover| mover.friction_scale);
         let restitution = match self.settings.restitution_rule {
             RestitutionRule::Max => first.restitution.max(second.restitution),
             RestitutionRule::Product => first.restitution * second.restitution,
         };
-        Some([(first.friction * second.friction * scale).sqrt(), restitution])
+        if self.sides.iter().any(|side| side.mover.is_some_and(|mover| mover.grip.is_slick)) {
+            return Some(Surface { restitution, ..Surface::default() });
+        }
+        let rolling_resistance = a.collider.rolling_resistance.max(b.collider.rolling_resistance);
+        Some(Surface { friction: (first.friction * second.friction).sqrt(), restitution, rolling_resistance })
     }
 
     #[inline]
-    fn patch(&self, leader: &Contact, [friction, restitution]: [f32; 2], points: &[PatchPoint]) -> Patch {
+    fn patch(&self, leader: &Contact, surface: Surface, points: &[PatchPoint]) -> Patch {
         let offset = (self.sides[1].center() - self.origin).as_vec3() - leader.lead;
-        let mut patch = Patch::new(leader.normal, offset, friction, restitution, points);
+        let mut patch = Patch::new(leader.normal, offset, surface, points);
         (patch.lead, patch.pieces, patch.on_face, patch.is_round) =
             (leader.lead, leader.pieces, leader.on_face, leader.is_round);
         patch

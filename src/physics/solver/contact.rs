@@ -3,6 +3,7 @@
 //! Every routine exists for two bodies and, at about half the cost, for one body on something still.
 
 use super::body::{Motion, Side, SolverBody};
+use super::rolling::Rolling;
 use super::softness::{MAX_PUSH_OUT_M_PER_S, SubStep};
 use super::{Bundle, Constraints, Edge, MAX_POINTS, NO_BODY, Pass, Patch};
 use crate::math::simd::{LANES, Lanes, Row, WideVec3};
@@ -51,6 +52,8 @@ pub(super) struct ContactBundle {
     pub bodies: [[u32; LANES]; 2],
     pub point_count: usize,
     pub bounces: bool,
+    /// Whether any lane has rolling resistance. If not, `rolling` is never read.
+    pub resists_rolling: bool,
     /// How many times a pass goes over the points.
     pub rounds: u8,
     pub patches: [(u32, u16); LANES],
@@ -59,6 +62,7 @@ pub(super) struct ContactBundle {
     pub friction: Friction,
     pub approach_speed: Row,
     pub points: [Point; MAX_POINTS],
+    pub rolling: Rolling,
 }
 
 /// The velocities or travels of both sides. With one body, `b` is never read and costs nothing.
@@ -109,7 +113,7 @@ impl<F: Lanes, const TWO: bool> Both<F, TWO> {
     }
 
     #[inline(always)]
-    fn turn_apart(&mut self, levers: &Levers, impulse: F) {
+    pub fn turn_apart(&mut self, levers: &Levers, impulse: F) {
         self.a.angular = self.a.angular - levers.a.load() * impulse;
         if TWO {
             self.b.angular = self.b.angular + levers.b.load() * impulse;
@@ -183,6 +187,9 @@ impl ContactBundle {
         if self.point_count > 1 {
             both.turn_apart(&friction.twist_levers, F::load(&friction.twist_impulse));
         }
+        if self.resists_rolling {
+            self.rolling.warm_start(&mut both);
+        }
         let sliding = friction.tangents[0].load() * first + friction.tangents[1].load() * second;
         both.push_apart(&self.inverse_masses, self.normal.load() * total + sliding);
         both
@@ -244,6 +251,9 @@ impl ContactBundle {
         for point in &self.points[..self.point_count] {
             load = load + F::load(&point.impulse);
             leverage = leverage + F::load(&point.impulse) * F::load(&point.distance);
+        }
+        if self.resists_rolling {
+            self.rolling.solve(&mut both, load);
         }
         let friction = &mut self.friction;
         let coefficient = F::load(&friction.coefficient);

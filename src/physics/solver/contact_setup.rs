@@ -116,6 +116,10 @@ impl ContactBundle {
             let spoke = WideVec3::new(arms_xy[index], arms_xy[MAX_POINTS + index], arms_z[index]) - center;
             point.distance = spoke.dot(spoke).sqrt().row();
         }
+        self.resists_rolling = F::zero().lt(arms_z[MAX_POINTS + 1]).bits() != 0;
+        if self.resists_rolling {
+            self.rolling.resistance = arms_z[MAX_POINTS + 1].row();
+        }
         self.prepare_friction(&leverage, inverse_mass, center, &patches, step);
     }
 
@@ -141,13 +145,22 @@ impl ContactBundle {
         let scale = (xx * yy - xy * xy).recip_or_zero();
         friction.mass = [(yy * scale).row(), (xx * scale).row(), (-xy * scale).row()];
 
-        let [x, y, z, twist, ..] = F::transpose(eight!(|lane| patches[lane].friction_state.load::<F>()));
+        let [x, y, z, twist, _, _, roll_x, roll_y] =
+            F::transpose(eight!(|lane| patches[lane].friction_state.load::<F>()));
         let impulse = WideVec3::new(x, y, z) * F::splat(step.seconds);
         friction.impulses = [impulse.dot(first).row(), impulse.dot(second).row()];
         friction.twist_impulse = F::zero().row();
         if self.point_count > 1 {
             friction.twist_mass = leverage.of_torques(normal, normal, &mut friction.twist_levers).recip_or_zero().row();
             friction.twist_impulse = (twist * F::splat(step.seconds)).row();
+        }
+        if self.resists_rolling {
+            let rolling = &mut self.rolling;
+            let xx = leverage.of_torques(first, first, &mut rolling.levers[0]);
+            let yy = leverage.of_torques(second, second, &mut rolling.levers[1]);
+            rolling.mass = xx.max(yy).recip_or_zero().row();
+            let seconds = F::zero().lt(F::load(&rolling.resistance)) & F::splat(step.seconds);
+            rolling.impulses = [(roll_x * seconds).row(), (roll_y * seconds).row()];
         }
     }
 
@@ -166,7 +179,11 @@ impl ContactBundle {
         let force = friction.tangents[0].load() * (F::load(&friction.impulses[0]) * rate)
             + friction.tangents[1].load() * (F::load(&friction.impulses[1]) * rate);
         let (twist, approach) = (F::load(&friction.twist_impulse) * rate, F::load(&self.approach_speed));
-        let rows = F::transpose([force.x, force.y, force.z, twist, approach, peak, F::zero(), F::zero()]);
+        let [roll_x, roll_y] = match &self.rolling.impulses {
+            [x, y] if self.resists_rolling => [F::load(x) * rate, F::load(y) * rate],
+            _ => [F::zero(); 2],
+        };
+        let rows = F::transpose([force.x, force.y, force.z, twist, approach, peak, roll_x, roll_y]);
         let _ = eight!(|lane| patches[lane].friction_state.store(rows[lane]));
     }
 }

@@ -16,6 +16,7 @@ mod contact_setup;
 mod districts;
 mod patch;
 mod pin;
+mod rolling;
 mod softness;
 
 use glam::Vec3;
@@ -25,7 +26,7 @@ pub(crate) use self::body::SolverBody;
 use self::bundles::{Bundle, Constraints, Context, Pass, Workload};
 pub(crate) use self::coloring::{Edge, NO_BODY};
 use self::districts::{District, Districts, cuts_for};
-pub(crate) use self::patch::{MAX_POINTS, Patch, PatchPoint};
+pub(crate) use self::patch::{MAX_POINTS, Patch, PatchPoint, Surface};
 pub(crate) use self::pin::Pin;
 use self::softness::SubStep;
 use super::pool::Crew;

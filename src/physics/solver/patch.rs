@@ -5,12 +5,23 @@ use glam::Vec3;
 use crate::math::simd::{Row, SharedRow, prefetch};
 
 pub(crate) const MAX_POINTS: usize = 4;
+/// The slots of the friction state that the next tick starts from.
+const CARRIED_FRICTION: [usize; 6] = [0, 1, 2, 3, 6, 7];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PatchPoint {
     /// On the first body, from its centre of mass, in world axes.
     pub arm: Vec3,
     pub separation: f32,
+}
+
+/// What two materials come to where they meet.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Surface {
+    pub friction: f32,
+    pub restitution: f32,
+    /// In metres.
+    pub rolling_resistance: f32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -20,11 +31,11 @@ pub(crate) struct Patch {
     pub(super) surface: Row,
     /// The arms' x, then their y.
     pub(super) arms_xy: Row,
-    /// The arms' z, then the number of points.
+    /// The arms' z, the number of points, and the rolling resistance.
     pub(super) arms_z: Row,
     /// The separations, then the normal forces. Forces and not impulses, so that the sub-step may change.
     pub(super) normal_state: SharedRow,
-    /// The friction force, the twisting torque, the approach speed, and the greatest impulse of the tick.
+    /// The friction force, the twisting torque, the approach speed, the tick's greatest impulse, and the rolling torque.
     pub(super) friction_state: SharedRow,
     /// How far the first body had yet to go, relative to the second, when these points were predicted.
     pub lead: Vec3,
@@ -39,10 +50,11 @@ pub(crate) struct Patch {
 impl Patch {
     /// `offset` leads from the first centre of mass to the second.
     #[inline]
-    pub fn new(normal: Vec3, offset: Vec3, friction: f32, restitution: f32, points: &[PatchPoint]) -> Self {
+    pub fn new(normal: Vec3, offset: Vec3, surface: Surface, points: &[PatchPoint]) -> Self {
+        let Surface { friction, restitution, rolling_resistance } = surface;
         let mut patch = Self { count: points.len() as u8, ..Self::default() };
         patch.surface = Row([normal.x, normal.y, normal.z, offset.x, offset.y, offset.z, friction, restitution]);
-        patch.arms_z.0[MAX_POINTS] = points.len() as f32;
+        (patch.arms_z.0[MAX_POINTS], patch.arms_z.0[MAX_POINTS + 1]) = (points.len() as f32, rolling_resistance);
         for (index, point) in points.iter().enumerate().take(MAX_POINTS) {
             (patch.arms_xy.0[index], patch.arms_xy.0[MAX_POINTS + index], patch.arms_z.0[index]) = point.arm.into();
             patch.normal_state.get_mut()[index] = point.separation;
@@ -98,6 +110,19 @@ impl Patch {
         self.normal_state.get()[MAX_POINTS..].iter().any(|&force| force > 0.0)
     }
 
+    /// The sum of its normal forces.
+    pub fn load(&self) -> f32 {
+        self.normal_state.get()[MAX_POINTS..].iter().sum()
+    }
+
+    /// Makes the solver start it from no load.
+    pub fn unload(&mut self) {
+        self.normal_state.get_mut()[MAX_POINTS..].fill(0.0);
+        for slot in CARRIED_FRICTION {
+            self.friction_state.get_mut()[slot] = 0.0;
+        }
+    }
+
     /// Takes on the load of an earlier patch. Each point's force goes to the nearest point, so none is lost.
     #[inline]
     pub fn inherit(&mut self, earlier: &Self) {
@@ -110,6 +135,8 @@ impl Patch {
             }
             self.normal_state.get_mut()[MAX_POINTS + nearest] += force;
         }
-        self.friction_state.get_mut().iter_mut().zip(&friction[..4]).for_each(|(sum, force)| *sum += force);
+        for slot in CARRIED_FRICTION {
+            self.friction_state.get_mut()[slot] += friction[slot];
+        }
     }
 }

@@ -36,6 +36,13 @@ impl World {
         self.place(body, |_| pose, BodyEdit::Glide)
     }
 
+    /// As [`World::glide_to`], but what the body carries or pushes is left with no speed from it, so nothing is thrown.
+    ///
+    /// It is a teleport if the surface goes more than 0.5 m in one step: where things touch it, or anywhere if none does.
+    pub fn carry_to(&self, body: BodyId, pose: Pose) -> Result<()> {
+        self.place(body, |_| pose, BodyEdit::Carry)
+    }
+
     /// Sets the velocity of the centre of mass. A static body refuses any but zero.
     pub fn set_linear_velocity(&self, body: BodyId, velocity: Vec3) -> Result<()> {
         let edit = BodyEdit::LinearVelocity(velocity).validated()?;
