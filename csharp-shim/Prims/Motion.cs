@@ -2,9 +2,6 @@ using OpenSim.Framework;
 
 namespace OpenSim.Region.PhysicsModule.Heft;
 
-/// <summary>How far a physical object is with waiting for its geometry.</summary>
-enum Wait : byte { NotBegun, Waiting, Over }
-
 /// <summary>All that only a physical prim needs, kept apart so that static ones stay small.</summary>
 sealed class Motion
 {
@@ -25,13 +22,15 @@ sealed class Motion
     /// <summary>Whether it is frozen beyond the region's bounds, and whether the host is handing it on.</summary>
     public bool IsOutside, IsCrossing;
 
-    public Wait Wait;
-
     /// <summary>For a child: its root, its place in the root's list, and its pose in the root's frame.</summary>
     public PrimActor? Root;
     public int Index;
     public Vector3 Offset;
     public Quaternion Turn;
+
+    /// <summary>The same for its shape, which stays put while a vehicle's script animates the prim.</summary>
+    public Vector3 ShapeOffset;
+    public Quaternion ShapeTurn;
 
     public List<PrimActor>? Children;
 

@@ -20,8 +20,6 @@ enum Dirty : ushort
     Targets = 512,
     Vehicle = 1024,
     Joints = 2048,
-    /// <summary>The change of pose is too large to pass for a frame of smooth motion.</summary>
-    Jump = 4096,
     Pose = Position | Rotation,
 }
 
@@ -32,8 +30,6 @@ unsafe partial class PrimActor
     Dirty dirty;
     /// <summary>What the body is in the library now.</summary>
     bool isDynamic, isSuspended;
-    /// <summary>The frame in which a static prim was last moved.</summary>
-    int lastMoved = -1;
 
     internal override HeftBody Body => (WeldedTo ?? this).body;
 
@@ -61,6 +57,7 @@ unsafe partial class PrimActor
 
     internal override void OnSettingsChanged()
     {
+        if (isDynamic && CanRoll) Mark(Dirty.Properties);
         if (isDynamic && Motion.Vehicle != null) FlushVehicle(isNewBody: true);
     }
 
@@ -73,7 +70,7 @@ unsafe partial class PrimActor
             return;
         }
         Dirty changes = dirty;
-        bool dynamic = isPhysical && !isBuilding && !WaitsForGeometry();
+        bool dynamic = isPhysical && !isBuilding;
         bool suspended = isPhysical && (isSelected || Motion.IsOutside || Motion.IsCrossing);
         FlushBody(dynamic, suspended);
         FlushJoints(changes, dynamic, suspended);
@@ -98,12 +95,7 @@ unsafe partial class PrimActor
     void FlushState(Dirty changes, bool suspended)
     {
         HeftWorld world = Scene.World;
-        var pose = HeftPose.Of(position, rotation);
-        if ((changes & Dirty.Pose) != 0)
-        {
-            Check(Glides(changes) ? heft_body_glide_to(world, body, &pose) : heft_body_set_pose(world, body, &pose));
-            lastMoved = (int)Scene.FrameNumber;
-        }
+        if ((changes & Dirty.Pose) != 0) Check(SendPose(HeftPose.Of(position, rotation)));
         if (isDynamic && (changes & Dirty.Velocity) != 0)
             Check(heft_body_set_linear_velocity(world, body, Motion.Velocity));
         if (isDynamic && (changes & Dirty.Spin) != 0) Check(heft_body_set_angular_velocity(world, body, Motion.Spin));
@@ -111,14 +103,15 @@ unsafe partial class PrimActor
     }
 
     /// <summary>
-    /// Whether a move pushes and carries things. That suits lifts and platforms. A door that snaps open, or a prim
-    /// dragged in the editor, would fling them.
+    /// A keyframed prim has a true velocity. One that a script puts somewhere carries its riders and throws nothing,
+    /// and one that is dragged in the editor disturbs nothing.
     /// </summary>
-    bool Glides(Dirty changes)
+    int SendPose(HeftPose pose)
     {
-        if (isPhysical || isSelected) return false;
-        bool keepsMoving = lastMoved >= 0 && (int)Scene.FrameNumber - lastMoved == 1;
-        return (changes & Dirty.Jump) == 0 || keepsMoving || HostPart?.ParentGroup?.RootPart?.KeyframeMotion != null;
+        if (isPhysical || isSelected) return heft_body_set_pose(Scene.World, body, &pose);
+        return HostPart?.ParentGroup?.RootPart?.KeyframeMotion != null
+            ? heft_body_glide_to(Scene.World, body, &pose)
+            : heft_body_carry_to(Scene.World, body, &pose);
     }
 
     void FlushImpulses()
@@ -134,27 +127,6 @@ unsafe partial class PrimActor
         HeftVec3 spin = own.Spin;
         heft_body_get_angular_velocity(Scene.World, body, &spin);
         (own.Spin, own.AngularImpulse) = (spin, Vector3.Zero);
-    }
-
-    /// <summary>
-    /// A new physical object stays static for a while if its geometry is on the way: under a stand-in, a cup would
-    /// throw out its ball.
-    /// </summary>
-    bool WaitsForGeometry()
-    {
-        if (Motion.Wait == Wait.Over) return false;
-        bool isReady = Scene.Forms.Get(form, solid: true, this).IsFinal;
-        foreach (PrimActor child in Children) isReady &= Scene.Forms.Get(child.form, solid: true, child).IsFinal;
-        if (!isReady && Motion.Wait == Wait.NotBegun) Scene.Hold(this);
-        Motion.Wait = isReady ? Wait.Over : Wait.Waiting;
-        return !isReady;
-    }
-
-    internal void StopWaiting()
-    {
-        if (Motion.Wait != Wait.Waiting) return;
-        Motion.Wait = Wait.Over;
-        Mark(Dirty.Mode);
     }
 
     /// <summary>Creates the body, or replaces its description.</summary>
@@ -182,10 +154,16 @@ unsafe partial class PrimActor
         (def.linear_velocity, def.angular_velocity) = (own.Velocity, own.Spin);
         (def.gravity_scale, def.buoyancy, def.locked_axes) = (root.gravityScale, root.buoyancy, own.LockedAxes);
         (def.constant_force, def.constant_torque) = (own.Force, own.Torque);
+        def.rolling_resistance = CanRoll ? Scene.Settings.RollingResistance.Value : 0;
         def.allow_sleep = root.Motion.Joints?.NeverSleeps == true ? 0 : 1u;
         if (own.Inertia is { } inertia) (def.mass_source, def.mass) = (HEFT_MASS_EXACT, TensorOf(inertia));
         else (def.mass_source, def.mass.mass) = (HEFT_MASS_TOTAL, BodyMass);
     }
+
+    bool IsRound => form.Key.Kind is FormKind.Sphere or FormKind.Cylinder;
+
+    /// <summary>What has only corners would pay for rolling resistance and gain nothing.</summary>
+    bool CanRoll => IsRound || Motion.Children?.Exists(child => child.IsRound) == true;
 
     HeftMaterial MaterialAt(float shapeDensity) => new()
     {
@@ -195,7 +173,15 @@ unsafe partial class PrimActor
     };
 
     /// <summary>This prim's own shape, or a null one if it has none yet.</summary>
-    HeftShape ShapeFor(bool dynamic) => Scene.Forms.AtSize(Scene.Forms.Get(form, dynamic, this), form.Key.Evened(size));
+    HeftShape ShapeFor(bool dynamic)
+    {
+        Form.Variant variant = Scene.Forms.Get(form, dynamic, this);
+        // While the pieces are cut its triangles stand in, since under a hull a cup would throw out its ball. While its
+        // asset is fetched its box does, as on ubODE.
+        if (dynamic && !variant.IsFinal)
+            variant = form.Surface.IsUsable ? form.Surface : variant.IsUsable ? variant : Scene.Forms.Box;
+        return Scene.Forms.AtSize(variant, form.Key.Evened(size));
+    }
 
     void SendLinkset(HeftBodyDef* def)
     {
@@ -211,7 +197,7 @@ unsafe partial class PrimActor
 
         Add(this, Vector3.Zero, Quaternion.Identity);
         foreach (PrimActor child in Children)
-            if (child.WeldedTo != null) Add(child, child.Motion.Offset, child.Motion.Turn);
+            if (child.WeldedTo != null) Add(child, child.Motion.ShapeOffset, child.Motion.ShapeTurn);
         HeftShape compound = count == 0 ? default : Shapes.Compound(children.AsSpan(0, count));
         fixed (HeftPart* first = parts)
         {

@@ -57,6 +57,7 @@ unsafe partial class PrimActor
     {
         Quaternion back = Quaternion.Conjugate(root.rotation);
         (Motion.Offset, Motion.Turn) = ((position - root.position) * back, Quaternion.Normalize(back * rotation));
+        (Motion.ShapeOffset, Motion.ShapeTurn) = (Motion.Offset, Motion.Turn);
     }
 
     void Unlink()
@@ -93,6 +94,12 @@ unsafe partial class PrimActor
             if (child.WeldedTo == null) child.HaltLinkset();
     }
 
+    /// <summary>
+    /// Whether it is a vehicle that is not being edited. Scripts spin and steer its wheels for show, and as on ubODE
+    /// that must not make it hop.
+    /// </summary>
+    bool IsUnderWay => isDynamic && Motion.Vehicle != null && !isSelected && !isBuilding;
+
     /// <summary>Takes a child's new world position or rotation as a change of its place in the linkset.</summary>
     /// <returns>False if this is no child.</returns>
     bool MoveChild(Vector3? to, Quaternion? turned)
@@ -114,6 +121,8 @@ unsafe partial class PrimActor
                 && new Vector3(change.X, change.Y, change.Z).ApproxZero(SameTurn);
             if (isSame || !Sane.IsFinite(newOffset)) return true;
             (Motion.Offset, Motion.Turn) = (newOffset, newTurn);
+            if (WeldedTo is { IsUnderWay: true }) return true;
+            (Motion.ShapeOffset, Motion.ShapeTurn) = (newOffset, newTurn);
             if (WeldedTo == null) FollowRoot();
             else Mark(Dirty.Shape);
             return true;

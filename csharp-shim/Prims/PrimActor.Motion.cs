@@ -11,10 +11,6 @@ partial class PrimActor
     const float MaxPush = 1e12f;
     /// <summary>How far past a border a leaving object is reported, and how far inside one that stays is put.</summary>
     const float MinOverhang = 0.1f, MaxOverhang = 2, Setback = 0.5f;
-    /// <summary>
-    /// The largest single move that counts as smooth: half a metre, or 15 degrees as the cosine of its half.
-    /// </summary>
-    const float SmoothMove = 0.5f, SmoothTurnCosine = 0.99144f;
 
     /// <summary>Stale for a child that is welded to its root.</summary>
     Vector3 position;
@@ -35,7 +31,6 @@ partial class PrimActor
             lock (Scene.Gate)
             {
                 if (value.Equals(position) && !IsBeingStepped) return;
-                if (Vector3.DistanceSquared(value, position) > SmoothMove * SmoothMove) Mark(Dirty.Jump);
                 position = value;
                 Mark(Dirty.Position);
                 if (motion is { IsOutside: true } && IsInBounds(value)) Restart();
@@ -53,7 +48,6 @@ partial class PrimActor
             lock (Scene.Gate)
             {
                 if (unit!.Value.Equals(rotation) && !IsBeingStepped) return;
-                if (MathF.Abs(Quaternion.Dot(unit.Value, rotation)) < SmoothTurnCosine) Mark(Dirty.Jump);
                 rotation = unit.Value;
                 Mark(Dirty.Rotation);
             }

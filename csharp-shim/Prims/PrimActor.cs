@@ -120,7 +120,7 @@ sealed partial class PrimActor : HeftActor
         if (value == isPhysical) return;
         // Getters that see a physical prim rely on its motion being there.
         Motion.Halt();
-        (Motion.IsOutside, Motion.Wait, isPhysical) = (false, Wait.NotBegun, value);
+        (Motion.IsOutside, isPhysical) = (false, value);
         if (!TracksTouches) TrackTouches();
         Mark(Dirty.Shape | Dirty.Velocity | Dirty.Spin);
     }
@@ -155,13 +155,16 @@ sealed partial class PrimActor : HeftActor
                 isSelected = value;
                 if (!isPhysical || Root != null) return;
                 if (value) HaltLinkset();
+                if (value) StopVehicle();
                 Mark(Dirty.Mode);
             }
             if (value) RequestPhysicsterseUpdate();
         }
     }
 
-    public override void SetMaterial(int material) => (Friction, Restitution) = SurfaceOf(material);
+    /// <summary>The host also calls this for an actor that it has made anew, whatever a script had set since.</summary>
+    public override void SetMaterial(int material) => (Friction, Restitution) =
+        HostPart is { } part && part.Material == material ? (part.Friction, part.Restitution) : SurfaceOf(material);
 
     static (float Friction, float Restitution) SurfaceOf(int material)
     {

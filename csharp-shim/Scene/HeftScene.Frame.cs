@@ -7,22 +7,17 @@ unsafe partial class HeftScene
 {
     static readonly TimeSpan LongestWaitForShapes = TimeSpan.FromSeconds(10);
     const float LongestFrameSeconds = 1;
-    /// <summary>How long a new physical object is held still for its geometry: about five seconds.</summary>
-    const int PatienceFrames = 55;
     /// <summary>A world that keeps failing is rebuilt less and less often, down to once in this many frames.</summary>
     const int LongestPauseFrames = 110;
 
     readonly List<PrimActor> moved = [], outOfBounds = [];
     readonly List<Touches> touched = [];
-    readonly Queue<(PrimActor Prim, long Frame)> held = [];
     volatile bool isStepping;
     long frameNumber, lastFailure = int.MinValue, resumeFrame;
     int pauseFrames;
     float dilation = 1;
 
     internal bool IsStepping => isStepping;
-
-    internal long FrameNumber => frameNumber;
 
     internal bool IsStarting { get; private set; }
 
@@ -65,7 +60,6 @@ unsafe partial class HeftScene
         lock (Gate)
         {
             if (IsDisposed || isStepping || ++frameNumber < resumeFrame) return 0;
-            while (held.TryPeek(out var first) && first.Frame <= frameNumber) held.Dequeue().Prim.StopWaiting();
             Flush();
             isStepping = true;
         }
@@ -88,9 +82,6 @@ unsafe partial class HeftScene
         dilation = frame.time_dilation * MathF.Min(1, timeStep / seconds);
         return frame.time_dilation;
     }
-
-    /// <summary>Has the prim told when it has waited long enough for its geometry.</summary>
-    internal void Hold(PrimActor prim) => held.Enqueue((prim, frameNumber + PatienceFrames));
 
     void Read(in HeftFrame frame)
     {

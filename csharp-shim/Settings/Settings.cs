@@ -16,6 +16,8 @@ sealed class Settings
     public readonly NumberSetting MaxSpin = new("MaxSpin", 128, 1, 1000, "Fastest that an object turns, in rad/s");
     public readonly NumberSetting TerrainFriction = new("TerrainFriction", 0.3f, 0, 255, "Friction of the land");
     public readonly NumberSetting TerrainRestitution = new("TerrainRestitution", 0.001f, 0, 1, "Bounce of the land");
+    public readonly NumberSetting RollingResistance =
+        new("RollingResistance", 0.0004f, 0, 1, "Coefficient of rolling friction of balls and cylinders, in m");
     public readonly SwitchSetting AllowSleep = new("AllowSleep", true, "Whether objects at rest stop costing time");
     public readonly CountSetting WorkBudget = new("WorkBudget", 500_000, 0, 2_000_000_000,
         "Work in a tick beyond which the costliest objects are slowed; 0 for no limit");
@@ -51,7 +53,8 @@ sealed class Settings
 
     public Settings() => All =
     [
-        Gravity, LinearDrag, AngularDrag, MaxSpeed, MaxSpin, TerrainFriction, TerrainRestitution, AllowSleep,
+        Gravity, LinearDrag, AngularDrag, MaxSpeed, MaxSpin, TerrainFriction, TerrainRestitution, RollingResistance,
+        AllowSleep,
         WorkBudget, Threads, WalkSpeed, RunSpeed, FlySpeed, JumpSpeed, StepHeight, SlopeLimit, AttachmentForces,
         Content, VehicleModel, ReportedEngineType,
     ];

@@ -35,9 +35,21 @@ static class Scripts
         region.Run(1);
         door.Position = At(3, 20, 1);
         region.Run(3, () => platform.Position += new Vector3(Frame, 0, 0));
-        // Friction of 0.6 brings the load to 1 m/s within 8.5 cm, and the last move is yet to be simulated.
-        Expect.Near(load.Position.X, platform.Position.X - Frame - 0.085, 0.02);
+        region.Run(1);
+        Expect.Near(load.Position.X, platform.Position.X, 0.005);
         Expect.Near(bystander.Position.X, 129.5, 0.001);
+    }
+
+    public static void AVehiclesWheelTurnsForShowOnly()
+    {
+        using var region = new Region();
+        PhysicsActor car = region.AddCube(At(0, 0, 0.5f)), wheel = region.AddCube(At(2, 0, 0.5f));
+        wheel.link(car);
+        car.VehicleType = (int)Vehicle.TYPE_CAR;
+        region.Run(1);
+        wheel.Orientation = Quaternion.CreateFromEulers(0, MathF.PI / 4, 0);
+        region.Run(1, () => Expect.Near(wheel.Position.Z, Ground + 0.5, 0.002));
+        Expect.Near(wheel.Orientation.Y, MathF.Sin(MathF.PI / 8), 0.002);
     }
 
     public static void AFloatingPrimStopsAtTheWater()
