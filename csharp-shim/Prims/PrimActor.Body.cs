@@ -57,6 +57,7 @@ unsafe partial class PrimActor
 
     internal override void OnSettingsChanged()
     {
+        Reshape(shape, size, shapeType);
         if (isDynamic && CanRoll) Mark(Dirty.Properties);
         if (isDynamic && Motion.Vehicle != null) FlushVehicle(isNewBody: true);
     }
