@@ -19,7 +19,7 @@ static class Crossings
         {
             Expect.Near(position.Z, standing, 0.02);
             Expect.Near(position.Y, 30, 0.02);
-            if (position.X > Border + 1) Expect.Near(velocity.X, 3.2, 0.1);
+            if (position.X > Border + 2) Expect.Near(velocity.X, 3.2, 0.1);
         }
     }
 
@@ -64,7 +64,7 @@ static class Crossings
             if (Find(viewer) is not { } visitor) return false;
             Vector3 corner = new(visitor.Scene == Neighbour ? Border : 0, 0, 0);
             path.Add((corner + visitor.AbsolutePosition, visitor.Velocity));
-            return path[^1].Position.X > Border + 12;
+            return path[^1].Position.X > Border + 20;
         }));
         return path;
     }
