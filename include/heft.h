@@ -62,7 +62,7 @@
 #define HEFT_ABI_MAJOR 1
 
 // Grows when calls or fields are added.
-#define HEFT_ABI_MINOR 0
+#define HEFT_ABI_MINOR 1
 
 // The most rays in one batch.
 #define HEFT_MAX_WORLD_RAYS 1048576
@@ -758,7 +758,7 @@ typedef uint32_t HeftLogLevel;
 // Receives a UTF-8 message that lasts for the call. It may run on any thread and may call Heft, but must not throw.
 typedef void (*HeftLogCallback)(HeftLogLevel level, const char *message, void *context);
 
-// Which of a mesh asset's shapes to build.
+// Which of a mesh asset's shapes to build: one of the first three values, with any of the flags after them added.
 typedef uint32_t HeftMeshAssetUse;
 // For a static body: the physics mesh, else the hull list, else the bounding hull.
 #define HEFT_MESH_ASSET_SURFACE 0
@@ -766,6 +766,12 @@ typedef uint32_t HeftMeshAssetUse;
 #define HEFT_MESH_ASSET_SOLID 1
 // The bounding hull.
 #define HEFT_MESH_ASSET_CONVEX 2
+// Flag: without a physics mesh, the medium level of detail stands in for it, or else the high one.
+#define HEFT_MESH_ASSET_OR_VISUAL 256
+// Flag: the prim is mirrored, so viewers draw its mesh with all three axes negated.
+#define HEFT_MESH_ASSET_MIRRORED 512
+// Flag: the prim is inside out, which makes a shell of a closed mesh.
+#define HEFT_MESH_ASSET_INVERTED 1024
 
 // What a query of a world may find. Queries take null for the defaults.
 typedef struct HeftQueryFilter {

@@ -44,6 +44,9 @@ sealed class Form(FormKey key)
         /// </summary>
         public bool IsFinal;
 
+        /// <summary>How often its asset has failed to come. Unless that is zero, it will be asked for again.</summary>
+        public int FailedFetches;
+
         /// <summary>The prims to rebuild when the shape changes.</summary>
         public HashSet<PrimActor>? Waiting;
 

@@ -6,21 +6,33 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 enum FormKind : byte { Box, Sphere, Cylinder, Extruded, Sculpt, MeshAsset }
 
 /// <summary>All that decides a prim's geometry but its size, by value: the host edits its own shape in place.</summary>
+/// <remarks>A mesh that <c>IsVisual</c> takes what viewers draw if it has no physics mesh.</remarks>
 readonly record struct FormKey(
-    FormKind Kind, bool IsHull = false, Extrusion Extrusion = default, UUID Asset = default, byte SculptType = 0)
+    FormKind Kind, bool IsHull = false, Extrusion Extrusion = default, UUID Asset = default, byte SculptType = 0,
+    bool IsVisual = false)
 {
+    public bool IsMirrored => (SculptType & (int)OpenMetaverse.SculptType.Mirror) != 0;
+
+    public bool IsInverted => (SculptType & (int)OpenMetaverse.SculptType.Invert) != 0;
+
     public bool IsFromAsset => Kind is FormKind.Sculpt or FormKind.MeshAsset;
 
     /// <summary>Whether one shape serves for static and for physical prims.</summary>
     public bool IsConvex => IsHull || Kind <= FormKind.Cylinder;
 
-    public static FormKey Of(PrimitiveBaseShape shape, Vector3 size, byte shapeType, Settings settings)
+    public static FormKey Of(PrimitiveBaseShape shape, Vector3 size, byte shapeType, Settings settings) =>
+        Of(shape, size, shapeType, settings, asBulletSim: settings.Content.Value == "BulletSim");
+
+    /// <summary>BulletSim ignores the convex shape type, and falls back to a mesh's visual levels of detail.</summary>
+    public static FormKey Of(
+        PrimitiveBaseShape shape, Vector3 size, byte shapeType, Settings settings, bool asBulletSim)
     {
-        bool wantsHull = shapeType == (byte)PhysShapeType.convex;
+        bool wantsHull = shapeType == (byte)PhysShapeType.convex && !asBulletSim;
         if (shape.SculptEntry)
         {
             return (shape.SculptType & 7) == (int)OpenMetaverse.SculptType.Mesh
-                ? new(FormKind.MeshAsset, wantsHull, Asset: shape.SculptTexture)
+                ? new(FormKind.MeshAsset, wantsHull, Asset: shape.SculptTexture, SculptType: shape.SculptType,
+                    IsVisual: asBulletSim)
                 : new(FormKind.Sculpt, wantsHull && settings.ConvexSculpts, Asset: shape.SculptTexture,
                     SculptType: shape.SculptType);
         }

@@ -12,6 +12,8 @@ sealed class FormLibrary(HeftScene scene)
     const int MaxIdleForms = 256;
     /// <summary>Bodies keep their shapes alive, so this limits only how far back equal ones are noticed.</summary>
     const int MaxSizedShapes = 8192;
+    /// <summary>The pause before a failed fetch is tried again doubles from about 5 s to about 10 minutes.</summary>
+    const int FirstPauseFrames = 55, MostDoublings = 7;
 
     static readonly TaskFactory workers = new(
         new ConcurrentExclusiveSchedulerPair(TaskScheduler.Default, Math.Max(1, Environment.ProcessorCount / 2))
@@ -21,7 +23,9 @@ sealed class FormLibrary(HeftScene scene)
     readonly LinkedList<Form> idle = [];
     readonly Dictionary<SizedKey, HeftShape> sized = [];
     readonly HashSet<UUID> reportedAssets = [];
+    readonly PriorityQueue<(Form Form, Form.Variant Variant), long> retriesByFrame = new();
     Form? box;
+    long frame;
 
     readonly record struct SizedKey(ulong Unit, float X, float Y, float Z);
 
@@ -64,10 +68,21 @@ sealed class FormLibrary(HeftScene scene)
     public Form.Variant Get(Form form, bool solid, PrimActor user)
     {
         Form.Variant variant = solid ? form.Solid : form.Surface;
-        if (variant.IsFinal) return variant;
+        if (variant is { IsFinal: true, FailedFetches: 0 }) return variant;
         (variant.Waiting ??= []).Add(user);
         if (!variant.IsRequested) Request(form, variant, user);
         return variant;
+    }
+
+    /// <summary>Once a frame, asks again for the assets whose pause is over.</summary>
+    public void RetryFetches()
+    {
+        frame++;
+        while (retriesByFrame.TryPeek(out _, out long due) && due <= frame)
+        {
+            var (form, variant) = retriesByFrame.Dequeue();
+            if (!form.IsDiscarded) Request(form, variant, variant.Waiting?.FirstOrDefault());
+        }
     }
 
     /// <summary>The shape at a size, or a null one. The handle lasts until <see cref="Trim"/>.</summary>
@@ -104,7 +119,7 @@ sealed class FormLibrary(HeftScene scene)
         form.Discard();
     }
 
-    void Request(Form form, Form.Variant variant, PrimActor user)
+    void Request(Form form, Form.Variant variant, PrimActor? user)
     {
         variant.IsRequested = true;
         Pending++;
@@ -145,11 +160,20 @@ sealed class FormLibrary(HeftScene scene)
         }
         lock (scene.Gate)
         {
+            bool hasFailed = form.Key.IsFromAsset && asset is not { Length: > 0 };
+            bool isNews = !hasFailed || !variant.IsFinal;
             variant.IsFinal = true;
-            Publish(form, variant, shape);
-            variant.Waiting = null;
+            if (isNews) Publish(form, variant, shape);
+            if (hasFailed) PlanRetry(form, variant);
+            else (variant.Waiting, variant.FailedFetches) = (null, 0);
             if (--Pending == 0 && scene.IsStarting) Monitor.PulseAll(scene.Gate);
         }
+    }
+
+    void PlanRetry(Form form, Form.Variant variant)
+    {
+        int pause = FirstPauseFrames << Math.Min(variant.FailedFetches++, MostDoublings);
+        retriesByFrame.Enqueue((form, variant), frame + pause);
     }
 
     void Publish(Form form, Form.Variant variant, HeftShape shape)

@@ -24,7 +24,7 @@ static unsafe class Mesher
         FormKind.Box or FormKind.Sphere or FormKind.Cylinder => Shapes.Unit(key.Kind),
         FormKind.Extruded => Triangulate(key.Extrusion.ToShape(), build),
         _ when asset is not { Length: > 0 } => throw new InvalidDataException("the asset is missing"),
-        FormKind.MeshAsset => Shapes.FromMeshAsset(asset, build),
+        FormKind.MeshAsset => Shapes.FromMeshAsset(asset, build, key),
         _ when asset.Length > MaxSculptBytes => throw new InvalidDataException("the sculpt map is too large"),
         _ => Triangulate(new PrimitiveBaseShape
         {

@@ -28,7 +28,7 @@ static unsafe class Shapes
         return Made(status, &shape);
     }
 
-    public static HeftShape FromMeshAsset(byte[] asset, Build build)
+    public static HeftShape FromMeshAsset(byte[] asset, Build build, in FormKey key)
     {
         uint use = build switch
         {
@@ -36,6 +36,9 @@ static unsafe class Shapes
             Build.Pieces => HEFT_MESH_ASSET_SOLID,
             _ => HEFT_MESH_ASSET_CONVEX,
         };
+        if (key.IsVisual) use |= HEFT_MESH_ASSET_OR_VISUAL;
+        if (key.IsMirrored) use |= HEFT_MESH_ASSET_MIRRORED;
+        if (key.IsInverted) use |= HEFT_MESH_ASSET_INVERTED;
         HeftShape shape;
         fixed (byte* bytes = asset) return Made(heft_shape_mesh_asset(bytes, (nuint)asset.Length, use, &shape), &shape);
     }

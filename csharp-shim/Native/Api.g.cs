@@ -75,7 +75,7 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         internal const uint HEFT_JOINT_DISTANCE = 4;
         internal const uint HEFT_JOINT_SIX_AXIS = 5;
         internal const uint HEFT_ABI_MAJOR = 1;
-        internal const uint HEFT_ABI_MINOR = 0;
+        internal const uint HEFT_ABI_MINOR = 1;
         internal const uint HEFT_LOG_OFF = 0;
         internal const uint HEFT_LOG_ERROR = 1;
         internal const uint HEFT_LOG_WARNING = 2;
@@ -84,6 +84,9 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         internal const uint HEFT_MESH_ASSET_SURFACE = 0;
         internal const uint HEFT_MESH_ASSET_SOLID = 1;
         internal const uint HEFT_MESH_ASSET_CONVEX = 2;
+        internal const uint HEFT_MESH_ASSET_OR_VISUAL = 256;
+        internal const uint HEFT_MESH_ASSET_MIRRORED = 512;
+        internal const uint HEFT_MESH_ASSET_INVERTED = 1024;
         internal const nuint HEFT_MAX_WORLD_RAYS = 1048576;
         internal const int HEFT_OK = 0;
         internal const int HEFT_INVALID_ARGUMENT = 1;

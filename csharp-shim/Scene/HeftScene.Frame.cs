@@ -61,6 +61,7 @@ unsafe partial class HeftScene
         {
             if (IsDisposed || isStepping || ++frameNumber < resumeFrame) return 0;
             Flush();
+            Forms.RetryFetches();
             isStepping = true;
         }
         HeftFrame frame;

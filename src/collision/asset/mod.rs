@@ -23,13 +23,39 @@ const MAX_EXTENT: f32 = 1024.0;
 pub struct MeshAsset<'a> {
     header: Value<'a>,
     blocks: &'a [u8],
+    reading: Reading,
+}
+
+#[derive(Debug, Default)]
+struct Reading {
+    visual: bool,
+    mirrored: bool,
+    inverted: bool,
 }
 
 impl<'a> MeshAsset<'a> {
     /// Reads the header. Blocks are unpacked when a shape is asked for.
     pub fn parse(bytes: &'a [u8]) -> Result<Self> {
         let (header, blocks) = Value::read(bytes)?;
-        Ok(Self { header, blocks })
+        Ok(Self { header, blocks, reading: Reading::default() })
+    }
+
+    /// Whether the medium level of detail, or else the high one, stands in for a physics mesh that is absent.
+    pub fn or_visual(mut self, visual: bool) -> Self {
+        self.reading.visual = visual;
+        self
+    }
+
+    /// Whether the prim has the mirror flag. Viewers then draw its mesh with all three axes negated.
+    pub fn mirrored(mut self, mirrored: bool) -> Self {
+        self.reading.mirrored = mirrored;
+        self
+    }
+
+    /// Whether the prim has the inside-out flag, which makes a shell of a closed mesh. Hulls stay solid.
+    pub fn inverted(mut self, inverted: bool) -> Self {
+        self.reading.inverted = inverted;
+        self
     }
 
     /// The most exact shape, for a static body: the physics mesh, else the hull list, else the bounding hull.
@@ -54,7 +80,8 @@ impl<'a> MeshAsset<'a> {
 
     /// The bounding hull, else the hull of the physics mesh.
     pub fn convex(&self) -> Result<Shape> {
-        let bounding = self.with_block("physics_convex", |block| points(block, "BoundingVerts", Some(block)))?;
+        let bounding =
+            self.with_block("physics_convex", |block| self.reading.points(block, "BoundingVerts", Some(block)))?;
         match bounding.filter(|points| !points.is_empty()) {
             Some(points) => Shape::convex_hull(&points),
             None => Shape::convex_hull(&self.triangles()?.ok_or(Error::invalid("the mesh has no physics shape"))?.0),
@@ -62,12 +89,14 @@ impl<'a> MeshAsset<'a> {
     }
 
     fn triangles(&self) -> Result<Option<Triangles>> {
-        let name = if self.header.get("physics_shape").is_some() { "physics_shape" } else { "physics_mesh" };
-        Ok(self.with_block(name, join_submeshes)?.filter(|mesh| !mesh.1.is_empty()))
+        let visual: &[_] = if self.reading.visual { &["medium_lod", "high_lod"] } else { &[] };
+        let mut names = ["physics_shape", "physics_mesh"].iter().chain(visual);
+        let Some(name) = names.find(|name| self.header.get(name).is_some()) else { return Ok(None) };
+        Ok(self.with_block(name, |block| self.reading.join_submeshes(block))?.filter(|mesh| !mesh.1.is_empty()))
     }
 
     fn hull_list(&self) -> Result<Option<Shape>> {
-        Ok(self.with_block("physics_convex", join_hulls)?.flatten())
+        Ok(self.with_block("physics_convex", |block| self.reading.join_hulls(block))?.flatten())
     }
 
     /// Unpacks a block, if the asset has it.
@@ -87,53 +116,60 @@ impl<'a> MeshAsset<'a> {
 
 type Triangles = (Vec<Vec3>, Vec<[u32; 3]>);
 
-fn join_submeshes(block: &Value) -> Result<Triangles> {
-    let (mut vertices, mut triangles) = Triangles::default();
-    for submesh in block.items().iter().filter(|submesh| submesh.get("NoGeometry").is_none()) {
-        let own = points(submesh, "Position", submesh.get("PositionDomain"))?;
-        for corners in triples(submesh, "TriangleList") {
-            if corners.iter().any(|&corner| usize::from(corner) >= own.len()) {
-                return Err(damaged("a triangle names a missing vertex"));
+impl Reading {
+    fn join_submeshes(&self, block: &Value) -> Result<Triangles> {
+        let (mut vertices, mut triangles) = Triangles::default();
+        for submesh in block.items().iter().filter(|submesh| submesh.get("NoGeometry").is_none()) {
+            let own = self.points(submesh, "Position", submesh.get("PositionDomain"))?;
+            for corners in triples(submesh, "TriangleList") {
+                if corners.iter().any(|&corner| usize::from(corner) >= own.len()) {
+                    return Err(damaged("a triangle names a missing vertex"));
+                }
+                let [a, b, c] = corners.map(|corner| vertices.len() as u32 + u32::from(corner));
+                // A mirror turns the faces inside out too.
+                triangles.push(if self.mirrored == self.inverted { [a, b, c] } else { [a, c, b] });
             }
-            triangles.push(corners.map(|corner| vertices.len() as u32 + u32::from(corner)));
+            vertices.extend(own);
         }
-        vertices.extend(own);
+        Ok((vertices, triangles))
     }
-    Ok((vertices, triangles))
-}
 
-/// None if there is no list, or if it does not match its points, as in some old uploads.
-fn join_hulls(block: &Value) -> Result<Option<Shape>> {
-    let counts = block.get("HullList").and_then(Value::binary).unwrap_or_default();
-    check_count("hulls in a mesh asset", counts.len(), MAX_HULLS)?;
-    let counts = counts.iter().map(|&count| if count == 0 { 256 } else { usize::from(count) });
-    let points = points(block, "Positions", Some(block))?;
-    if counts.clone().sum::<usize>() != points.len() {
-        return Ok(None);
+    /// None if there is no list, or if it does not match its points, as in some old uploads.
+    fn join_hulls(&self, block: &Value) -> Result<Option<Shape>> {
+        let counts = block.get("HullList").and_then(Value::binary).unwrap_or_default();
+        check_count("hulls in a mesh asset", counts.len(), MAX_HULLS)?;
+        let counts = counts.iter().map(|&count| if count == 0 { 256 } else { usize::from(count) });
+        let points = self.points(block, "Positions", Some(block))?;
+        if counts.clone().sum::<usize>() != points.len() {
+            return Ok(None);
+        }
+        let mut rest = &points[..];
+        let hulls: Vec<_> = counts
+            .filter_map(|count| rest.split_off(..count).filter(|corners| corners.len() >= 3))
+            .map(|corners| Ok((Shape::convex_hull(corners)?, Pose::IDENTITY)))
+            .collect::<Result<_>>()?;
+        match &hulls[..] {
+            [] => Ok(None),
+            [(only, _)] => Ok(Some(only.clone())),
+            _ => Shape::compound(&hulls).map(Some),
+        }
     }
-    let mut rest = &points[..];
-    let hulls: Vec<_> = counts
-        .filter_map(|count| rest.split_off(..count).filter(|corners| corners.len() >= 3))
-        .map(|corners| Ok((Shape::convex_hull(corners)?, Pose::IDENTITY)))
-        .collect::<Result<_>>()?;
-    match &hulls[..] {
-        [] => Ok(None),
-        [(only, _)] => Ok(Some(only.clone())),
-        _ => Shape::compound(&hulls).map(Some),
-    }
-}
 
-/// Points stored as 16-bit fractions of the way from the domain's `Min` to its `Max`.
-fn points(map: &Value, key: &str, domain: Option<&Value>) -> Result<Vec<Vec3>> {
-    let corner = |name, default| match domain.and_then(|domain| domain.get(name)).map(Value::items) {
-        Some([x, y, z]) => Vec3::from_array([x, y, z].map(|value| value.number().unwrap_or(f64::NAN) as f32)),
-        _ => Vec3::splat(default),
-    };
-    let (min, max) = (corner("Min", -0.5), corner("Max", 0.5));
-    if ![min, max].iter().all(|corner| corner.abs().cmple(Vec3::splat(MAX_EXTENT)).all()) {
-        return Err(damaged("its bounds are not finite or are far too large"));
+    /// Points stored as 16-bit fractions of the way from the domain's `Min` to its `Max`.
+    fn points(&self, map: &Value, key: &str, domain: Option<&Value>) -> Result<Vec<Vec3>> {
+        let corner = |name, default| match domain.and_then(|domain| domain.get(name)).map(Value::items) {
+            Some([x, y, z]) => Vec3::from_array([x, y, z].map(|value| value.number().unwrap_or(f64::NAN) as f32)),
+            _ => Vec3::splat(default),
+        };
+        let (min, max) = (corner("Min", -0.5), corner("Max", 0.5));
+        if ![min, max].iter().all(|corner| corner.abs().cmple(Vec3::splat(MAX_EXTENT)).all()) {
+            return Err(damaged("its bounds are not finite or are far too large"));
+        }
+        let (min, max) = if self.mirrored { (-min, -max) } else { (min, max) };
+        Ok(triples(map, key)
+            .map(|point| min + (max - min) * Vec3::from_array(point.map(f32::from)) / 65535.0)
+            .collect())
     }
-    Ok(triples(map, key).map(|point| min + (max - min) * Vec3::from_array(point.map(f32::from)) / 65535.0).collect())
 }
 
 fn triples<'a>(map: &Value<'a>, key: &str) -> impl Iterator<Item = [u16; 3]> + 'a {

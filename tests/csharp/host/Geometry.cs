@@ -61,6 +61,71 @@ static class Geometry
         }
     }
 
+    public static void AFailedFetchIsTriedAgainLessAndLessOften()
+    {
+        using var region = new Region();
+        PrimitiveBaseShape mesh = Models.FromAsset(UUID.Random());
+        PhysicsActor prim = region.Add(At(0, 0, 2), new(4), shape: mesh);
+        region.Run(Frame);
+        foreach (int pauseSeconds in new[] { 5, 10, 20 })
+        {
+            region.Deliver(null);
+            region.Run(pauseSeconds - 1);
+            Expect.Equal(region.Physics.Forms.Pending, 0);
+            region.Run(1);
+            Expect.Equal(region.Physics.Forms.Pending, 1);
+        }
+        PhysicsActor late = region.Add(At(9, 0, 2), new(4), shape: mesh);
+        region.Run(Frame);
+        region.Deliver(Models.Step(asHulls: false));
+        Expect.Equal((region.Below(1, 0).ConsumerID, region.Below(9, 0).ConsumerID), (prim.LocalID, late.LocalID));
+        region.Run(60);
+        Expect.Equal(region.Physics.Forms.Pending, 0);
+    }
+
+    /// <summary>Viewers negate all three axes, so the step hangs from the top, with its long side in the east.</summary>
+    public static void AMirroredMeshIsSolidWhereViewersDrawIt()
+    {
+        foreach (bool asHulls in new[] { false, true })
+        {
+            using var region = new Region();
+            region.Add(At(0, 0, 3), new(4), shape: Models.FromAsset(UUID.Random(), SculptType.Mesh | SculptType.Mirror));
+            region.Run(Frame);
+            region.Deliver(Models.Step(asHulls));
+            float Underside(float x) => region.Physics.RaycastWorld(At(x, 0, 0.5f), Vector3.UnitZ, 9, 1)[0].Pos.Z;
+            Expect.Near(region.Below(1, 0).Pos.Z, Ground + 5, 0.01);
+            Expect.Near(Underside(-1), Ground + 3, 0.01);
+            Expect.Near(Underside(1), Ground + 1, 0.01);
+        }
+    }
+
+    public static void AnInsideOutMeshIsAShell()
+    {
+        using var region = new Region();
+        region.Add(At(0, 0, 5), new(4), shape: Models.FromAsset(UUID.Random(), SculptType.Mesh | SculptType.Invert));
+        region.Run(Frame);
+        region.Deliver(Models.Mesh([new(-0.5f), new(0.5f)], Models.Physics.Triangles));
+        PhysicsActor cube = region.AddCube(At(0, 0, 5));
+        region.Run(3);
+        Expect.Near(cube.Position.Z, Ground + 3.5, 0.02);
+    }
+
+    public static void BulletSimContentIgnoresTheConvexTypeAndTakesWhatViewersDraw()
+    {
+        using var region = new Region();
+        region.Add(At(0, 0, 2), new(4), shape: Models.FromAsset(UUID.Random()), type: PhysShapeType.convex);
+        PhysicsActor pipe = region.Add(At(9, 0, 1), new(2), type: PhysShapeType.convex,
+            shape: Models.Classic(ProfileShape.Circle, Extrusion.Straight, shape => shape.ProfileHollow = 25_000));
+        foreach (var (content, height, inPipe) in new[] { ("ubODE", 3, pipe.LocalID), ("BulletSim", 2, 0u) })
+        {
+            Expect.That(region.Physics.SetPhysicsParameter("Content", content, 0));
+            region.Run(Frame);
+            region.Deliver(Models.VisualStep());
+            Expect.Near(region.Below(1, 0).Pos.Z, Ground + height, 0.01);
+            Expect.Equal(region.Below(9, 0).ConsumerID, inPipe);
+        }
+    }
+
     public static void LoweredLandWakesWhatLiesOnIt()
     {
         using var region = new Region();

@@ -1,6 +1,5 @@
 using System.Globalization;
 using OpenMetaverse;
-using OpenMetaverse.Imaging;
 using OpenSim.Framework;
 using OpenSim.Region.Framework.Scenes;
 using static Heft.Tests.Server;
@@ -75,7 +74,9 @@ static class Gallery
             ("mesh", Models.FromAsset(Store(AssetType.Mesh, Models.Step(asHulls: false)))),
             ("hulls", Models.FromAsset(Store(AssetType.Mesh, Models.Step(asHulls: true)))),
             ("convex mesh", Models.FromAsset(Store(AssetType.Mesh, Models.Step(asHulls: true)))),
-            ("sculpt", Models.FromAsset(Store(AssetType.Texture, Vase()), SculptType.Cylinder)),
+            .. from flags in new[] { SculptType.None, SculptType.Mirror, SculptType.Invert }
+               select ($"sculpt {(int)flags}",
+                   Models.FromAsset(Store(AssetType.Texture, Vase()), SculptType.Cylinder | flags)),
         ];
         foreach (var (index, (name, shape)) in shapes.Select((entry, index) => (index, entry)))
         {
@@ -86,19 +87,9 @@ static class Gallery
         }
     }
 
-    static byte[] Vase()
-    {
-        const int Side = 64;
-        var map = new ManagedImage(Side, Side, ManagedImage.ImageChannels.Color);
-        for (int i = 0; i < Side * Side; i++)
-        {
-            double around = Math.Tau * (i % Side) / Side, up = i / Side / (Side - 1.0),
-                radius = 90 + 35 * Math.Sin(Math.Tau * up);
-            (map.Red[i], map.Green[i], map.Blue[i]) = ((byte)(128 + radius * Math.Cos(around)),
-                (byte)(128 + radius * Math.Sin(around)), (byte)(255 * (1 - up)));
-        }
-        return OpenJPEG.Encode(map, true);
-    }
+    /// <summary>It stands off centre, so that a mirror shows.</summary>
+    static byte[] Vase() => Models.Turned(
+        [new(0.25f, 0, 0.5f), new(0.38f, 0, 0.25f), new(0.15f, 0, -0.25f), new(0.25f, 0, -0.5f)], new(0.1f, 0.05f, 0));
 
     /// <summary>Each prim's mass, and the distances at which rays from all round hit it.</summary>
     public static List<(string What, float Value)> Survey()
