@@ -10,7 +10,7 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/opensim
       - run: sudo apt-get update && sudo apt-get install --yes valgrind libgdiplus
       - run: npm ci && echo "HEFT_THREE_JS=$PWD/node_modules/three/build/three.module.min.js" >> "$GITHUB_ENV"
