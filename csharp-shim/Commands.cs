@@ -1,4 +1,5 @@
 using System.Text;
+using Nini.Config;
 using OpenSim.Framework;
 using OpenSim.Region.Framework.Scenes;
 using static System.FormattableString;
@@ -11,44 +12,36 @@ static unsafe class Commands
     const int TopCount = 15, MaxListed = 20;
     const double DefaultRecordingMb = 500;
 
-    static readonly List<HeftScene> regions = [];
-    static object? registeredWith;
-
-    public static void Register(HeftScene region)
+    /// <summary>Offers the commands for these regions, whichever engine each has.</summary>
+    public static void Register(Func<Scene[]> regions, IConfigSource config)
     {
-        lock (regions)
-        {
-            regions.Add(region);
-            if (MainConsole.Instance?.Commands is not { } console || console == registeredWith) return;
-            registeredWith = console;
-            void Add(string usage, string help, Func<HeftScene, string[], string> report) =>
-                console.AddCommand("Heft", false, string.Join(' ', usage.Split(' ')[..2]), usage, help,
-                    (_, words) => Run(words, report));
+        void AddForAnyEngine(string usage, string help, Func<Scene, string[], string> report) =>
+            MainConsole.Instance?.Commands?.AddCommand("Heft", false, string.Join(' ', usage.Split(' ')[..2]), usage,
+                help, (_, words) => Run(regions(), words[2..], report));
+        void Add(string usage, string help, Func<HeftScene, string[], string> report) =>
+            AddForAnyEngine(usage, help, (region, words) => region.PhysicsScene is HeftScene scene
+                ? report(scene, words)
+                : $"  It runs on {region.PhysicsScene?.EngineName}. `heft check` lists what Heft would change.");
 
-            Add("heft status", "Show the size of the physics world and what its last frame cost",
-                (scene, _) => Status(scene));
-            Add("heft top", "List the objects that cost physics the most", (scene, _) => Top(scene));
-            Add("heft inspect <name, UUID or local id>",
-                "Show an object's shape and mass, what touches it and why it is awake",
-                (scene, words) => Inspect(scene, string.Join(' ', words)));
-            Add("heft record [start [<file> [<MB>]] | stop]",
-                "Record the region's physics, for `heft replay` and bug reports", Record);
-            Add("heft view [<file>]", "Write a web page that shows the region's collision shapes in 3D", View);
-        }
+        AddForAnyEngine("heft check [ubODE | BulletSim]",
+            "List the objects that behave differently on Heft than on the old engine",
+            (region, words) => Checkup.Report(region, config, words));
+        Add("heft status", "Show the size of the physics world and what its last frame cost",
+            (scene, _) => Status(scene));
+        Add("heft top", "List the objects that cost physics the most", (scene, _) => Top(scene));
+        Add("heft inspect <name, UUID or local id>",
+            "Show an object's shape and mass, what touches it and why it is awake",
+            (scene, words) => Inspect(scene, string.Join(' ', words)));
+        Add("heft record [start [<file> [<MB>]] | stop]",
+            "Record the region's physics, for `heft replay` and bug reports", Record);
+        Add("heft view [<file>]", "Write a web page that shows the region's collision shapes in 3D", View);
     }
 
-    public static void Unregister(HeftScene region)
+    static void Run(Scene[] regions, string[] words, Func<Scene, string[], string> report)
     {
-        lock (regions) regions.Remove(region);
-    }
-
-    static void Run(string[] words, Func<HeftScene, string[], string> report)
-    {
-        HeftScene[] chosen;
-        lock (regions) chosen =
-            [.. regions.Where(region => MainConsole.Instance.ConsoleScene is not { } only || only == region.Host)];
-        foreach (HeftScene region in chosen)
-            MainConsole.Instance.Output("{0}", $"{region.RegionName}:\n{report(region, words[2..])}");
+        foreach (Scene region in regions)
+            if (MainConsole.Instance.ConsoleScene is not { } only || only == region)
+                MainConsole.Instance.Output("{0}", $"{region.Name}:\n{report(region, words)}");
     }
 
     internal static string Status(HeftScene scene)
@@ -159,7 +152,8 @@ static unsafe class Commands
 
     static SceneObjectPart? PartOf(HeftActor actor) => (actor as PrimActor)?.HostPart;
 
-    static string OwnerOf(HeftActor actor) => PartOf(actor) is { } part
-        ? $", owned by {actor.Scene.Host.UserManagementModule?.GetUserName(part.OwnerID) ?? part.OwnerID.ToString()}"
-        : "";
+    static string OwnerOf(HeftActor actor) => PartOf(actor) is { } part ? OwnerOf(actor.Scene.Host, part) : "";
+
+    internal static string OwnerOf(Scene region, SceneObjectPart part) =>
+        $", owned by {region.UserManagementModule?.GetUserName(part.OwnerID) ?? part.OwnerID.ToString()}";
 }

@@ -3,8 +3,9 @@ using Nini.Config;
 using OpenSim.Region.Framework.Interfaces;
 using OpenSim.Region.Framework.Scenes;
 
-[assembly: Addin("OpenSim.Region.PhysicsModule.Heft", OpenSim.VersionInfo.VersionNumber)]
-[assembly: AddinDependency("OpenSim.Region.Framework", OpenSim.VersionInfo.VersionNumber)]
+// The oldest host that will do. The host's own constant would bar all that are older than the one compiled against.
+[assembly: Addin("OpenSim.Region.PhysicsModule.Heft", "0.9.3.0")]
+[assembly: AddinDependency("OpenSim.Region.Framework", "0.9.3.0")]
 
 namespace OpenSim.Region.PhysicsModule.Heft;
 
@@ -23,13 +24,26 @@ public sealed class HeftModule : INonSharedRegionModule
 
     public Type? ReplaceableInterface => null;
 
+    /// <summary>The engine that <c>[Startup]</c> names for the whole process.</summary>
+    internal static string StartupEngine(IConfigSource source) =>
+        TypedText.Clean(source.Configs["Startup"]?.GetString("physics", "") ?? "");
+
+    internal static bool IsHeft(string engine) => engine.Equals(EngineType, StringComparison.OrdinalIgnoreCase);
+
+    /// <exception cref="DllNotFoundException">With one line that names the file and the remedy.</exception>
+    internal static void LoadLibrary() =>
+        Library.Load(Path.GetDirectoryName(typeof(Scene).Assembly.Location)!, Log.FromLibrary);
+
     public void Initialise(IConfigSource source)
     {
-        string chosen = TypedText.Clean(source.Configs["Startup"]?.GetString("physics", "") ?? "");
-        if (!chosen.Equals(EngineType, StringComparison.OrdinalIgnoreCase)) return;
+        if (IsHeft(StartupEngine(source))) Enable(source);
+    }
+
+    internal void Enable(IConfigSource source)
+    {
         try
         {
-            Library.Load(Path.GetDirectoryName(typeof(Scene).Assembly.Location)!, Log.FromLibrary);
+            LoadLibrary();
         }
         catch (DllNotFoundException problem)
         {
@@ -50,18 +64,12 @@ public sealed class HeftModule : INonSharedRegionModule
 
     public void RegionLoaded(Scene scene)
     {
-        if (physics == null) return;
         // As the stock engines do, so that the estate's switch does not outlast a restart.
-        scene.PhysicsEnabled = true;
-        Commands.Register(physics);
+        if (physics != null) scene.PhysicsEnabled = true;
     }
 
     // The host still saves objects from their actors after these two, and then disposes of the physics scene.
     public void RemoveRegion(Scene scene) => Close();
 
-    public void Close()
-    {
-        if (physics != null) Commands.Unregister(physics);
-        physics = null;
-    }
+    public void Close() => physics = null;
 }

@@ -56,10 +56,12 @@ pub fn run(dotnet: &Dotnet, bin: &Path) -> Result<Outcome> {
     replace(&built.join(MODULE), &folder.join(MODULE))?;
 
     // The first run leaves an archive and a survey for the second to match.
-    for engine in ["ubODE", "Heft"] {
+    for (engine, mesher) in [("ubODE", "ubODEMeshmerizer"), ("Heft", "Meshmerizer"), ("BulletSim", "Meshmerizer")] {
+        fs::write(folder.join("config/Engine.ini"), format!("[Startup]\nphysics = {engine}\nmeshing = {mesher}\n"))?;
+        fs::write(folder.join("OpenSim.db"), "")?;
         let (console, results) = (folder.join("console.log"), folder.join("results.txt"));
         fs::write(&results, "")?;
-        serve(dotnet, &folder, engine, &File::create(&console)?)?;
+        serve(dotnet, &folder, &File::create(&console)?)?;
         let results = fs::read_to_string(results)?;
         print!("on {engine}: {results}");
         ensure!(results.ends_with(" 0 failed\n"), "the server tests failed: see {}", console.display());
@@ -78,9 +80,9 @@ fn check_recording(recording: &Path) -> Result<()> {
     Ok(())
 }
 
-fn serve(dotnet: &Dotnet, folder: &Path, engine: &str, console: &File) -> Result<()> {
+fn serve(dotnet: &Dotnet, folder: &Path, console: &File) -> Result<()> {
     let mut server = isolated(folder);
-    server.arg(dotnet.program()).args(["OpenSim.dll", "-console=basic", &format!("-physics={engine}")]);
+    server.arg(dotnet.program()).args(["OpenSim.dll", "-console=basic"]);
     let mut server = server.stdin(Stdio::piped()).stdout(console.try_clone()?).stderr(console.try_clone()?).spawn()?;
     let started = Instant::now();
     while server.try_wait()?.is_none() {

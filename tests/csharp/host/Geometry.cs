@@ -53,8 +53,11 @@ static class Geometry
             PhysicsActor prim = region.Add(At(0, 0, 2), Vector3.One, physical: true, Models.FromAsset(asset));
             region.Run(Frame);
             region.Deliver(data);
+            region.Add(At(9, 0, 2), Vector3.One, shape: Models.FromAsset(asset));
+            region.Run(Frame);
             region.Deliver(data);
             region.Run(2);
+            Expect.Equal(Logged.Count($"from asset {asset}"), 1);
             Expect.Equal(
                 Logged.Count($"\"Thing\" ({prim.LocalID}) at <128.0, 128.0, 22.0> in Test, from asset {asset}"), 1);
             Expect.Near(prim.Position.Z, Ground + 0.5, 0.02);
@@ -83,13 +86,16 @@ static class Geometry
         Expect.Equal(region.Physics.Forms.Pending, 0);
     }
 
-    /// <summary>Viewers negate all three axes, so the step hangs from the top, with its long side in the east.</summary>
+    /// <summary>
+    /// Viewers negate all three axes, so the step hangs from the top, with its long side in the east.
+    /// </summary>
     public static void AMirroredMeshIsSolidWhereViewersDrawIt()
     {
         foreach (bool asHulls in new[] { false, true })
         {
             using var region = new Region();
-            region.Add(At(0, 0, 3), new(4), shape: Models.FromAsset(UUID.Random(), SculptType.Mesh | SculptType.Mirror));
+            region.Add(At(0, 0, 3), new(4),
+                shape: Models.FromAsset(UUID.Random(), SculptType.Mesh | SculptType.Mirror));
             region.Run(Frame);
             region.Deliver(Models.Step(asHulls));
             float Underside(float x) => region.Physics.RaycastWorld(At(x, 0, 0.5f), Vector3.UnitZ, 9, 1)[0].Pos.Z;

@@ -1,4 +1,6 @@
-// Drives east at 8 m/s.
+// Drives east at 8 m/s, and backs out again once it is well into the next region.
+float speed = 8;
+
 default {
     state_entry() {
         llSetVehicleType(VEHICLE_TYPE_CAR);
@@ -8,6 +10,8 @@ default {
     }
 
     timer() {
-        llSetVehicleVectorParam(VEHICLE_LINEAR_MOTOR_DIRECTION, <8, 0, 0>);
+        vector place = llGetPos();
+        if (llGetRegionName() == "East" && place.x > 28) speed = -8;
+        llSetVehicleVectorParam(VEHICLE_LINEAR_MOTOR_DIRECTION, <speed, 0, 0>);
     }
 }

@@ -6,24 +6,30 @@ using Keys = OpenMetaverse.AgentManager.ControlFlags;
 
 namespace Heft.Tests;
 
-/// <summary>NPCs cannot cross a border, so these tests log in.</summary>
+/// <summary>NPCs cannot cross a border, so these tests log in. The region in the east is always on Heft.</summary>
 static class Crossings
 {
     const float Border = 256;
+    const int East = 1, West = -1;
+    const Keys Walk = Keys.AGENT_CONTROL_AT_POS | Keys.AGENT_CONTROL_FAST_AT;
 
-    public static void AVisitorWalksAcrossABorder()
+    public static void AVisitorWalksAcrossABorderAndBack()
     {
         using Viewer viewer = LogIn("Walker", new(Border - 8, 30, 1.2f));
         float standing = Find(viewer)!.AbsolutePosition.Z;
-        foreach (var (position, velocity) in Follow(viewer, Keys.AGENT_CONTROL_AT_POS | Keys.AGENT_CONTROL_FAST_AT))
+        foreach (int way in new[] { East, West })
         {
-            Expect.Near(position.Z, standing, 0.02);
-            Expect.Near(position.Y, 30, 0.02);
-            if (position.X > Border + 2) Expect.Near(velocity.X, 3.2, 0.1);
+            if (way == West) Turn(viewer);
+            foreach (var (position, velocity) in Follow(viewer, Walk, way))
+            {
+                Expect.Near(position.Z, standing, 0.02);
+                Expect.Near(position.Y, 30, 0.02);
+                if (way * (position.X - Border) > 2) Expect.Near(velocity.X, way * 3.2, 0.1);
+            }
         }
     }
 
-    public static void AVisitorRidesAcrossABorder()
+    public static void AVisitorRidesAcrossABorderAndBack()
     {
         using Viewer viewer = LogIn("Rider", new(Border - 30, 53, 1.2f));
         SceneObjectGroup car = Rez("Car", Models.Box(), new(Border - 30, 50, Ground + 0.3f), new(3, 2, 0.5f));
@@ -31,10 +37,19 @@ static class Crossings
         viewer.SitOn(car.UUID);
         Expect.That(Await(() => Find(viewer)!.IsSatOnObject));
         StartScript(car, "Car");
-        foreach (var (position, _) in Follow(viewer, Keys.NONE)) Expect.Near(position.Y, 50, 0.05);
-        SceneObjectGroup arrived = Find(viewer)!.ParentPart.ParentGroup;
-        Expect.Near(arrived.Velocity.X, 8, 0.4);
-        Expect.Near(arrived.AbsolutePosition.Z, Ground + 0.25, 0.02);
+        foreach (int way in new[] { East, West })
+        {
+            foreach (var (position, _) in Follow(viewer, Keys.NONE, way)) Expect.Near(position.Y, 50, 0.05);
+            SceneObjectGroup arrived = Find(viewer)!.ParentPart.ParentGroup;
+            Expect.Near(arrived.Velocity.X, way * 8, 0.4);
+            Expect.Near(arrived.AbsolutePosition.Z, Ground + 0.25, 0.02);
+        }
+    }
+
+    static void Turn(Viewer viewer)
+    {
+        viewer.Hold(Keys.NONE, MathF.PI);
+        Wait(11);
     }
 
     static float Ground => Region.GetGroundHeight(Border - 1, 30);
@@ -55,16 +70,16 @@ static class Crossings
         .FirstOrDefault(presence => presence is { IsChildAgent: false, IsInTransit: false });
 
     /// <summary>A visitor's way, counted from the first region, until it is well across.</summary>
-    static List<(Vector3 Position, Vector3 Velocity)> Follow(Viewer viewer, Keys keys)
+    static List<(Vector3 Position, Vector3 Velocity)> Follow(Viewer viewer, Keys keys, int way)
     {
         var path = new List<(Vector3 Position, Vector3 Velocity)>();
         Expect.That(Await(() =>
         {
-            viewer.Hold(keys);
+            viewer.Hold(keys, way == East ? 0 : MathF.PI);
             if (Find(viewer) is not { } visitor) return false;
             Vector3 corner = new(visitor.Scene == Neighbour ? Border : 0, 0, 0);
             path.Add((corner + visitor.AbsolutePosition, visitor.Velocity));
-            return path[^1].Position.X > Border + 20;
+            return way * (path[^1].Position.X - Border) > 20;
         }));
         return path;
     }

@@ -1,4 +1,3 @@
-using OpenSim.Framework;
 using OpenSim.Region.Framework.Scenes;
 using OpenSim.Region.Framework.Scenes.Serialization;
 using static Heft.Tests.Server;
@@ -16,11 +15,8 @@ static class Scripted
         Expect.Near(box.AbsolutePosition.Z, 41, 0.02);
         Expect.Equal(box.Velocity, Vector3.Zero);
 
-        MainConsole.Instance.RunCommand("heft status");
-        MainConsole.Instance.RunCommand("heft inspect Box");
-        MainConsole.Instance.RunCommand("heft record start server.heft");
-        string console =
-            new StreamReader(File.Open("console.log", FileMode.Open, FileAccess.Read, FileShare.ReadWrite)).ReadToEnd();
+        string console = Command("heft status") + Command("heft inspect Box");
+        Command("heft record start server.heft");
         Expect.That(console.Contains("Last frame") && console.Contains("owned by Test Owner")
             && console.Contains("Touches   \"Table\""));
 

@@ -6,7 +6,7 @@ using OpenSim.Framework;
 using OpenSim.Region.Framework.Interfaces;
 using OpenSim.Region.Framework.Scenes;
 
-[assembly: Addin("Heft.ServerTests", OpenSim.VersionInfo.VersionNumber)]
+[assembly: Addin("Heft.ServerTests", "1.0")]
 [assembly: AddinDependency("OpenSim.Region.Framework", OpenSim.VersionInfo.VersionNumber)]
 
 namespace Heft.Tests;
@@ -43,9 +43,12 @@ public sealed class Server : INonSharedRegionModule
         while (!Region.LoginsEnabled || Neighbour is not { LoginsEnabled: true, Frame: > 20 }) Thread.Sleep(100);
         MainConsole.Instance.RunCommand("change region Test");
         using (var results = new StreamWriter("results.txt"))
-            Harness.Run(results, Region.PhysicsScene.EngineType == "Heft"
-                ? [typeof(OnHeft), typeof(Scripted), typeof(Crossings)]
-                : [typeof(OnUbOde)]);
+            Harness.Run(results, Region.PhysicsScene.EngineType switch
+            {
+                "ubODE" => [typeof(OnUbOde), typeof(OneRegion), typeof(FromUbOde), typeof(Crossings)],
+                "BulletSim" => [typeof(OneRegion), typeof(FromBulletSim)],
+                _ => [typeof(OnHeft), typeof(AllRegions), typeof(Scripted), typeof(Crossings)],
+            });
         MainConsole.Instance.RunCommand("shutdown");
     }
 
@@ -61,12 +64,26 @@ public sealed class Server : INonSharedRegionModule
         return condition();
     }
 
-    internal static SceneObjectGroup Rez(
-        string name, PrimitiveBaseShape shape, Vector3 position, Vector3 size, Quaternion? rotation = null)
+    internal static string Console()
+    {
+        using var log = new StreamReader(File.Open("console.log", FileMode.Open, FileAccess.Read, FileShare.ReadWrite));
+        return log.ReadToEnd();
+    }
+
+    /// <returns>What the console shows meanwhile.</returns>
+    internal static string Command(string line)
+    {
+        int before = Console().Length;
+        MainConsole.Instance.RunCommand(line);
+        return Console()[before..];
+    }
+
+    internal static SceneObjectGroup Rez(string name, PrimitiveBaseShape shape, Vector3 position, Vector3 size,
+        Quaternion? rotation = null, Scene? region = null)
     {
         shape.Scale = size;
         var thing = new SceneObjectGroup(Owner, position, rotation ?? Quaternion.Identity, shape) { Name = name };
-        Region.AddNewSceneObject(thing, attachToBackup: false);
+        (region ?? Region).AddNewSceneObject(thing, attachToBackup: false);
         return thing;
     }
 

@@ -45,13 +45,13 @@ sealed class Viewer : IDisposable
         root = Enter(int.Parse(Field("sim_port")), Field("seed_capability"));
     }
 
-    /// <summary>Faces east with these keys held down.</summary>
-    public void Hold(AgentManager.ControlFlags keys) => Send(root, new AgentUpdatePacket
+    /// <summary>Faces a heading, in radians from east, with these keys held down.</summary>
+    public void Hold(AgentManager.ControlFlags keys, float heading) => Send(root, new AgentUpdatePacket
     {
         AgentData =
         {
             AgentID = Agent, SessionID = session, ControlFlags = (uint)keys, Far = 256,
-            BodyRotation = Quaternion.Identity, HeadRotation = Quaternion.Identity,
+            BodyRotation = Quaternion.CreateFromAxisAngle(Vector3.UnitZ, heading), HeadRotation = Quaternion.Identity,
             CameraAtAxis = Vector3.UnitX, CameraLeftAxis = Vector3.UnitY, CameraUpAxis = Vector3.UnitZ,
         },
     });
