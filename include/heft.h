@@ -290,7 +290,7 @@ typedef struct HeftBodyDef {
     HeftBool asleep;
     // A suspended body keeps its pose and velocity and meets nothing. Queries still find it.
     HeftBool suspended;
-    // To characters its convex pieces are hollow, so one that is wholly inside a piece may stay there.
+    // Unless it is dynamic, characters meet it only from outside: one whose centre is inside may stay, or leave.
     HeftBool shell;
     // See `heft_body_set_skid_height`.
     float skid_height;
@@ -332,7 +332,8 @@ typedef struct HeftCharacterDef {
     float mass;
     // Of its centre.
     HeftPosition position;
-    // The highest step that it walks up or down. The default is 0.5. No more than 45% of its height is used.
+    // The highest step that it walks up or down. The default is 0.5. Unless it is tuned, no more than 45% of
+    // its height is used.
     float step_height;
     // The steepest ground that it stands on, in radians. The default is 60 degrees.
     float slope_limit;
@@ -364,6 +365,27 @@ typedef struct HeftCharacterState {
     HeftBool supported;
     HeftBool flying;
 } HeftCharacterState;
+
+// The finer points of how a character moves.
+typedef struct HeftCharacterTuning {
+    // Set by `heft_character_tuning_init`.
+    uint32_t size;
+    // The share of its height that a step may be at most, up to 1. The default is 0.45.
+    float max_step_share;
+    // The steepest level height field that it stands on, in radians, if that is more than its slope limit.
+    float terrain_slope_limit;
+    // Whether its speed is measured along a slope, so that a steep one slows its level speed. Stairs never do.
+    HeftBool paces_along_slopes;
+    // How fast a push dies away in flight while it steers, per second. The default is 2.
+    float steered_drag;
+    // The same while it does not steer, for the level part of the push. The default is 2.
+    float level_drag;
+    // The same for the vertical part. The default is 2.
+    float vertical_drag;
+    // How fast it regains the ground that bodies shove it off, per second and up to 10, unless it is falling. At
+    // zero, the default, it does not resist them, and a shove dies away as a push does.
+    float stance;
+} HeftCharacterTuning;
 
 // Switches for hovering. With none, the height is measured from the ground, and hovering pulls down as well as up.
 typedef uint32_t HeftHoverFlags;
@@ -1314,6 +1336,17 @@ HeftStatus heft_character_set_footing(HeftWorld world,
                                       HeftCharacter character,
                                       float step_height,
                                       float slope_limit);
+
+// Fills `tuning` with the defaults. `size` is its sizeof.
+HeftStatus heft_character_tuning_init(HeftCharacterTuning *tuning, size_t size);
+
+// Changes the finer points of how a character moves. A null `tuning` stands for the defaults.
+HeftStatus heft_character_tune(HeftWorld world,
+                               HeftCharacter character,
+                               const HeftCharacterTuning *tuning);
+
+// Sets a force that acts on a character until it is replaced. One that outdoes its weight lifts it off the ground.
+HeftStatus heft_character_set_force(HeftWorld world, HeftCharacter character, HeftVec3 force);
 
 // Sets the share of its weight that is borne for a character: at 1 it floats.
 HeftStatus heft_character_set_buoyancy(HeftWorld world, HeftCharacter character, float buoyancy);

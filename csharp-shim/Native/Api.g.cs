@@ -313,6 +313,15 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_character_set_footing", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_character_set_footing(HeftWorld world, HeftCharacter character, float step_height, float slope_limit);
 
+        [DllImport(__DllName, EntryPoint = "heft_character_tuning_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_tuning_init(HeftCharacterTuning* tuning, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_tune", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_tune(HeftWorld world, HeftCharacter character, HeftCharacterTuning* tuning);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_set_force", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_set_force(HeftWorld world, HeftCharacter character, HeftVec3 force);
+
         [DllImport(__DllName, EntryPoint = "heft_character_set_buoyancy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_character_set_buoyancy(HeftWorld world, HeftCharacter character, float buoyancy);
 
@@ -745,6 +754,19 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public HeftFilter filter;
         public uint reserved;
         public ulong user_data;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftCharacterTuning
+    {
+        public uint size;
+        public float max_step_share;
+        public float terrain_slope_limit;
+        public uint paces_along_slopes;
+        public float steered_drag;
+        public float level_drag;
+        public float vertical_drag;
+        public float stance;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -251,7 +251,7 @@ static HeftStatus call_characters(void) {
     HeftCharacter character = {0};
     HeftCharacterDef def;
     HeftBody body = {0};
-    switch (byte() % 14) {
+    switch (byte() % 16) {
     case 0:
         OK(heft_character_def_init(&def, sizeof def));
         def.position = position();
@@ -270,6 +270,12 @@ static HeftStatus call_characters(void) {
     case 10: return heft_character_set_buoyancy(CHARACTER_, number());
     case 11: return heft_character_hover(CHARACTER_, HOVER);
     case 12: return heft_character_move_to(CHARACTER_, GIVEN(HeftPosition, position()), amount());
+    case 13: return heft_character_set_force(CHARACTER_, vector());
+    case 14: {
+        HeftCharacterTuning tuning = {sizeof tuning, amount() / 4, amount() / 3, flag(),
+                                      amount(),      amount(),     amount(),     amount()};
+        return heft_character_tune(CHARACTER_, OR_NULL(&tuning));
+    }
     default: return keep(BODY, heft_character_get_body(CHARACTER_, &body), &body.id);
     }
 }

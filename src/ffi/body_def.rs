@@ -119,7 +119,7 @@ pub struct HeftBodyDef {
     pub asleep: HeftBool,
     /// A suspended body keeps its pose and velocity and meets nothing. Queries still find it.
     pub suspended: HeftBool,
-    /// To characters its convex pieces are hollow, so one that is wholly inside a piece may stay there.
+    /// Unless it is dynamic, characters meet it only from outside: one whose centre is inside may stay, or leave.
     pub shell: HeftBool,
     /// See `heft_body_set_skid_height`.
     pub skid_height: f32,

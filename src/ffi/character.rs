@@ -7,7 +7,8 @@ use super::pointer::{Growable, In, Out};
 use super::status::{HeftStatus, guard};
 use super::value::{HeftBool, HeftPosition, HeftVec3, read_bool};
 use super::world::HeftWorld;
-use crate::physics::{CharacterDef, CharacterId, CharacterState, CharacterUpdate};
+use crate::Result;
+use crate::physics::{CharacterDef, CharacterId, CharacterState, CharacterTuning, CharacterUpdate};
 
 /// A character of one world. Zero is no character.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,7 +37,8 @@ pub struct HeftCharacterDef {
     pub mass: f32,
     /// Of its centre.
     pub position: HeftPosition,
-    /// The highest step that it walks up or down. The default is 0.5. No more than 45% of its height is used.
+    /// The highest step that it walks up or down. The default is 0.5. Unless it is tuned, no more than 45% of
+    /// its height is used.
     pub step_height: f32,
     /// The steepest ground that it stands on, in radians. The default is 60 degrees.
     pub slope_limit: f32,
@@ -75,6 +77,61 @@ impl From<HeftCharacterDef> for CharacterDef {
         let HeftCharacterDef { height, radius, mass, step_height, slope_limit, terminal_speed, user_data, .. } = def;
         let (position, filter) = (def.position.into(), def.filter.into());
         Self { position, height, radius, mass, step_height, slope_limit, terminal_speed, filter, user_data }
+    }
+}
+
+/// The finer points of how a character moves.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct HeftCharacterTuning {
+    /// Set by `heft_character_tuning_init`.
+    pub size: u32,
+    /// The share of its height that a step may be at most, up to 1. The default is 0.45.
+    pub max_step_share: f32,
+    /// The steepest level height field that it stands on, in radians, if that is more than its slope limit.
+    pub terrain_slope_limit: f32,
+    /// Whether its speed is measured along a slope, so that a steep one slows its level speed. Stairs never do.
+    pub paces_along_slopes: HeftBool,
+    /// How fast a push dies away in flight while it steers, per second. The default is 2.
+    pub steered_drag: f32,
+    /// The same while it does not steer, for the level part of the push. The default is 2.
+    pub level_drag: f32,
+    /// The same for the vertical part. The default is 2.
+    pub vertical_drag: f32,
+    /// How fast it regains the ground that bodies shove it off, per second and up to 10, unless it is falling. At
+    /// zero, the default, it does not resist them, and a shove dies away as a push does.
+    pub stance: f32,
+}
+
+impl Growable for HeftCharacterTuning {}
+
+impl Default for HeftCharacterTuning {
+    fn default() -> Self {
+        let tuning = CharacterTuning::default();
+        Self {
+            size: 0,
+            max_step_share: tuning.max_step_share,
+            terrain_slope_limit: tuning.terrain_slope_limit,
+            paces_along_slopes: tuning.paces_along_slopes.into(),
+            steered_drag: tuning.steered_drag,
+            level_drag: tuning.level_drag,
+            vertical_drag: tuning.vertical_drag,
+            stance: tuning.stance,
+        }
+    }
+}
+
+impl HeftCharacterTuning {
+    fn read(self) -> Result<CharacterTuning> {
+        Ok(CharacterTuning {
+            max_step_share: self.max_step_share,
+            terrain_slope_limit: self.terrain_slope_limit,
+            paces_along_slopes: read_bool("paces_along_slopes", self.paces_along_slopes)?,
+            steered_drag: self.steered_drag,
+            level_drag: self.level_drag,
+            vertical_drag: self.vertical_drag,
+            stance: self.stance,
+        })
     }
 }
 
@@ -243,6 +300,28 @@ pub extern "C" fn heft_character_set_footing(
     slope_limit: f32,
 ) -> HeftStatus {
     world.with(|world| world.set_character_footing(character.id(), step_height, slope_limit))
+}
+
+/// Fills `tuning` with the defaults. `size` is its sizeof.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_character_tuning_init(tuning: Out<HeftCharacterTuning>, size: usize) -> HeftStatus {
+    guard(|| tuning.put_default(size))
+}
+
+/// Changes the finer points of how a character moves. A null `tuning` stands for the defaults.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_character_tune(
+    world: HeftWorld,
+    character: HeftCharacter,
+    tuning: In<HeftCharacterTuning>,
+) -> HeftStatus {
+    world.with(|world| world.tune_character(character.id(), tuning.read_def_or_default("tuning")?.read()?))
+}
+
+/// Sets a force that acts on a character until it is replaced. One that outdoes its weight lifts it off the ground.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_character_set_force(world: HeftWorld, character: HeftCharacter, force: HeftVec3) -> HeftStatus {
+    world.with(|world| world.set_character_force(character.id(), force.into()))
 }
 
 /// Sets the share of its weight that is borne for a character: at 1 it floats.

@@ -160,7 +160,7 @@ pub struct BodyDef {
     pub suspended: bool,
     /// The caller's own value, which comes back in hits and events.
     pub user_data: u64,
-    /// To characters its convex pieces are hollow, so one that is wholly inside a piece may stay there.
+    /// Unless it is dynamic, characters meet it only from outside: one whose centre is inside may stay, or leave.
     #[serde(default)]
     pub shell: bool,
     /// It slides over the lips of static and kinematic bodies up to this height, up to 1 m, as if it had a skid. A

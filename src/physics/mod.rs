@@ -18,7 +18,7 @@ mod view;
 mod world;
 
 pub use body::{BodyDef, BodyKind, BodyState, Filter, MASS_RANGE, MAX_FORCE, Mass, Material, Part};
-pub use character::{CharacterDef, CharacterState};
+pub use character::{CharacterDef, CharacterState, CharacterTuning};
 pub use drive::{Hover, LookAt, MoveTo, VehicleDef, VehicleFlags, VehicleModel, VehicleParameter, VehicleType};
 pub use handle::{BodyId, CharacterId, JointId, MAX_BODIES};
 pub use joint::{JointAxis, JointDef, JointKind, JointLoad};

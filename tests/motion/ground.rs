@@ -7,12 +7,12 @@ use heft::physics::{BodyDef, BodyKind};
 
 use crate::site::*;
 
-fn upright(center: Vec3, size: Vec3) -> (Vec3, Pose) {
+pub fn upright(center: Vec3, size: Vec3) -> (Vec3, Pose) {
     (size, pose(center, Quat::IDENTITY))
 }
 
 /// Twelve steps that start at x = 2, and a landing.
-fn flight(rise: f32, tread: f32) -> Vec<(Vec3, Pose)> {
+pub fn flight(rise: f32, tread: f32) -> Vec<(Vec3, Pose)> {
     let step =
         |i: f32, depth: f32| upright(v(2.0 + tread * i + depth / 2.0, 0.0, rise * (i + 0.5)), v(depth, 60.0, rise));
     (0..11).map(|i| step(i as f32, tread)).chain([step(11.0, 30.0)]).collect()
@@ -162,7 +162,7 @@ fn spiral_stairs_are_climbed_at_pace() {
 }
 
 /// A ramp that rises from x = 2, as terrain, as a prim and as a fine mesh.
-fn ramps(degrees: f32) -> [Site; 3] {
+pub fn ramps(degrees: f32) -> [Site; 3] {
     let grade = degrees.to_radians().tan();
     let (of_prim, of_mesh) = (Site::flat(), Site::flat());
     let turn = rising(degrees);

@@ -1,12 +1,15 @@
 //! Characters, vehicles and controllers, through the public API.
 
 mod air;
+mod climbing;
 mod controllers;
 mod driving;
 mod ground;
 mod lips;
 mod moving_things;
+mod pushes;
 mod rescue;
+mod shells;
 mod site;
 mod vehicle_responses;
 mod wander;

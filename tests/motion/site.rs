@@ -4,8 +4,8 @@ use heft::collision::Shape;
 use heft::glam::{DVec3, Quat, Vec2, Vec3};
 use heft::math::Pose;
 use heft::physics::{
-    BodyDef, BodyId, BodyKind, BodyState, CharacterDef, CharacterId, CharacterState, Mass, StepReport, World,
-    WorldSettings,
+    BodyDef, BodyId, BodyKind, BodyState, CharacterDef, CharacterId, CharacterState, CharacterTuning, Mass, StepReport,
+    World, WorldSettings,
 };
 
 pub const FRAME: f32 = 1.0 / 11.0;
@@ -15,6 +15,7 @@ pub const WALK: f32 = 3.2;
 pub const HEIGHT: f32 = 2.1;
 pub const RADIUS: f32 = 0.3;
 pub const MASS: f32 = 75.0;
+pub const AVATAR_SLOPE_LIMIT: f32 = 78.0;
 const HALF_WIDTH: usize = 64;
 
 #[track_caller]
@@ -56,6 +57,14 @@ pub fn box_mesh(boxes: &[(Vec3, Pose)]) -> Shape {
         }
     }
     Shape::mesh(&vertices, &triangles).unwrap()
+}
+
+/// What the OpenSim module gives avatars.
+pub fn avatar_tuning() -> CharacterTuning {
+    let mut tuning = CharacterTuning::default();
+    (tuning.max_step_share, tuning.terrain_slope_limit, tuning.paces_along_slopes) = (1.0, 82_f32.to_radians(), true);
+    (tuning.steered_drag, tuning.level_drag, tuning.vertical_drag, tuning.stance) = (25.0, 1.0, 0.5, 2.0);
+    tuning
 }
 
 /// The two ways in which content is built.
@@ -127,6 +136,12 @@ impl Site {
 
     pub fn person(&self, feet: Vec3) -> CharacterId {
         self.character(feet, |_| {})
+    }
+
+    pub fn avatar(&self, feet: Vec3) -> CharacterId {
+        let avatar = self.character(feet, |def| def.slope_limit = AVATAR_SLOPE_LIMIT.to_radians());
+        self.world.tune_character(avatar, avatar_tuning()).unwrap();
+        avatar
     }
 
     pub fn character(&self, feet: Vec3, change: impl FnOnce(&mut CharacterDef)) -> CharacterId {

@@ -96,7 +96,10 @@ fn can_leave(site: &mut Site, walker: CharacterId) -> bool {
 fn wander(seed: u64) {
     let mut dice = Dice(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
     let mut site = building(&mut dice);
-    let walkers = [(); WALKERS].map(|()| site.person(dice.spot(6.7, 6.7)));
+    let walkers: [_; WALKERS] = std::array::from_fn(|index| {
+        let feet = dice.spot(6.7, 6.7);
+        if index % 2 == 0 { site.avatar(feet) } else { site.person(feet) }
+    });
     let mut last = walkers.map(|walker| site.feet(walker));
     for frame in 0..FRAMES_PER_BUILDING {
         site.step();

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::CharacterCommand;
+use super::{CharacterCommand, CharacterTuning};
 use crate::Result;
 use crate::physics::{CharacterId, Hover, MoveTo, World};
 
@@ -45,6 +45,16 @@ impl World {
     /// Changes the highest step, and the steepest slope in radians, that a character walks up.
     pub fn set_character_footing(&self, character: CharacterId, step_height: f32, slope_limit: f32) -> Result<()> {
         self.command_character(character, CharacterCommand::Footing { step_height, slope_limit })
+    }
+
+    /// Changes the finer points of how a character moves.
+    pub fn tune_character(&self, character: CharacterId, tuning: CharacterTuning) -> Result<()> {
+        self.command_character(character, CharacterCommand::Tune(tuning))
+    }
+
+    /// Sets a force that acts on a character until it is replaced. One that outdoes its weight lifts it off the ground.
+    pub fn set_character_force(&self, character: CharacterId, force: Vec3) -> Result<()> {
+        self.command_character(character, CharacterCommand::Force(force))
     }
 
     /// Sets the share of its weight that is borne for a character: at 1 it floats.

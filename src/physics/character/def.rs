@@ -5,6 +5,8 @@ use std::f32::consts::FRAC_PI_3;
 use glam::{DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::CharacterTuning;
+use super::solid::{Form, Solid};
 use crate::Result;
 use crate::error::{check_range, check_vector};
 use crate::math::Pose;
@@ -12,7 +14,10 @@ use crate::physics::{Filter, Hover, MAX_SPEED, MoveTo};
 
 const MIN_RADIUS_M: f32 = 0.02;
 const MAX_SIZE_M: f32 = 256.0;
-const MAX_SLOPE_RAD: f32 = 1.5;
+pub(super) const MAX_SLOPE_RAD: f32 = 1.5;
+/// Beyond this, a slope is steep: only a true face bears a character, or every seam in a wall would be a rung.
+const STEEP_RAD: f32 = FRAC_PI_3;
+const MAX_FORCE_N: f32 = 1.0e15;
 
 /// An upright capsule that walks, jumps and flies. The default is a person 1.8 m tall.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +31,7 @@ pub struct CharacterDef {
     pub radius: f32,
     /// Decides what it can push and what pushes it.
     pub mass: f32,
-    /// The highest step that it walks up or down. No more than 45% of its height is used.
+    /// The highest step that it walks up or down. Unless it is tuned, no more than 45% of its height is used.
     pub step_height: f32,
     /// The steepest ground that it stands on, in radians.
     pub slope_limit: f32,
@@ -115,6 +120,8 @@ pub(crate) enum CharacterCommand {
     Buoyancy(f32),
     Hover(Option<Hover>),
     MoveTo(Option<MoveTo>),
+    Force(Vec3),
+    Tune(CharacterTuning),
 }
 
 impl CharacterCommand {
@@ -131,6 +138,8 @@ impl CharacterCommand {
             Self::Buoyancy(buoyancy) => check_range("buoyancy", buoyancy, -1.0e3, 1.0e3),
             Self::Hover(hover) => hover.iter().try_for_each(Hover::validate),
             Self::MoveTo(target) => target.iter().try_for_each(MoveTo::validate),
+            Self::Force(force) => check_vector("a force", force, MAX_FORCE_N),
+            Self::Tune(tuning) => tuning.validate(),
         }
     }
 
@@ -155,25 +164,44 @@ pub(super) struct Figure {
     /// From the centre down to the centre of the lower cap.
     pub half_segment: f32,
     pub step_height: f32,
-    /// The least z of a walkable surface's normal.
+    /// The least z of the normal at which any contact bears it.
     pub walkable: f32,
     /// The rise over the run of the steepest walkable surface.
     pub max_grade: f32,
+    /// The least z of the normal of a face that bears it, and of level terrain that does.
+    pub climbable: f32,
+    pub climbable_terrain: f32,
+    /// The rise over the run of the steepest of those.
+    pub max_climbing_grade: f32,
+    pub paces_along_slopes: bool,
 }
 
 impl Figure {
-    pub fn new(def: &CharacterDef) -> Self {
-        const MAX_STEP_SHARE: f32 = 0.45;
+    pub fn new(def: &CharacterDef, tuning: &CharacterTuning) -> Self {
         // A ramp that was built to exactly the limit is within it.
-        let slope_limit = def.slope_limit + 0.002;
+        let [walking, climbing, on_terrain] =
+            [def.slope_limit.min(STEEP_RAD), def.slope_limit, def.slope_limit.max(tuning.terrain_slope_limit)]
+                .map(|limit| limit + 0.002);
         let height = def.height.max(2.0 * def.radius);
         Self {
             radius: def.radius,
             half_segment: 0.5 * height - def.radius,
-            step_height: def.step_height.min(MAX_STEP_SHARE * height),
-            walkable: libm::cosf(slope_limit),
-            max_grade: libm::tanf(slope_limit),
+            step_height: def.step_height.min(tuning.max_step_share * height),
+            walkable: libm::cosf(walking),
+            max_grade: libm::tanf(walking),
+            climbable: libm::cosf(climbing),
+            climbable_terrain: libm::cosf(on_terrain),
+            max_climbing_grade: libm::tanf(on_terrain),
+            paces_along_slopes: tuning.paces_along_slopes,
         }
+    }
+
+    pub fn climbable_on(&self, solid: &Solid) -> f32 {
+        if matches!(solid.form, Form::Ground(_)) { self.climbable_terrain } else { self.climbable }
+    }
+
+    pub fn climbs_steep_slopes(&self) -> bool {
+        self.climbable_terrain < self.walkable
     }
 
     pub fn half_extents(&self) -> Vec3 {

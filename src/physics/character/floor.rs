@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::Surroundings;
+use super::slope::grade;
 use super::solid::{Capsule, Form, Gap, Role, Solid};
 use super::sweep::{CONTACT_M, Sweep};
 use crate::math::Aabb;
@@ -31,6 +32,8 @@ pub(super) struct Floor {
     pub point: Vec3,
     /// Out of the solid, toward the centre of the feet.
     pub normal: Vec3,
+    /// It is a face that is too steep to be walkable, and is climbed all the same.
+    pub is_steep: bool,
 }
 
 /// Where a floor may be.
@@ -42,6 +45,8 @@ pub(super) struct Search {
     pub level: f32,
     /// How far above or below that level the floor may be.
     pub range: f32,
+    /// How far it has come, on the level. On a steep slope that may take it beyond the range.
+    pub stride: f32,
     /// The least z of the normal at which an edge will do, if there is a tread behind it.
     pub edges: f32,
 }
@@ -80,6 +85,9 @@ impl<S: Surroundings> Sweep<'_, S> {
         if column.slide <= z + CONTACT_M && column.slide > floor.height + 0.5 * self.figure.radius {
             return None;
         }
+        if floor.is_steep {
+            return (z - floor.height <= search.stride * self.figure.max_grade + STEP_SLACK_M).then_some(floor);
+        }
         if floor.normal.z < FIRM_EDGE.min(self.figure.walkable) && floor.height < z - 10.0 * CONTACT_M {
             self.highest_floor(&Search { edges: 1.0, ..*search }, false).floor?;
         }
@@ -90,7 +98,9 @@ impl<S: Surroundings> Sweep<'_, S> {
     pub fn highest_floor(&self, search: &Search, wary: bool) -> Column {
         let figure = self.figure;
         let range = search.range + STEP_SLACK_M;
-        let feet = Capsule::sphere(search.center.with_z(search.level + range + figure.radius), figure.radius);
+        let climb = if figure.climbs_steep_slopes() { self.climb(search, figure.max_climbing_grade) } else { 0.0 };
+        let feet =
+            Capsule::sphere(search.center.with_z(search.level + range.max(climb) + figure.radius), figure.radius);
         let mut lowest = search.level - range;
         let mut bounds = feet.bounds();
         bounds.min.z = lowest;
@@ -99,9 +109,12 @@ impl<S: Surroundings> Sweep<'_, S> {
             let Landing::At(z, gap) = self.lower(feet, lowest, solid) else { continue };
             let height = z + figure.half_segment;
             let is_doubtful = wary && gap.point.z > search.level + CONTACT_M;
-            if self.bears(solid, &gap, search) && (!is_doubtful || self.has_tread(&gap, search.level + range)) {
+            let is_steep = gap.normal.z < figure.walkable && self.is_climbed(solid, &gap, search);
+            if is_steep
+                || (self.bears(solid, &gap, search) && (!is_doubtful || self.has_tread(&gap, search.level + range)))
+            {
                 lowest = z;
-                column.floor = Some(Floor { solid: index, height, point: gap.point, normal: gap.normal });
+                column.floor = Some(Floor { solid: index, height, point: gap.point, normal: gap.normal, is_steep });
             } else if gap.normal.z < figure.walkable {
                 column.slide = column.slide.max(height);
             }
@@ -116,12 +129,24 @@ impl<S: Surroundings> Sweep<'_, S> {
             .filter(move |(_, solid)| solid.bounds.overlaps(&column) && solid.can_be_stood_on())
     }
 
+    /// How far above the last floor the feet may touch a slope.
+    fn climb(&self, search: &Search, grade: f32) -> f32 {
+        self.figure.radius + search.stride * grade
+    }
+
+    /// Whether a contact that is not walkable is on a steep face within reach.
+    fn is_climbed(&self, solid: &Solid, gap: &Gap, search: &Search) -> bool {
+        gap.normal.z >= self.figure.climbable_on(solid)
+            && !is_light(solid)
+            && gap.point.z - search.level <= self.climb(search, grade(gap.normal.z)).max(search.range)
+            && self.is_on_slope(solid, gap.point, gap.normal)
+    }
+
     fn bears(&self, solid: &Solid, gap: &Gap, search: &Search) -> bool {
         if (gap.point.z - search.level).abs() > search.range + STEP_SLACK_M {
             return false;
         }
-        let is_light = matches!(solid.role, Role::Moving { share } if share < 0.5);
-        if is_light && gap.point.z > search.level + KICKED_FROM_M {
+        if is_light(solid) && gap.point.z > search.level + KICKED_FROM_M {
             return false;
         }
         if gap.normal.z >= self.figure.walkable {
@@ -148,7 +173,7 @@ impl<S: Surroundings> Sweep<'_, S> {
                 Landing::Misses => {}
                 Landing::At(z, gap) => {
                     lowest = z;
-                    is_tread = gap.normal.z >= self.figure.walkable || gap.normal.dot(outward) < 0.0;
+                    is_tread = gap.normal.z >= self.figure.climbable_on(solid) || gap.normal.dot(outward) < 0.0;
                 }
             }
         }
@@ -179,4 +204,8 @@ impl<S: Surroundings> Sweep<'_, S> {
         }
         Landing::Misses
     }
+}
+
+fn is_light(solid: &Solid) -> bool {
+    matches!(solid.role, Role::Moving { share } if share < 0.5)
 }

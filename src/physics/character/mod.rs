@@ -9,9 +9,11 @@ mod neighbourhood;
 mod planes;
 mod rescue;
 mod restate;
+mod slope;
 mod solid;
 mod sweep;
 mod tick;
+mod tuning;
 
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
@@ -21,6 +23,8 @@ use def::Figure;
 pub use def::{CharacterDef, CharacterState};
 use gait::{Gait, Intent};
 use neighbourhood::Neighbourhood;
+use slope::{Incline, paced};
+pub use tuning::CharacterTuning;
 
 use super::Part;
 use super::drive::Land;
@@ -51,10 +55,13 @@ pub(crate) struct Obstacle<'a> {
     /// Of the pose's position.
     pub linear_velocity: Vec3,
     pub angular_velocity: Vec3,
+    /// The linear velocity before the tick's contacts acted on it.
+    pub incoming_velocity: Vec3,
     /// Infinite unless it is dynamic or a character.
     pub mass: f32,
     pub is_character: bool,
     pub is_sensor: bool,
+    pub is_shell: bool,
 }
 
 impl Obstacle<'_> {
@@ -90,18 +97,22 @@ struct Footing {
     offset: Vec3,
     /// Out of the floor.
     normal: Vec3,
+    incline: Option<Incline>,
 }
 
 /// One character.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Controller {
     def: CharacterDef,
+    tuning: CharacterTuning,
     figure: Figure,
     shape: Shape,
     intent: Intent,
     gait: Gait,
     /// The velocity with which it makes room for other characters.
     parting: Vec3,
+    /// What bodies have done to its velocity in this tick.
+    blow: Vec3,
     state: CharacterState,
     footing: Option<Footing>,
     /// For how much longer it counts as supported, if it finds no ground.
@@ -122,14 +133,17 @@ pub(crate) struct Controller {
 
 impl Controller {
     pub fn new(def: &CharacterDef) -> Self {
-        let figure = Figure::new(def);
+        let tuning = CharacterTuning::default();
+        let figure = Figure::new(def, &tuning);
         Self {
             def: *def,
+            tuning,
             figure,
             shape: shape_of(&figure),
             intent: Intent::default(),
             gait: Gait::default(),
             parting: Vec3::ZERO,
+            blow: Vec3::ZERO,
             state: CharacterState { position: def.position, ..CharacterState::default() },
             footing: None,
             support_left: 0.0,
@@ -148,7 +162,8 @@ impl Controller {
         command.preview(&mut self.state);
         self.resting = false;
         match command {
-            CharacterCommand::Steer(velocity) => self.intent.velocity = velocity,
+            CharacterCommand::Steer(velocity) if velocity == self.intent.velocity => {}
+            CharacterCommand::Steer(velocity) => (self.intent.velocity, self.gait.lost_ground) = (velocity, Vec3::ZERO),
             CharacterCommand::Fly(flying) => self.intent.flying = flying,
             CharacterCommand::Jump(speed) if self.state.supported => {
                 self.gait.drift.z = speed;
@@ -159,7 +174,7 @@ impl Controller {
             CharacterCommand::SetVelocity(drift) => self.gait = Gait { drift, ..Gait::default() },
             CharacterCommand::Teleport(_) => {
                 (self.footing, self.exit, self.support_left) = (None, None, 0.0);
-                (self.gait.carry, self.steady_ride) = Default::default();
+                (self.gait.carry, self.gait.lost_ground, self.steady_ride) = Default::default();
                 self.wake();
             }
             CharacterCommand::Resize { height, radius, mass } => {
@@ -171,12 +186,17 @@ impl Controller {
             CharacterCommand::Buoyancy(buoyancy) => self.intent.buoyancy = buoyancy,
             CharacterCommand::Hover(hover) => self.intent.hover = hover,
             CharacterCommand::MoveTo(target) => self.intent.move_to = target,
+            CharacterCommand::Force(force) => self.intent.force = force,
+            CharacterCommand::Tune(tuning) => {
+                self.tuning = tuning;
+                self.reshape(self.def);
+            }
         }
     }
 
     /// The feet stay where they are.
     fn reshape(&mut self, def: CharacterDef) {
-        let figure = Figure::new(&def);
+        let figure = Figure::new(&def, &self.tuning);
         let growth = figure.half_height() - self.figure.half_height();
         self.state.position.z += f64::from(growth);
         self.footing.iter_mut().for_each(|footing| footing.offset.z -= growth);
@@ -211,9 +231,19 @@ impl Controller {
 
     /// The velocity with which it meets dynamic bodies.
     pub fn push_velocity(&self) -> Vec3 {
-        let slope = self.footing.filter(|footing| footing.normal.z >= self.figure.walkable);
-        let climb = slope.map_or(0.0, |slope| -(self.gait.stride + self.gait.drift).dot(slope.normal) / slope.normal.z);
-        self.gait.velocity() + self.parting + Vec3::Z * climb
+        let own = self.gait.stride + self.gait.drift;
+        let slope =
+            self.footing.filter(|footing| footing.normal.z >= self.figure.walkable || footing.incline.is_some());
+        let bend = slope.map_or(Vec3::ZERO, |slope| {
+            let level = paced(own, slope.incline);
+            (level - own).with_z(-level.dot(slope.normal) / slope.normal.z)
+        });
+        self.gait.velocity() + self.parting + bend
+    }
+
+    /// Whether it stands its ground against the bodies that shove it.
+    fn is_braced(&self) -> bool {
+        self.tuning.stance > 0.0 && (self.footing.is_some() || self.gait.weightless)
     }
 
     /// Takes what dynamic bodies did to [`Self::push_velocity`].
@@ -223,7 +253,8 @@ impl Controller {
             change = change.reject_from_normalized(footing.normal).with_z(0.0);
         }
         if change.length_squared() > LEAST_SHOVE_M_PER_S * LEAST_SHOVE_M_PER_S && change.is_finite() {
-            self.gait.shove(change);
+            self.gait.shove(change, self.is_braced());
+            self.blow = change;
             self.resting = false;
         }
     }

@@ -6,8 +6,8 @@ use super::def::Figure;
 use super::ground::Ground;
 use super::solid::{Capsule, Form, Role, Solid};
 use super::{Obstacle, Surroundings};
-use crate::collision::{Convex, Piece};
-use crate::math::{Aabb, Pose, rotation_from_vector};
+use crate::collision::{Convex, Piece, closest_points};
+use crate::math::{Aabb, Frame, Pose, rotation_from_vector};
 
 /// Origins lie on a grid, so that rounding depends on where a character is, and not on when it last gathered.
 const ORIGIN_GRID_M: f64 = 32.0;
@@ -38,11 +38,14 @@ pub(super) struct Neighbourhood {
     /// Static bodies that may hold a character without touching it: solid ones, then sensors.
     hollow: [Vec<u32>; 2],
     gliding: Vec<u32>,
+    /// The shells that the character is inside, whose surfaces do not hold it back.
+    shells: Vec<u32>,
 }
 
 /// For whom, and for how long a tick, solids are gathered.
 pub(super) struct Seeker<'a> {
     pub figure: &'a Figure,
+    pub position: DVec3,
     pub mass: f32,
     pub dt: f32,
 }
@@ -71,6 +74,30 @@ impl Neighbourhood {
         (position - origin).as_vec3()
     }
 
+    /// Notes the shells around a character. It cannot walk into one, so this is only needed when something changes.
+    pub fn enter_shells(&mut self, position: DVec3, around: &impl Surroundings) {
+        let (spot, known) = (Aabb::around(Vec3::ZERO, Vec3::splat(SIFT_M)).offset(position), self.shells.len());
+        let mut enter = |body| {
+            if !self.shells.contains(&body) && is_shell_around(body, position, around) {
+                self.shells.push(body);
+            }
+        };
+        around.visit_fixed(&spot, &mut enter);
+        around.visit_moving(&spot, enter);
+        if self.shells.len() != known {
+            self.forget();
+        }
+    }
+
+    /// Makes the shells that a character has left solid again.
+    pub fn leave_shells(&mut self, position: DVec3, around: &impl Surroundings) {
+        let known = self.shells.len();
+        self.shells.retain(|&body| is_shell_around(body, position, around));
+        if self.shells.len() != known {
+            self.forget();
+        }
+    }
+
     /// Lists at least the solids that meet `reach`. The seeker's `velocity` says where it will look next.
     pub fn look(&mut self, reach: &Aabb, velocity: Vec3, seeker: &Seeker, around: &impl Surroundings) {
         if !self.sifted.is_some_and(|region| region.contains(reach)) {
@@ -79,7 +106,11 @@ impl Neighbourhood {
         self.near.truncate(self.fixed_near);
         let mut add = |body| {
             if let Some(obstacle) = around.obstacle(body) {
-                Source::new(body, obstacle, self.origin, seeker).add_solids(reach, seeker.figure, &mut self.near);
+                Source::new(body, obstacle, self.origin, &self.shells, seeker).add_solids(
+                    reach,
+                    seeker.figure,
+                    &mut self.near,
+                );
             }
         };
         self.gliding.iter().copied().for_each(&mut add);
@@ -114,13 +145,18 @@ impl Neighbourhood {
         around.visit_fixed(&query, |body| {
             let Some(obstacle) = around.obstacle(body) else { return };
             let is_composite = obstacle.shape.as_convex().is_none() && obstacle.shape.as_height_field().is_none();
-            if is_composite && (obstacle.is_sensor || !(obstacle.is_moving() || obstacle.has_sensor_parts())) {
+            let may_trap = !(obstacle.is_moving() || obstacle.has_sensor_parts() || self.shells.contains(&body));
+            if is_composite && (obstacle.is_sensor || may_trap) {
                 self.hollow[usize::from(obstacle.is_sensor)].push(body);
             }
             if obstacle.is_moving() {
                 self.gliding.push(body);
             } else {
-                Source::new(body, obstacle, self.origin, seeker).add_solids(region, seeker.figure, &mut self.fixed);
+                Source::new(body, obstacle, self.origin, &self.shells, seeker).add_solids(
+                    region,
+                    seeker.figure,
+                    &mut self.fixed,
+                );
             }
         });
         self.fixed.sort_unstable_by_key(order);
@@ -136,8 +172,24 @@ impl Neighbourhood {
     }
 }
 
+/// A dynamic body is never hollow, since the solver would part it from the character.
+fn is_shell_around(body: u32, position: DVec3, around: &impl Surroundings) -> bool {
+    around.obstacle(body).is_some_and(|obstacle| {
+        let is_hollow = obstacle.is_shell && !obstacle.is_sensor && obstacle.mass.is_infinite();
+        is_hollow
+            && obstacle.shape.as_height_field().is_none()
+            && obstacle.shape.contains_point(&obstacle.pose, position)
+    })
+}
+
 fn order(solid: &Solid) -> (u32, u32) {
     (solid.body, solid.piece)
+}
+
+/// The piece may have moved on by a tick since the point was found inside it.
+fn holds(piece: &Piece, point: Vec3) -> bool {
+    let probe = Piece::new(Convex::Sphere { radius: SIFT_M }, Frame { translation: point, ..Frame::IDENTITY });
+    closest_points(piece, &probe).distance <= 0.0
 }
 
 /// A body that is being taken apart into solids.
@@ -148,10 +200,12 @@ struct Source<'a> {
     pose: Pose,
     origin: DVec3,
     role: Role,
+    /// The centre of the character, if this is a shell around it.
+    inmate: Option<Vec3>,
 }
 
 impl<'a> Source<'a> {
-    fn new(body: u32, obstacle: Obstacle<'a>, origin: DVec3, seeker: &Seeker) -> Self {
+    fn new(body: u32, obstacle: Obstacle<'a>, origin: DVec3, shells: &[u32], seeker: &Seeker) -> Self {
         let mut pose = obstacle.pose;
         let role = if obstacle.is_character {
             Role::Character
@@ -162,7 +216,8 @@ impl<'a> Source<'a> {
         } else {
             Role::Fixed
         };
-        Self { body, obstacle, pose, origin, role }
+        let inmate = shells.contains(&body).then(|| (seeker.position - origin).as_vec3());
+        Self { body, obstacle, pose, origin, role, inmate }
     }
 
     fn add_solids(&self, region: &Aabb, figure: &Figure, solids: &mut Vec<Solid>) {
@@ -177,7 +232,7 @@ impl<'a> Source<'a> {
             shape.as_height_field().filter(|_| self.role == Role::Fixed && self.pose.rotation == Quat::IDENTITY);
         if let Some(field) = field {
             let ground = Ground::new(field, (self.pose.position - self.origin).as_vec3());
-            let relief = ground.relief(field, region, figure.max_grade);
+            let relief = ground.relief(field, region, figure.max_climbing_grade);
             let bounds = Aabb::new(Vec3::MIN, Vec3::MAX.with_z(relief.highest + GROUND_SLACK_M));
             solids.push(self.solid(Form::Ground(ground), bounds, 0, u32::MAX));
             if !relief.has_cliffs {
@@ -188,10 +243,13 @@ impl<'a> Source<'a> {
             let form = self.form(&piece);
             if let Form::Triangle([a, b, c]) = form {
                 let area = (b - a).cross(c - a);
-                let is_walkable = area.z * area.z >= figure.walkable * figure.walkable * area.length_squared();
-                if area == Vec3::ZERO || (field.is_some() && is_walkable) {
+                let least = figure.climbable_terrain;
+                let is_ground = field.is_some() && area.z * area.z >= least * least * area.length_squared();
+                if area == Vec3::ZERO || is_ground || self.inmate.is_some_and(|center| area.dot(center - a) <= 0.0) {
                     return;
                 }
+            } else if self.inmate.is_some_and(|center| holds(&piece, center)) {
+                return;
             }
             solids.push(self.solid(form, piece.aabb(), piece.child, piece.id));
         });

@@ -3,8 +3,10 @@
 use super::{CharacterCommand, CharacterDef, Controller};
 
 impl Controller {
-    pub fn restate(&self) -> (CharacterDef, [CharacterCommand; 6]) {
+    pub fn restate(&self) -> (CharacterDef, [CharacterCommand; 8]) {
         let commands = [
+            CharacterCommand::Tune(self.tuning),
+            CharacterCommand::Force(self.intent.force),
             CharacterCommand::Fly(self.intent.flying),
             CharacterCommand::SetVelocity(self.gait.drift),
             CharacterCommand::Steer(self.intent.velocity),

@@ -11,6 +11,7 @@ use super::def::Figure;
 use super::floor::{FIRM_EDGE, Floor, Search};
 use super::planes::{MAX_PLANES, Planes};
 use super::rescue::RESCUE_M_PER_S;
+use super::slope::{Incline, paced};
 use super::solid::{Capsule, Gap, Role, Solid};
 
 /// Surfaces nearer than this, either way, are in contact.
@@ -103,6 +104,7 @@ impl<S: Surroundings> Sweep<'_, S> {
         &mut self,
         mut center: Vec3,
         mut level: f32,
+        incline: &mut Option<Incline>,
         motion: Vec3,
         walls: &mut Planes,
     ) -> (Vec3, Option<Floor>) {
@@ -110,14 +112,25 @@ impl<S: Surroundings> Sweep<'_, S> {
         let range = self.figure.step_height.max(stride.length() * self.figure.max_grade);
         let mut floor = None;
         for _ in 0..count {
-            let stairs = Search { center, level, range, edges: 0.0 };
+            let (length, stride) = (stride.length(), paced(stride, *incline));
+            let stairs = Search { center, level, range, stride: stride.length(), edges: 0.0 };
             let flat = Search { edges: 1.0, ..stairs };
             (center, floor) = self
                 .with_overlaps(|sweep, overlaps| {
-                    sweep.step(&stairs, stride, overlaps, walls).or_else(|| sweep.step(&flat, stride, overlaps, walls))
+                    let mut step = |stride| {
+                        sweep
+                            .step(&stairs, stride, overlaps, walls)
+                            .or_else(|| sweep.step(&flat, stride, overlaps, walls))
+                    };
+                    let (end, floor) = step(stride)?;
+                    // A wall may turn a stride that was paced across a steep slope into one that goes up it.
+                    let is_hasty =
+                        incline.is_some() && floor.is_some_and(|floor| floor.is_steep) && end.z - center.z > length;
+                    if is_hasty { step(stride * (length / end.distance(center))) } else { Some((end, floor)) }
                 })
                 .unwrap_or_else(|| (center, self.stay(&stairs)));
             level = floor.map_or(level, |floor| floor.point.z);
+            *incline = floor.and_then(|floor| self.incline(&floor, *incline));
         }
         (center, floor)
     }
@@ -216,7 +229,7 @@ impl<S: Surroundings> Sweep<'_, S> {
     /// The floor under a character that has come down on something.
     pub fn land(&self, center: Vec3) -> Option<Floor> {
         let (feet, reach) = (center.z - self.figure.half_height(), 0.5 * self.figure.radius);
-        let search = Search { center, level: feet + reach, range: reach + LANDING_M, edges: FIRM_EDGE };
+        let search = Search { center, level: feet + reach, range: reach + LANDING_M, stride: 0.0, edges: FIRM_EDGE };
         self.highest_floor(&search, false).uncovered().filter(|floor| (floor.height - center.z).abs() < LANDING_M)
     }
 

@@ -7,6 +7,7 @@ use super::gait::{Conditions, faded};
 use super::neighbourhood::{Neighbourhood, Seeker};
 use super::planes::Planes;
 use super::rescue::RESCUE_M_PER_S;
+use super::slope::Incline;
 use super::solid::{Gap, Role, Solid};
 use super::sweep::{Move, Sweep};
 use super::{CharacterState, CharacterTouch, Controller, Footing, Surroundings};
@@ -27,6 +28,7 @@ const STEADY_M_PER_S: f32 = 0.01;
 struct Arrival {
     center: Vec3,
     floor: Option<Floor>,
+    incline: Option<Incline>,
     /// It is held up by surfaces that are each too steep to stand on.
     wedged: bool,
 }
@@ -36,9 +38,16 @@ impl Controller {
         let mut neighbourhood = std::mem::take(&mut self.neighbourhood);
         let before = self.state.position;
         self.state.position = confined(self.state.position, around);
+        neighbourhood.leave_shells(self.state.position, around);
         if !self.escape(&mut neighbourhood, around, dt) {
             self.steer(around, dt);
             self.travel(&mut neighbourhood, around, dt);
+        }
+        self.blow = Vec3::ZERO;
+        if self.is_braced() {
+            self.gait.brace(self.tuning.stance, dt);
+        } else {
+            self.gait.give_way();
         }
         let is_stirred = neighbourhood.moving().iter().any(|solid| solid.velocity != Vec3::ZERO);
         let is_held = self.support_left == SUPPORT_GRACE_S || self.intent.flying;
@@ -50,12 +59,19 @@ impl Controller {
         self.neighbourhood = neighbourhood;
     }
 
+    fn seeker(&self, dt: f32) -> Seeker<'_> {
+        Seeker { figure: &self.figure, position: self.state.position, mass: self.def.mass, dt }
+    }
+
     /// Carries a trapped character toward the nearest free spot. Returns whether it did.
     fn escape(&mut self, neighbourhood: &mut Neighbourhood, around: &impl Surroundings, dt: f32) -> bool {
         if !std::mem::take(&mut self.may_be_trapped) && self.exit.is_none() {
             return false;
         }
-        let (position, seeker) = (self.state.position, Seeker { figure: &self.figure, mass: self.def.mass, dt });
+        let (position, seeker) = (self.state.position, self.seeker(dt));
+        if self.exit.is_none() {
+            neighbourhood.enter_shells(position, around);
+        }
         let spot = neighbourhood.examine(position, &seeker, around);
         self.exit = match self.exit {
             Some(exit) if spot.is_blocked && exit != position => Some(exit),
@@ -86,6 +102,8 @@ impl Controller {
             grounded: self.footing.is_some(),
             gravity: around.gravity().z,
             terminal_speed: self.def.terminal_speed,
+            mass: self.def.mass,
+            tuning: self.tuning,
         };
         self.gait.advance(&self.intent, &conditions, around, dt);
         if self.gait.weightless || self.gait.drift.z > 0.0 {
@@ -106,10 +124,12 @@ impl Controller {
         let wanted = position + (incoming * dt).as_dvec3();
         let held_back = (wanted - confined(wanted, around)).as_vec3().with_z(0.0) / dt;
         self.parting = parting(&sweep, neighbourhood.moving(), carried);
-        let stride = self.gait.stride + self.parting - held_back;
+        let stride = self.gait.stride + self.gait.recoil + self.parting - held_back;
         sweep.eviction_time = dt;
         let arrival = match self.footing {
-            Some(footing) => self.walk(&mut sweep, carried, carried.z + footing.offset.z, stride, dt),
+            Some(Footing { offset, incline, .. }) => {
+                self.walk(&mut sweep, carried, carried.z + offset.z, incline, stride, dt)
+            }
             None => self.fly(&mut sweep, carried, stride, dt),
         };
 
@@ -117,23 +137,24 @@ impl Controller {
         if arrival.center != start {
             self.state.position = confined(neighbourhood.world(arrival.center), around);
         }
-        self.note_touches(&sweep, neighbourhood, &arrival, incoming);
+        self.note_touches(&sweep, neighbourhood, &arrival, incoming - self.blow, dt);
         self.note_support(&sweep, &arrival, dt);
         self.report_velocity((arrival.center - carried) / dt + held_back, arrival.floor.is_some(), dt);
         self.footing = arrival.floor.map(|floor| Footing {
             body: sweep.solids[floor.solid].body,
             offset: floor.point - arrival.center,
             normal: floor.normal,
+            incline: arrival.incline,
         });
     }
 
     fn look_around(&self, neighbourhood: &mut Neighbourhood, center: Vec3, around: &impl Surroundings, dt: f32) {
         let figure = &self.figure;
-        let stride = ((self.gait.stride + self.gait.drift).length() + MAX_PARTING_M_PER_S) * dt;
-        let climb = figure.step_height + figure.radius + stride * figure.max_grade;
+        let stride = ((self.gait.stride + self.gait.drift + self.gait.recoil).length() + MAX_PARTING_M_PER_S) * dt;
+        let climb = figure.step_height + figure.radius + stride * figure.max_climbing_grade;
         let slack = Vec3::new(stride + figure.radius, stride + figure.radius, stride.max(climb));
         let reach = Aabb::around(center, figure.half_extents() + slack).swept(self.gait.carry * dt);
-        neighbourhood.look(&reach, self.gait.velocity(), &Seeker { figure, mass: self.def.mass, dt }, around);
+        neighbourhood.look(&reach, self.gait.velocity(), &self.seeker(dt), around);
     }
 
     /// Goes along with the floor.
@@ -152,15 +173,17 @@ impl Controller {
         sweep: &mut Sweep<impl Surroundings>,
         center: Vec3,
         level: f32,
+        mut incline: Option<Incline>,
         stride: Vec3,
         dt: f32,
     ) -> Arrival {
         let mut walls = Planes::default();
-        let (center, floor) = sweep.walk(center, level, (stride + self.gait.drift).with_z(0.0) * dt, &mut walls);
+        let motion = (stride + self.gait.drift).with_z(0.0) * dt;
+        let (center, floor) = sweep.walk(center, level, &mut incline, motion, &mut walls);
         if !walls.is_empty() {
             self.gait.drift = walls.clip(self.gait.drift);
         }
-        Arrival { center, floor, wedged: false }
+        Arrival { center, floor, incline, wedged: false }
     }
 
     fn fly(&mut self, sweep: &mut Sweep<impl Surroundings>, mut center: Vec3, stride: Vec3, dt: f32) -> Arrival {
@@ -168,14 +191,14 @@ impl Controller {
         if self.gait.weightless {
             center = sweep.fly(center, (stride + drift) * dt, Move::Free, &mut walls);
             self.gait.drift = walls.clip(drift);
-            return Arrival { center, floor: None, wedged: false };
+            return Arrival { center, floor: None, incline: None, wedged: false };
         }
         center = sweep.fly(center, drift * dt, Move::Falling, &mut walls);
         // A rising floor may catch up with a character that is still going up.
         let is_coming_down = drift.z + self.gait.carry.z.min(0.0) <= 0.0;
         if let Some(floor) = (is_coming_down && !walls.is_empty()).then(|| sweep.land(center)).flatten() {
             self.gait.drift.z = 0.0;
-            return self.walk(sweep, center, floor.point.z, stride - drift, dt);
+            return self.walk(sweep, center, floor.point.z, sweep.incline(&floor, None), stride - drift, dt);
         }
         self.gait.drift = walls.clip(drift);
         let wedged = drift.z < 0.0 && self.gait.drift.length() < 0.01 * -drift.z;
@@ -185,7 +208,7 @@ impl Controller {
         if stride != Vec3::ZERO {
             center = sweep.fly(center, stride * dt, Move::Steered, &mut Planes::default());
         }
-        Arrival { center, floor: None, wedged }
+        Arrival { center, floor: None, incline: None, wedged }
     }
 
     fn note_touches(
@@ -194,16 +217,24 @@ impl Controller {
         near: &Neighbourhood,
         arrival: &Arrival,
         velocity: Vec3,
+        dt: f32,
     ) {
+        let incoming = |solid: &Solid| match solid.role {
+            Role::Moving { .. } => sweep.around.obstacle(solid.body).map_or(Vec3::ZERO, |body| body.incoming_velocity),
+            _ => solid.velocity,
+        };
         let touch = |solid: &Solid, gap: Gap| CharacterTouch {
             body: solid.body,
             child: solid.child,
             point: near.world(gap.point),
             normal: -gap.normal,
-            approach_speed: (solid.velocity - velocity).dot(gap.normal).max(0.0),
+            approach_speed: (incoming(solid) - velocity).dot(gap.normal).max(0.0),
         };
         let floor = arrival.floor.map(|floor| floor.solid);
-        let mut others = sweep.contacts(arrival.center, TOUCH_M, floor).peekable();
+        // A blow that came late in the tick has moved the character for all of it, and so clear of what struck it.
+        let contacts = sweep.contacts(arrival.center, TOUCH_M + self.blow.length() * dt, floor);
+        let mut others =
+            contacts.filter(|(_, gap)| gap.distance < TOUCH_M + self.blow.dot(gap.normal).max(0.0) * dt).peekable();
         let mut sensors = near.enclosing(arrival.center, true, sweep.around).peekable();
         let alone = floor.filter(|_| others.peek().is_none() && sensors.peek().is_none());
         let sole_touch = alone.map(|floor| (sweep.solids[floor].body, sweep.solids[floor].child));
@@ -237,7 +268,7 @@ impl Controller {
         let walkable = self.figure.walkable;
         let ground = match arrival.floor {
             // On an edge the contact is beside the feet, and the ground that it stands for is level.
-            Some(floor) if floor.normal.z < walkable => Some((floor.point, Vec3::Z)),
+            Some(floor) if floor.normal.z < walkable && !floor.is_steep => Some((floor.point, Vec3::Z)),
             Some(floor) => Some((floor.point, floor.normal)),
             None if arrival.wedged => Some((feet, Vec3::Z)),
             None if self.gait.weightless => sweep

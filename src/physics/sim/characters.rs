@@ -181,15 +181,18 @@ impl Surroundings for Around<'_> {
             pose: collider.pose,
             linear_velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
+            incoming_velocity: Vec3::ZERO,
             mass: f32::INFINITY,
             is_character: collider.role == Role::Character,
             is_sensor: collider.sensor,
+            is_shell: collider.shell,
         };
         let Some(mover) = self.movers.get(body) else { return Some(obstacle) };
         (obstacle.pose, obstacle.mass) = (mover.pose, mover.inertia.inverse_mass.recip());
         if mover.activity == Activity::Awake {
+            obstacle.incoming_velocity = mover.motion / self.seconds;
             if obstacle.is_character {
-                obstacle.linear_velocity = mover.motion / self.seconds;
+                obstacle.linear_velocity = obstacle.incoming_velocity;
             } else {
                 obstacle.linear_velocity =
                     (mover.pose.position - mover.previous_pose.position).as_vec3() / self.seconds;
