@@ -19,6 +19,11 @@ sealed class Touches(HeftActor actor)
     bool hasChanged;
     bool? wantsRepeats;
 
+    [ThreadStatic] static Touches? reporting;
+
+    /// <summary>The set that the host's handlers are being told of on this thread.</summary>
+    public static Touches? Reporting => reporting;
+
     public bool IsListed;
 
     public int Count => update.Count;
@@ -27,6 +32,9 @@ sealed class Touches(HeftActor actor)
 
     /// <summary>Whether the next frame has nothing to tell, unless something begins or ends.</summary>
     public bool IsQuiet => actor.IsRemoved || (!hasChanged && (Count == 0 || wantsRepeats == false));
+
+    /// <summary>The direction in which something has just run into the actor, if it has.</summary>
+    public Vector3? ImpactOf(uint id) => fresh.Contains(id) ? -update.m_objCollisionList[id].SurfaceNormal : null;
 
     public void Begin(uint id, in ContactPoint contact)
     {
@@ -89,10 +97,12 @@ sealed class Touches(HeftActor actor)
         {
             bool isHeard = actor.SubscribedEvents() && !actor.IsRemoved;
             wantsRepeats ??= isHeard && actor.WantsRepeatedTouches();
+            reporting = this;
             if (isHeard) actor.SendCollisionUpdate(update);
         }
         finally
         {
+            reporting = null;
             // The host takes a speed for a new blow each time that it sees one.
             foreach (uint id in fresh)
                 CollectionsMarshal.GetValueRefOrAddDefault(update.m_objCollisionList, id, out _).RelativeSpeed = 0;

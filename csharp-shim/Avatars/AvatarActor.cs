@@ -1,4 +1,5 @@
 using System.Runtime.InteropServices;
+using OpenSim.Region.Framework.Scenes;
 
 namespace OpenSim.Region.PhysicsModule.Heft;
 
@@ -13,7 +14,16 @@ sealed unsafe partial class AvatarActor : HeftActor
     const float BoxDensity = 3, PushShare = 3f / 28;
     /// <summary>Lifts an avatar that starts to fly clear of the ground.</summary>
     const float TakeOffSpeed = 1.5f;
-    const float MaxSpeed = 256, MinSize = 0.1f, MaxSize = 64, MaxSlopeDegrees = 85;
+    const float MaxSpeed = 256, MinSize = 0.1f, MaxSize = 64;
+    /// <summary>How fast a push dies away in flight on ubODE, per second: while steering, and while not.</summary>
+    const float SteeredDrag = 25, LevelDrag = 1, VerticalDrag = 0.5f;
+    /// <summary>How fast an avatar regains the ground that objects shove it off, per second. ubODE's is 1.</summary>
+    const float Stance = 2;
+    /// <summary>
+    /// The most that attachments accelerate their wearer, in m/s2. Flight assists ask for fifty times this, and count
+    /// on Second Life's script energy to limit it.
+    /// </summary>
+    const float MaxThrust = 100;
     const float MinHoverSeconds = 0.05f, MaxHoverSeconds = 1e6f;
 
     /// <summary>What the library has yet to hear of.</summary>
@@ -23,7 +33,9 @@ sealed unsafe partial class AvatarActor : HeftActor
     HeftCharacter character;
     HeftBody body;
     Unsent unsent;
-    Vector3 position, velocity, target, size = Vector3.One, push, groundPoint, groundNormal;
+    Vector3 position, velocity, target, size = Vector3.One, push, wornForce, groundPoint, groundNormal;
+    /// <summary>The velocity before the frame in which it was last moved.</summary>
+    (Vector3 Velocity, long Frame) earlier;
     Quaternion rotation = Quaternion.Identity;
     bool isFlying, isRunning, isSupported, isHovering;
     float jumpSpeed, buoyancy, hoverHeight, hoverSeconds;
@@ -46,7 +58,16 @@ sealed unsafe partial class AvatarActor : HeftActor
         set { if (Accepts(Sane.IsFinite(value))) Set(ref position, Sane.Place(value), Unsent.Position); }
     }
 
-    public override Vector3 Velocity { get => velocity; set => SetMomentum(value); }
+    /// <summary>
+    /// The host reads llDetectedVel from this while it is told of a touch, and scripts such as trampolines want the
+    /// velocity of the impact. Viewers must not be given that, or they would show the avatar going on through.
+    /// </summary>
+    public override Vector3 Velocity
+    {
+        get => Touches.Reporting?.ImpactOf(LocalID) is { } way && earlier.Frame == Scene.FrameNumber
+            && Vector3.Dot(earlier.Velocity - velocity, way) > 0 ? earlier.Velocity : velocity;
+        set => SetMomentum(value);
+    }
 
     public override Vector3 TargetVelocity
     {
@@ -137,6 +158,16 @@ sealed unsafe partial class AvatarActor : HeftActor
     public override float PIDHoverHeight { set { if (Accepts(float.IsFinite(value))) Set(ref hoverHeight, value, Unsent.Lift); } }
     public override float PIDHoverTau { set { if (Accepts(float.IsFinite(value))) Set(ref hoverSeconds, value, Unsent.Lift); } }
 
+    /// <summary>Takes the forces of its attachments, if they count.</summary>
+    internal void Wear(List<SceneObjectGroup>? attachments)
+    {
+        Vector3 force = Vector3.Zero;
+        foreach (SceneObjectGroup attachment in CollectionsMarshal.AsSpan(attachments))
+            if (attachment.RootPart?.Force is { } own && Sane.IsFinite(own)) force += own;
+        force = Sane.IsFinite(force) ? Sane.Shortened(force, MaxThrust * Mass) : Vector3.Zero;
+        if (force != wornForce) Set(ref wornForce, force, Unsent.Lift);
+    }
+
     void Set<T>(ref T field, T value, Unsent change)
     {
         lock (Scene.Gate)
@@ -201,8 +232,15 @@ sealed unsafe partial class AvatarActor : HeftActor
 
     void SendFooting()
     {
-        float slope = MathF.Min(Scene.Settings.SlopeLimit.Value, MaxSlopeDegrees) * OpenMetaverse.Utils.DEG_TO_RAD;
-        Check(heft_character_set_footing(Scene.World, character, Scene.Settings.StepHeight.Value, slope));
+        const float Radians = OpenMetaverse.Utils.DEG_TO_RAD;
+        Settings settings = Scene.Settings;
+        HeftCharacterTuning tuning = Defaults.Fetch<HeftCharacterTuning>(&heft_character_tuning_init);
+        (tuning.max_step_share, tuning.paces_along_slopes, tuning.stance) = (1, 1, Stance);
+        (tuning.steered_drag, tuning.level_drag, tuning.vertical_drag) = (SteeredDrag, LevelDrag, VerticalDrag);
+        tuning.terrain_slope_limit = settings.LandSlopeLimit * Radians;
+        Check(heft_character_tune(Scene.World, character, &tuning));
+        float slope = settings.SlopeLimit.Value * Radians;
+        Check(heft_character_set_footing(Scene.World, character, settings.StepHeight.Value, slope));
     }
 
     void SendLift()
@@ -215,13 +253,15 @@ sealed unsafe partial class AvatarActor : HeftActor
         };
         Check(heft_character_hover(Scene.World, character, PIDHoverActive && hoverSeconds > 0 ? &hover : null));
         Check(heft_character_set_buoyancy(Scene.World, character, buoyancy));
+        Check(heft_character_set_force(Scene.World, character, wornForce));
     }
 
     /// <summary>Takes a step's result, except where the host has set something else meanwhile.</summary>
     internal void Absorb(in HeftCharacterState state)
     {
         if ((unsent & (Unsent.Position | Unsent.Size)) == 0) position = state.position;
-        if ((unsent & Unsent.Velocity) == 0) velocity = state.velocity;
+        if ((unsent & Unsent.Velocity) == 0)
+            (earlier, velocity) = ((velocity, Scene.FrameNumber), state.velocity);
         (isSupported, groundPoint, groundNormal) = (state.supported != 0, state.ground_point, state.ground_normal);
     }
 

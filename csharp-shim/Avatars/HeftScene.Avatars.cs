@@ -2,6 +2,8 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 
 partial class HeftScene
 {
+    internal long FrameNumber => frameNumber;
+
     public override PhysicsActor AddAvatar(uint localID, string avName, Vector3 position, Vector3 size, float feetOffset, bool isFlying) =>
         AddAvatar(localID, avName, position, Vector3.Zero, size, isFlying);
 

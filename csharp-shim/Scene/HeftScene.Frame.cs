@@ -57,6 +57,7 @@ unsafe partial class HeftScene
     {
         long start = Stopwatch.GetTimestamp();
         ReadCameras();
+        ReadWornForces();
         lock (Gate)
         {
             if (IsDisposed || isStepping || ++frameNumber < resumeFrame) return 0;

@@ -22,14 +22,21 @@ abstract class Setting(string name, string meaning, string expected)
 sealed class NumberSetting(string name, float initial, float min, float max, string meaning)
     : Setting(name, meaning, string.Create(CultureInfo.InvariantCulture, $"a number from {min} to {max}"))
 {
-    public float Value { get; private set; } = initial;
+    float? chosen;
+
+    /// <summary>The default, where that depends on another setting.</summary>
+    public Func<float?>? Implied { private get; set; }
+
+    public bool IsChosen => chosen != null;
+
+    public float Value => chosen ?? Implied?.Invoke() ?? initial;
 
     public override string Text => Value.ToString(CultureInfo.InvariantCulture);
 
     protected override bool TrySet(string text)
     {
         if (TypedText.Number(text) is not double number || (float)number < min || (float)number > max) return false;
-        Value = (float)number;
+        chosen = (float)number;
         return true;
     }
 }

@@ -6,6 +6,8 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 sealed class Settings
 {
     const string Section = "Heft";
+    /// <summary>As measured: what BulletSim's avatars climb, and the steepest land that ubODE's do.</summary>
+    const float BulletSimStepMetres = 1, BulletSimSlopeDegrees = 70, UbOdeLandDegrees = 82;
 
     public readonly NumberSetting Gravity = new("Gravity", -9.8f, -100, 0, "Acceleration along Z, in m/s2");
     public readonly NumberSetting LinearDrag =
@@ -32,7 +34,7 @@ sealed class Settings
     public readonly NumberSetting StepHeight =
         new("StepHeight", 0.5f, 0, 2, "Highest step that an avatar walks up, in m");
     public readonly NumberSetting SlopeLimit =
-        new("SlopeLimit", 60, 0, 85, "Steepest slope that an avatar stands on, in degrees");
+        new("SlopeLimit", 78, 0, 85, "Steepest slope that an avatar stands on, in degrees");
     public readonly SwitchSetting AttachmentForces =
         new("AttachmentForces", true, "Whether llSetForce in an attachment acts on its wearer");
 
@@ -51,13 +53,22 @@ sealed class Settings
 
     public uint ThreadCount => Threads.Value > 0 ? Threads.Value : (uint)Math.Min(Environment.ProcessorCount, 4);
 
-    public Settings() => All =
-    [
-        Gravity, LinearDrag, AngularDrag, MaxSpeed, MaxSpin, TerrainFriction, TerrainRestitution, RollingResistance,
-        AllowSleep,
-        WorkBudget, Threads, WalkSpeed, RunSpeed, FlySpeed, JumpSpeed, StepHeight, SlopeLimit, AttachmentForces,
-        Content, VehicleModel, ReportedEngineType,
-    ];
+    public bool IsForBulletSim => Content.Value == "BulletSim";
+
+    /// <summary>The steepest land that an avatar stands on, in degrees.</summary>
+    public float LandSlopeLimit => SlopeLimit.IsChosen || IsForBulletSim ? SlopeLimit.Value : UbOdeLandDegrees;
+
+    public Settings()
+    {
+        All =
+        [
+            Gravity, LinearDrag, AngularDrag, MaxSpeed, MaxSpin, TerrainFriction, TerrainRestitution, RollingResistance,
+            AllowSleep, WorkBudget, Threads, WalkSpeed, RunSpeed, FlySpeed, JumpSpeed, StepHeight, SlopeLimit,
+            AttachmentForces, Content, VehicleModel, ReportedEngineType,
+        ];
+        StepHeight.Implied = () => IsForBulletSim ? BulletSimStepMetres : null;
+        SlopeLimit.Implied = () => IsForBulletSim ? BulletSimSlopeDegrees : null;
+    }
 
     public static Settings Read(IConfigSource source, Action<string> warn)
     {

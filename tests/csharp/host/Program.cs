@@ -26,7 +26,7 @@ static class Program
     {
         BasicConfigurator.Configure(log4net.LogManager.GetRepository(typeof(Program).Assembly), Logged.Appender);
         Library.Load(stage, Log.FromLibrary);
-        Type[] behaviour = [typeof(Geometry), typeof(Linksets), typeof(Scripts), typeof(Events)];
+        Type[] behaviour = [typeof(Geometry), typeof(Linksets), typeof(Scripts), typeof(Events), typeof(Avatars)];
         return Harness.Run(
             Console.Out, [typeof(Members), typeof(Configuration), .. behaviour, typeof(Recovery), typeof(Soak)]);
     }
