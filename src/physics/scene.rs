@@ -119,6 +119,12 @@ impl Collider {
         }
     }
 
+    /// Whether it is solid all the way down.
+    #[inline]
+    pub fn is_ground(&self) -> bool {
+        matches!(self.primitive, Primitive::Other) && self.shape.as_height_field().is_some()
+    }
+
     pub fn aabb(&self) -> Aabb {
         self.shape.aabb(&self.pose)
     }

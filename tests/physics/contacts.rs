@@ -198,3 +198,15 @@ fn moving_decks_carry_a_sleeping_crate() {
         assert_near(stage.position(deck).x, 4.0, 1.0e-3);
     }
 }
+
+#[test]
+fn what_is_made_under_the_terrain_comes_up() {
+    let mut dice = Dice(5);
+    for depth in [0.3, 3.0, 15.0].into_iter().flat_map(|depth| [depth; 12]) {
+        let mut stage = Stage::empty();
+        stage.world.set_terrain(Some(stage.fixed(flat_terrain(64), Pose::IDENTITY))).unwrap();
+        let body = stage.body(dice.shape(), dice.pose(dvec3(32.0, 32.0, -depth), 0.1));
+        stage.watch(3.0 + 1.5 * depth as f32, |stage| assert!(stage.position(body).z < 0.7));
+        assert!(stage.position(body).z > 0.0, "from {depth} m to {}", stage.position(body));
+    }
+}

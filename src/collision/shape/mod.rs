@@ -246,7 +246,7 @@ impl Shape {
         self.filled_aabb_in(&pose.frame_from(pose.position)).offset(pose.position)
     }
 
-    pub(super) fn filled_aabb_in(&self, frame: &Frame) -> Aabb {
+    pub(crate) fn filled_aabb_in(&self, frame: &Frame) -> Aabb {
         let bounds = self.aabb_in(frame);
         match self.geometry() {
             Geometry::HeightField(_) => bounds.swept(frame.rotation.z_axis * -MAX_SIZE_M),

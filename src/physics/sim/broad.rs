@@ -9,8 +9,9 @@ use super::mover::{Mover, Movers};
 use super::narrow::contact_margin;
 use super::pairs::Pairs;
 use super::{CHUNK, Simulation};
-use crate::collision::Tree;
+use crate::collision::{MAX_SIZE_M, Tree};
 use crate::math::Aabb;
+use crate::physics::BodyId;
 use crate::physics::pool::Crew;
 use crate::physics::scene::{Collider, Role, Scene};
 
@@ -66,6 +67,7 @@ struct Matchmaker<'a> {
     movers: &'a Movers,
     pairs: &'a Pairs,
     joints: &'a Joints,
+    terrain: Option<BodyId>,
 }
 
 impl Matchmaker<'_> {
@@ -98,6 +100,13 @@ impl Matchmaker<'_> {
         self.tree.for_each_overlapping(fat, |other| pairs.extend(self.new_pair(body, other)));
         if self.scene[body].role == Role::Dynamic {
             self.scene.fixed.for_each_overlapping(fat, |other| pairs.extend(self.new_pair(body, other)));
+            // The tree holds only the terrain's surface, and what lies under all of that must come up too.
+            let terrain = self.terrain.filter(|&id| self.scene.named(id).is_some()).map(BodyId::index);
+            let is_above = |&terrain: &u32| {
+                let surface = self.scene.fixed.aabb(terrain);
+                !surface.overlaps(fat) && surface.swept(Vec3::NEG_Z * MAX_SIZE_M).overlaps(fat)
+            };
+            pairs.extend(terrain.filter(is_above).and_then(|terrain| self.new_pair(body, terrain)));
         }
         pairs[start..].sort_unstable();
     }
@@ -121,7 +130,14 @@ impl Simulation {
         let BroadPhase { tree, refitted, found, jammed } = &mut self.broad;
         refitted.iter().for_each(|&body| tree.update(body, self.movers[body].fat));
         tree.rebuild_if_worn();
-        let matchmaker = Matchmaker { scene, tree, movers: &self.movers, pairs: &self.pairs, joints: &self.joints };
+        let matchmaker = Matchmaker {
+            scene,
+            tree,
+            movers: &self.movers,
+            pairs: &self.pairs,
+            joints: &self.joints,
+            terrain: self.terrain,
+        };
         let heeds_crushes = self.settings.work_budget != 0 && tree.len() > CRUSH;
         let found = crew.chunks_with(refitted, CHUNK / 4, found, |_, bodies, found| {
             for &mut body in bodies {
@@ -156,7 +172,14 @@ impl Simulation {
             self.broad.found.push(Found::default());
         }
         let BroadPhase { tree, found, .. } = &mut self.broad;
-        let matchmaker = Matchmaker { scene, tree, movers: &self.movers, pairs: &self.pairs, joints: &self.joints };
+        let matchmaker = Matchmaker {
+            scene,
+            tree,
+            movers: &self.movers,
+            pairs: &self.pairs,
+            joints: &self.joints,
+            terrain: self.terrain,
+        };
         matchmaker.find(body, region, &mut found[0].pairs);
         for bodies in found[0].pairs.drain(..) {
             self.pairs.insert(bodies, scene, bodies.iter().any(|&body| self.movers.is_awake(body)));

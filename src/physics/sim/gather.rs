@@ -59,7 +59,7 @@ impl Side<'_> {
     #[inline]
     fn aabb(&self, encounter: &Encounter<'_>) -> Aabb {
         let of_leaves = |leaves: &Leaves| leaves.bounds().moved((self.center() - encounter.origin).as_vec3());
-        self.leaves().map_or_else(|| self.collider.aabb_in(&self.frame(encounter)), of_leaves)
+        self.leaves().map_or_else(|| self.collider.shape.filled_aabb_in(&self.frame(encounter)), of_leaves)
     }
 
     #[inline(always)]

@@ -215,7 +215,11 @@ impl NarrowPhase<'_> {
 
     fn refresh(&self, pair: &mut Pair, reach: f64, chunk: &mut Chunk) {
         let (a, b) = (&self.movers[pair.bodies[0]], self.movers.get(pair.bodies[1]));
-        if pair.patches.is_empty() && !self.fat_box(pair.bodies[0]).overlaps(&self.fat_box(pair.bodies[1])) {
+        let (fat, other) = (self.fat_box(pair.bodies[0]), &self.scene[pair.bodies[1]]);
+        if pair.patches.is_empty()
+            && !fat.overlaps(&self.fat_box(pair.bodies[1]))
+            && !(other.is_ground() && fat.overlaps(&other.shape.filled_aabb(&other.pose)))
+        {
             return chunk.found.parted.push(pair.id);
         }
         let radius = b.map_or(a.size.radius, |b| a.size.radius.min(b.size.radius));
