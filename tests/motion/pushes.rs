@@ -127,6 +127,41 @@ fn a_blow_is_reported_at_the_speed_that_it_came_with() {
 }
 
 #[test]
+fn a_bullet_that_glances_off_is_reported() {
+    for (speed, offset) in [30.0, 60.0, 200.0].into_iter().flat_map(|speed| [0.0, 0.1, 0.25].map(|y| (speed, y))) {
+        for (start, mass) in [(-10.0, 0.01 * MASS), (-10.7, 1.0e-5 * MASS)] {
+            let mut site = Site::flat();
+            let (person, bullet) =
+                (site.avatar(Vec3::Y * offset), site.dynamic(Pose::at(start, 0.0, 1.3), v(0.5, 0.05, 0.05), mass));
+            site.world.update_body(bullet, |def| def.gravity_scale = 0.0).unwrap();
+            site.run(1.0);
+            site.world.set_linear_velocity(bullet, Vec3::X * speed).unwrap();
+            let mut events = Vec::new();
+            site.watch(0.6, |site| events.extend(site.report.touches.iter().copied()));
+            site.world.destroy_body(bullet).unwrap();
+            site.watch(1.0, |site| events.extend(site.report.touches.iter().copied()));
+            let context = format!("{speed} m/s, {offset} m off centre: {events:?}");
+            assert!(!events.is_empty() && events.chunks(2).all(|pair| pair[0].began && !pair[1].began), "{context}");
+            assert!(events[0].a.body == person.body() && events[0].approach_speed > 0.4 * speed, "{context}");
+        }
+    }
+}
+
+#[test]
+fn a_bystander_does_not_hold_back_a_car() {
+    let mut site = Site::flat();
+    let (mass, drag) = (18.0 * MASS, 4.0);
+    let car = site.dynamic(Pose::at(-4.0, 0.0, 1.0), v(3.5, 1.8, 1.5), mass);
+    site.world.update_body(car, |def| (def.gravity_scale, def.locked_axes) = (0.0, [true; 3])).unwrap();
+    site.avatar(Vec3::ZERO);
+    site.world.set_linear_velocity(car, Vec3::X * 10.0).unwrap();
+    site.run(1.2);
+    // The two go on together, against the character's drag.
+    let shared = 10.0 * mass / (mass + MASS);
+    assert_near(site.body(car).linear_velocity.x, shared * (-drag * MASS / (mass + MASS)).exp(), 0.2);
+}
+
+#[test]
 fn a_bad_tuning_or_force_is_refused() {
     let site = Site::flat();
     let (person, mut tuning) = (site.person(Vec3::ZERO), avatar_tuning());

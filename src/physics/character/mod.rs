@@ -32,6 +32,8 @@ use crate::collision::Shape;
 use crate::math::{Aabb, Pose};
 
 const LEAST_SHOVE_M_PER_S: f32 = 0.01;
+/// No stance holds against a body of this many times the character's mass, or a bystander would stop a car.
+const OVERPOWERING_MASSES: f32 = 8.0;
 
 /// The world as one character sees it. Its filter has been applied, and its own body is left out.
 pub(crate) trait Surroundings: Land {
@@ -55,8 +57,6 @@ pub(crate) struct Obstacle<'a> {
     /// Of the pose's position.
     pub linear_velocity: Vec3,
     pub angular_velocity: Vec3,
-    /// The linear velocity before the tick's contacts acted on it.
-    pub incoming_velocity: Vec3,
     /// Infinite unless it is dynamic or a character.
     pub mass: f32,
     pub is_character: bool,
@@ -111,8 +111,6 @@ pub(crate) struct Controller {
     gait: Gait,
     /// The velocity with which it makes room for other characters.
     parting: Vec3,
-    /// What bodies have done to its velocity in this tick.
-    blow: Vec3,
     state: CharacterState,
     footing: Option<Footing>,
     /// For how much longer it counts as supported, if it finds no ground.
@@ -143,7 +141,6 @@ impl Controller {
             intent: Intent::default(),
             gait: Gait::default(),
             parting: Vec3::ZERO,
-            blow: Vec3::ZERO,
             state: CharacterState { position: def.position, ..CharacterState::default() },
             footing: None,
             support_left: 0.0,
@@ -246,15 +243,18 @@ impl Controller {
         self.tuning.stance > 0.0 && (self.footing.is_some() || self.gait.weightless)
     }
 
-    /// Takes what dynamic bodies did to [`Self::push_velocity`].
-    pub fn shove(&mut self, mut change: Vec3) {
+    /// Takes what dynamic bodies did to [`Self::push_velocity`], the heaviest of them having the mass `shover`.
+    pub fn shove(&mut self, mut change: Vec3, shover: f32) {
         if let Some(footing) = self.footing {
             // The floor's own part is already in the way that it carries the character.
             change = change.reject_from_normalized(footing.normal).with_z(0.0);
         }
         if change.length_squared() > LEAST_SHOVE_M_PER_S * LEAST_SHOVE_M_PER_S && change.is_finite() {
-            self.gait.shove(change, self.is_braced());
-            self.blow = change;
+            let is_overpowered = shover > OVERPOWERING_MASSES * self.def.mass;
+            if is_overpowered {
+                self.gait.give_way();
+            }
+            self.gait.shove(change, self.is_braced() && !is_overpowered);
             self.resting = false;
         }
     }

@@ -43,7 +43,6 @@ impl Controller {
             self.steer(around, dt);
             self.travel(&mut neighbourhood, around, dt);
         }
-        self.blow = Vec3::ZERO;
         if self.is_braced() {
             self.gait.brace(self.tuning.stance, dt);
         } else {
@@ -137,7 +136,7 @@ impl Controller {
         if arrival.center != start {
             self.state.position = confined(neighbourhood.world(arrival.center), around);
         }
-        self.note_touches(&sweep, neighbourhood, &arrival, incoming - self.blow, dt);
+        self.note_touches(&sweep, neighbourhood, &arrival, incoming);
         self.note_support(&sweep, &arrival, dt);
         self.report_velocity((arrival.center - carried) / dt + held_back, arrival.floor.is_some(), dt);
         self.footing = arrival.floor.map(|floor| Footing {
@@ -217,24 +216,16 @@ impl Controller {
         near: &Neighbourhood,
         arrival: &Arrival,
         velocity: Vec3,
-        dt: f32,
     ) {
-        let incoming = |solid: &Solid| match solid.role {
-            Role::Moving { .. } => sweep.around.obstacle(solid.body).map_or(Vec3::ZERO, |body| body.incoming_velocity),
-            _ => solid.velocity,
-        };
         let touch = |solid: &Solid, gap: Gap| CharacterTouch {
             body: solid.body,
             child: solid.child,
             point: near.world(gap.point),
             normal: -gap.normal,
-            approach_speed: (incoming(solid) - velocity).dot(gap.normal).max(0.0),
+            approach_speed: (solid.velocity - velocity).dot(gap.normal).max(0.0),
         };
         let floor = arrival.floor.map(|floor| floor.solid);
-        // A blow that came late in the tick has moved the character for all of it, and so clear of what struck it.
-        let contacts = sweep.contacts(arrival.center, TOUCH_M + self.blow.length() * dt, floor);
-        let mut others =
-            contacts.filter(|(_, gap)| gap.distance < TOUCH_M + self.blow.dot(gap.normal).max(0.0) * dt).peekable();
+        let mut others = sweep.contacts(arrival.center, TOUCH_M, floor).peekable();
         let mut sensors = near.enclosing(arrival.center, true, sweep.around).peekable();
         let alone = floor.filter(|_| others.peek().is_none() && sensors.peek().is_none());
         let sole_touch = alone.map(|floor| (sweep.solids[floor].body, sweep.solids[floor].child));

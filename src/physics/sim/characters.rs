@@ -6,10 +6,11 @@ use glam::{Quat, Vec3};
 
 use super::islands::SECONDS_BEFORE_SLEEP;
 use super::mover::{Activity, Mover, Movers, Size};
+use super::pairs::Pairs;
 use super::{Ground, Simulation};
 use crate::collision::Tree;
 use crate::math::{Aabb, Pose};
-use crate::physics::character::{CharacterCommand, Controller, Obstacle, Surroundings};
+use crate::physics::character::{CharacterCommand, CharacterTouch, Controller, Obstacle, Surroundings};
 use crate::physics::drive::Land;
 use crate::physics::pool::Crew;
 use crate::physics::scene::{Collider, Role, Scene};
@@ -32,7 +33,9 @@ pub(super) struct Character {
     /// The touches that have begun, and whether each was there in the last tick.
     pub touching: Vec<(BodyPart, bool)>,
     pub own_part: BodyPart,
-    /// Some touch is gone, and has yet to be reported.
+    /// The bodies that the solver pressed against it in the last tick. One may have glanced off before its end.
+    strikes: Vec<CharacterTouch>,
+    /// Some touch is gone or may be, and has yet to be reported.
     owes_ends: bool,
     /// Whether it took the last tick.
     has_ticked: bool,
@@ -42,7 +45,7 @@ pub(super) struct Character {
 
 impl Character {
     pub fn is_resting(&self) -> bool {
-        self.controller.is_resting()
+        self.controller.is_resting() && self.strikes.is_empty()
     }
 
     fn body(&self) -> u32 {
@@ -56,13 +59,20 @@ impl Character {
     fn tick(&mut self, around: &Around<'_>) {
         let mover = &around.movers[self.body()];
         let shove = mover.linear_velocity - self.push_velocity;
-        if mover.activity == Activity::Awake && mover.is_touching && shove != Vec3::ZERO {
-            self.controller.shove(shove);
+        let was_struck = !self.strikes.is_empty();
+        self.strikes.clear();
+        if mover.activity == Activity::Awake && mover.is_touching {
+            around.find_strikes(&mut self.strikes);
+            let floor = self.controller.weight_on().map(|(floor, _)| floor);
+            let shovers = self.strikes.iter().filter(|strike| Some(strike.body) != floor);
+            let masses = shovers.map(|strike| around.movers[strike.body].inertia.inverse_mass.recip());
+            self.controller.shove(shove, masses.fold(0.0, f32::max));
         }
+        self.owes_ends |= was_struck || !self.strikes.is_empty();
         if self.is_resting() && around.is_stirred(mover) {
             self.controller.wake();
         }
-        self.has_ticked = !self.is_resting();
+        self.has_ticked = was_struck || !self.is_resting();
         if self.has_ticked {
             self.controller.tick(around, around.seconds);
         }
@@ -71,7 +81,7 @@ impl Character {
     /// Of two characters, the one of lower index reports their touch.
     fn report_touches(&mut self, scene: &Scene, may_end: bool, events: &mut Vec<TouchEvent>) {
         self.touching.iter_mut().for_each(|(_, is_there)| *is_there = false);
-        for touch in self.controller.touches() {
+        for touch in self.strikes.iter().chain(self.controller.touches()) {
             let Some(other) =
                 scene.get(touch.body).filter(|other| other.role != Role::Character || touch.body > self.body())
             else {
@@ -108,6 +118,7 @@ struct Around<'a> {
     own: &'a Collider,
     scene: &'a Scene,
     movers: &'a Movers,
+    pairs: &'a Pairs,
     tree: &'a Tree,
     settings: &'a WorldSettings,
     ground: Ground<'a>,
@@ -115,6 +126,20 @@ struct Around<'a> {
 }
 
 impl Around<'_> {
+    /// Lists the bodies that pressed on the character in the solver.
+    fn find_strikes(&self, strikes: &mut Vec<CharacterTouch>) {
+        for pair in self.pairs.of(self.own.id.index()).map(|pair| &self.pairs[pair]) {
+            let (body, other) = (pair.bodies[0], &self.movers[pair.bodies[0]]);
+            for patch in pair.patches.iter().filter(|patch| patch.was_pressed()) {
+                let child = self.scene[body].shape.piece(patch.pieces[0], &other.pose, other.center).child;
+                let (point, normal) = (other.center + patch.deepest_arm().as_dvec3(), -patch.normal());
+                let approach_speed = patch.approach_speed().max(0.0);
+                strikes.push(CharacterTouch { body, child, point, normal, approach_speed });
+            }
+        }
+        strikes.sort_unstable_by_key(|strike| (strike.body, strike.child, strike.approach_speed.to_bits()));
+    }
+
     fn is_stirred(&self, own: &Mover) -> bool {
         let region = own.aabb(self.own).grown(ALERT_DISTANCE_M);
         let stirs = |body| {
@@ -181,7 +206,6 @@ impl Surroundings for Around<'_> {
             pose: collider.pose,
             linear_velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
-            incoming_velocity: Vec3::ZERO,
             mass: f32::INFINITY,
             is_character: collider.role == Role::Character,
             is_sensor: collider.sensor,
@@ -190,9 +214,8 @@ impl Surroundings for Around<'_> {
         let Some(mover) = self.movers.get(body) else { return Some(obstacle) };
         (obstacle.pose, obstacle.mass) = (mover.pose, mover.inertia.inverse_mass.recip());
         if mover.activity == Activity::Awake {
-            obstacle.incoming_velocity = mover.motion / self.seconds;
             if obstacle.is_character {
-                obstacle.linear_velocity = obstacle.incoming_velocity;
+                obstacle.linear_velocity = mover.motion / self.seconds;
             } else {
                 obstacle.linear_velocity =
                     (mover.pose.position - mover.previous_pose.position).as_vec3() / self.seconds;
@@ -227,6 +250,7 @@ impl Simulation {
             reported: None,
             touching: Vec::new(),
             own_part,
+            strikes: Vec::new(),
             owes_ends: false,
             has_ticked: false,
             push_velocity: Vec3::ZERO,
@@ -274,8 +298,8 @@ impl Simulation {
 
     /// Moves all characters at once, each against where the others were.
     pub(super) fn move_characters(&mut self, scene: &Scene, crew: Crew<'_>, is_last_tick: bool) {
-        let (movers, tree, settings, seconds) =
-            (&self.movers, &self.broad.tree, &self.settings, self.clock.tick_seconds);
+        let (movers, pairs, tree, settings, seconds) =
+            (&self.movers, &self.pairs, &self.broad.tree, &self.settings, self.clock.tick_seconds);
         let ground = Ground::new(scene, self.terrain, settings);
         crew.chunks(&mut self.characters, CHARACTERS_PER_CHUNK, |_, characters| {
             for character in characters {
@@ -283,6 +307,7 @@ impl Simulation {
                     own: &scene[character.body()],
                     scene,
                     movers,
+                    pairs,
                     tree,
                     settings,
                     ground,
