@@ -8,6 +8,7 @@ mod dotnet;
 mod install;
 mod layout;
 mod page_tests;
+mod released;
 mod server;
 mod test;
 mod tool;
