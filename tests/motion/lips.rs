@@ -49,7 +49,8 @@ fn launch(site: &mut Site, shape: &Shape, lie: Quat, start: f32, speed: f32) -> 
 fn a_car_crosses_a_lip_at_any_speed_without_a_check_or_a_hop() {
     let mut faults = Vec::new();
     for (made, (name, shape)) in BOTH_WAYS.into_iter().flat_map(|made| cars().map(|car| (made, car))) {
-        for (lip, speed) in [0.004, 0.015, 0.03].into_iter().flat_map(|lip| [0.5, 3.0, 11.0, 40.0].map(|v| (lip, v))) {
+        let low = [0.004, 0.015, 0.03].into_iter().flat_map(|lip| [0.5, 3.0, 11.0, 40.0].map(|speed| (lip, speed)));
+        for (lip, speed) in low.chain([0.06, 0.1].into_iter().flat_map(|lip| [3.0, 11.0, 40.0].map(|v| (lip, v)))) {
             for heading in [0.0, 7.0] {
                 let mut site = road(made, Quat::IDENTITY, lip, Quat::IDENTITY);
                 let car = launch(&mut site, &shape, yaw(heading), -2.0 - 0.1 * speed, speed);
@@ -115,6 +116,45 @@ fn a_kerb_and_a_wall_of_thin_slabs_stop_a_car() {
             drive(&mut site, car, &[LinearMotorDirection(Vec3::X * speed.min(2.0))], 5.0, |_| {});
             let at = site.position(car);
             assert!(at.x < -1.48 && at.z < RIDE_HEIGHT + 0.04, "{made:?} at {speed} m/s: {at}");
+        }
+    }
+}
+
+#[test]
+fn a_car_scrapes_along_a_rail_of_uneven_lengths() {
+    let mut faults = Vec::new();
+    for (made, (name, shape)) in BOTH_WAYS.into_iter().flat_map(|made| cars().map(|car| (made, car))) {
+        for (speed, side) in [2.0, 12.0, 30.0].into_iter().flat_map(|speed| [(speed, 1.0), (speed, -1.0)]) {
+            // The same rail with no lips is the measure.
+            let [smooth, rough] = [0.0, 0.03].map(|lip| {
+                let mut site = Site::flat();
+                for length in 0..8 {
+                    let middle = v(5.0 * length as f32, side * (1.6 - lip * (length % 2) as f32), 0.5);
+                    site.build(made, &[(v(5.0, 0.2, 1.0), pose(middle, Quat::IDENTITY))]);
+                }
+                let car = launch(&mut site, &shape, Quat::IDENTITY, 0.0, speed);
+                drive(&mut site, car, &[LinearMotorDirection(v(speed, side * 0.1 * speed, 0.0))], 30.0 / speed, |_| {});
+                site.position(car)
+            });
+            if smooth.x < 28.0 || rough.distance(smooth) > 0.5 {
+                faults.push(format!("{name} {made:?} {speed} m/s, side {side}: {rough} and not {smooth}"));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn a_narrow_vehicle_does_not_slip_into_the_joint_of_a_wall() {
+    let halves = [-2.0, 2.0].map(|y| (v(0.1, 4.0, 2.0), Pose::at(0.05, y, 1.0)));
+    let pickets = (-80..80).map(|i| (v(0.1, 0.04, 2.0), Pose::at(0.05, 0.05 * f64::from(i), 1.0))).collect::<Vec<_>>();
+    for (made, wall) in BOTH_WAYS.into_iter().flat_map(|made| [(made, &halves[..]), (made, &pickets[..])]) {
+        for (width, speed) in [0.05, 0.2, 0.5].into_iter().flat_map(|width| [1.0, 8.0, 30.0].map(|v| (width, v))) {
+            let mut site = Site::flat();
+            site.build(made, wall);
+            let bike = launch(&mut site, &cuboid(v(3.0, width, 2.0 * RIDE_HEIGHT)), Quat::IDENTITY, -3.0, speed);
+            drive(&mut site, bike, &[LinearMotorDirection(Vec3::X * speed.min(2.0))], 2.5, |_| {});
+            assert!(site.position(bike).x < 0.0, "{made:?}, {width} m at {speed} m/s: {}", site.position(bike));
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A lip is an obstacle that the piece would clear if it were lifted a little along some upward axis. Its contact is
 //! taken along that axis, so it lifts the piece and does not stop it. Any axis that nearly separates two convex pieces
-//! keeps them apart, so nothing can be passed through in this way.
+//! keeps them apart, so nothing can be passed through in this way. The joints of a guard rail are lips on their side.
 
 use glam::Vec3;
 
@@ -18,6 +18,8 @@ const CEILING_COSINE: f32 = 0.5;
 const STILL_M: f32 = 1.0e-5;
 /// Pieces that overlap by less than this are only pressed together.
 const PRESSED_M: f32 = 0.002;
+/// A lip at the side is at most this share of the piece's width. With a half, it could slip into any joint of a wall.
+const SIDE_SHARE: f32 = 0.25;
 
 /// How a piece slides.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +36,17 @@ impl Skid {
     /// If what `a` has found is a lip of `b`: the contact that takes its place, which may have no points, and how far
     /// `a` was moved to find that. `lead` is how far it was moved to find the first one.
     pub fn over(&self, a: &Piece, b: &Piece, found: &Manifold, lead: Vec3, margin: f32) -> Option<(Manifold, Vec3)> {
+        self.above(a, b, found, lead, margin).or_else(|| {
+            let is_wall = found.normal.dot(self.up).abs() < FLOOR_COSINE;
+            let left = self.up.cross(self.way).try_normalize().filter(|_| is_wall)?;
+            let across = face_toward(a, left).unwrap_or(left);
+            let height = self.height.min(SIDE_SHARE * across.dot(a.support(across) - a.support(-across)));
+            [left, -left].into_iter().find_map(|up| Self { height, up, ..*self }.above(a, b, found, lead, margin))
+        })
+    }
+
+    /// The same, for lips that are cleared along `up` alone.
+    fn above(&self, a: &Piece, b: &Piece, found: &Manifold, lead: Vec3, margin: f32) -> Option<(Manifold, Vec3)> {
         let rise = -found.normal.dot(self.up);
         // How hard a floor with this normal would check the piece.
         let check = |tread: Vec3| (-tread.dot(self.way)).max(0.0);
@@ -47,7 +60,9 @@ impl Skid {
             let onward = found.normal * (found.distance.max(0.0) + self.height);
             -closest_points(&shifted(a, lead + onward + self.up * (2.0 * self.height)), b).normal
         };
-        let tread = self.treads(a, b).filter(is_way_over).min_by(|&a, &b| check(a).total_cmp(&check(b)));
+        // Of those that check it by no more than rounding, the first is taken.
+        let cost = |tread: Vec3| check(tread).max(STILL_M);
+        let tread = self.treads(a, b).filter(is_way_over).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
         let tread = tread.or_else(|| Some(from_above()).filter(is_way_over)).filter(|&tread| check(tread) < to_beat)?;
 
         // It is judged where it will be, just clear of the lip.
@@ -64,7 +79,7 @@ impl Skid {
         Some((contact, shift))
     }
 
-    /// The axes that may lead over a lip: the top of `b`, the underside of `a`, the way that `a` goes, and the vertical.
+    /// The axes that may lead over a lip: the top of `b`, the underside of `a`, the vertical, and the way that `a` goes.
     fn treads(&self, a: &Piece, b: &Piece) -> impl Iterator<Item = Vec3> {
         // A riser that is a triangle has its top in an edge.
         let over_edges = match b.convex {
@@ -74,7 +89,7 @@ impl Skid {
             _ => [None; 3],
         };
         let across_way = self.way.try_normalize().and_then(|way| self.up.reject_from_normalized(way).try_normalize());
-        [face_toward(b, self.up), face_toward(a, -self.up).map(|normal| -normal), across_way, Some(self.up)]
+        [face_toward(b, self.up), face_toward(a, -self.up).map(|normal| -normal), Some(self.up), across_way]
             .into_iter()
             .chain(over_edges)
             .flatten()

@@ -15,9 +15,9 @@ pub use vehicle::{VehicleDef, VehicleFlags, VehicleModel, VehicleParameter, Vehi
 use crate::Result;
 use crate::math::Pose;
 
-/// Roads that are built of prims have lips of up to 3 cm. A vehicle's skid takes those with room to spare, and a toy's
-/// is this share of its radius.
-const VEHICLE_SKID_M: f32 = 0.04;
+/// Roads that are built of prims have lips of up to 10 cm, which ubODE's cars cross at speed. A vehicle's skid takes
+/// those with room to spare, and a toy's is this share of its radius.
+const VEHICLE_SKID_M: f32 = 0.12;
 const VEHICLE_SKID_SHARE: f32 = 0.1;
 
 /// The ground and the water, which hovering is measured from.
