@@ -1,4 +1,4 @@
-//! Names the shared library, and embeds three.js in pages if npm has installed it.
+//! Names the shared library, and embeds three.js in pages if `HEFT_THREE_JS` names its file.
 
 use std::{env, fs, path::Path};
 
@@ -13,11 +13,16 @@ fn embed_three() {
     let version = manifest.split("\"three\":").nth(1).and_then(|rest| rest.split('"').nth(1)).expect("three is pinned");
     println!("cargo::rustc-env=THREE_VERSION={version}");
     println!("cargo::rerun-if-changed=package.json");
-    // Cargo would rebuild every time for a watched file that is missing, so `cargo xtask dist` sets this instead.
     println!("cargo::rerun-if-env-changed=HEFT_THREE_JS");
-    let path = env::var_os("HEFT_THREE_JS").unwrap_or("node_modules/three/build/three.module.min.js".into());
+    let source = env::var_os("HEFT_THREE_JS").filter(|path| !path.is_empty()).map_or(Vec::new(), |path| {
+        println!("cargo::rerun-if-changed={}", path.display());
+        fs::read(&path).unwrap_or_else(|error| {
+            println!("cargo::error=HEFT_THREE_JS names {}, which cannot be read: {error}", path.display());
+            Vec::new()
+        })
+    });
     let embedded = Path::new(&env::var_os("OUT_DIR").expect("Cargo sets it")).join("three.js");
-    fs::write(embedded, fs::read(path).unwrap_or_default()).expect("the build folder can be written");
+    fs::write(embedded, source).expect("the build folder can be written");
 }
 
 /// So that programs record this name, and not the path that they linked against.

@@ -102,7 +102,7 @@ impl Film {
 
     /// Writes the page. `name` says what to call the body that has some user data.
     ///
-    /// The page works offline if three.js was there when Heft was built, and otherwise loads it from the web.
+    /// The page works offline if `HEFT_THREE_JS` named three.js when Heft was built. Otherwise it needs the web.
     pub fn write_page(&self, title: &str, name: impl Fn(u64) -> Option<String>, mut output: impl Write) -> Result<()> {
         let name =
             |track: &Track| name(track.user_data).unwrap_or_else(|| format!("{} {}", track.kind, track.user_data));
