@@ -1,6 +1,8 @@
 //! A program written against the first release, which it compiles and passes on. Only add to it.
 #![allow(deprecated)]
 
+#[cfg(feature = "command")]
+mod command;
 mod names;
 mod scene;
 

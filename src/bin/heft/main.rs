@@ -14,53 +14,53 @@ mod replay;
 use std::error::Error;
 use std::fs::File;
 use std::io::BufWriter;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-const USAGE: &str = "\
-usage: heft demo [--view PAGE] [--record FILE]   run a built-in region, and say what happened and how fast
-       heft replay FILE                          run a recording again, check it bit for bit, and profile it
-       heft view FILE [--output PAGE]            draw a recording as a web page; PAGE defaults to FILE.html
-       heft --version";
+// The builder, since the derive macro would lengthen a newcomer's first build.
+use clap::{Arg, ArgMatches, Command, arg, value_parser};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
+fn command() -> Command {
+    let path = |argument: Arg| argument.value_parser(value_parser!(PathBuf));
+    let recording = path(arg!(<FILE> "The recording"));
+    Command::new("heft").version(env!("CARGO_PKG_VERSION")).args_override_self(true).subcommands([
+        Command::new("demo")
+            .about("Run a built-in region, and say what happened and how fast")
+            .args([arg!(--view <PAGE> "Draw it as a web page"), arg!(--record <FILE> "Record it")].map(path)),
+        Command::new("replay").about("Run a recording again, check it bit for bit, and profile it").arg(&recording),
+        Command::new("view")
+            .about("Draw a recording as a web page")
+            .args([recording, path(arg!(--output <PAGE> "The page to write [default: FILE.html]"))]),
+    ])
+}
+
 fn main() -> ExitCode {
-    let arguments: Vec<_> =
-        std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
-    run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()).unwrap_or_else(|error| {
+    run(&command().get_matches()).unwrap_or_else(|error| {
         eprintln!("heft: {error}");
         ExitCode::from(2)
     })
 }
 
-fn run(arguments: &[&str]) -> Outcome<ExitCode> {
-    match *arguments {
-        [] | ["help"] | [.., "--help" | "-h"] => say!("{USAGE}"),
-        ["--version" | "-V"] => say!("heft {}", env!("CARGO_PKG_VERSION")),
-        ["demo", ref rest @ ..] => {
-            let [page, recording] = options(rest, ["--view", "--record"])?;
-            demo::run(page, recording)?;
+fn run(arguments: &ArgMatches) -> Outcome<ExitCode> {
+    let Some((action, arguments)) = arguments.subcommand() else {
+        say!("{}", command().render_help());
+        return Ok(ExitCode::SUCCESS);
+    };
+    let path = |name| arguments.get_one::<PathBuf>(name).map(PathBuf::as_path);
+    let recording = || path("FILE").expect("it is required");
+    match action {
+        "demo" => demo::run(path("view"), path("record"))?,
+        "replay" => return replay::check(recording()),
+        "view" => {
+            let mut beside = recording().as_os_str().to_owned();
+            beside.push(".html");
+            replay::view(recording(), path("output").unwrap_or(Path::new(&beside)))?;
         }
-        ["replay", file] => return replay::check(Path::new(file)),
-        ["view", file, ref rest @ ..] => {
-            let [page] = options(rest, ["--output"])?;
-            replay::view(Path::new(file), page.unwrap_or(Path::new(&format!("{file}.html"))))?;
-        }
-        _ => return Err(format!("cannot do `{}`\n\n{USAGE}", arguments.join(" ")).into()),
+        _ => unreachable!("clap knows no other"),
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// The path that follows each of the named options.
-fn options<'a, const N: usize>(arguments: &[&'a str], names: [&str; N]) -> Outcome<[Option<&'a Path>; N]> {
-    let mut values = [None; N];
-    for option in arguments.chunks(2) {
-        let place = names.iter().position(|&name| name == option[0]);
-        let place = place.ok_or_else(|| format!("there is no option {}\n\n{USAGE}", option[0]))?;
-        values[place] = Some(Path::new(*option.get(1).ok_or_else(|| format!("{} needs a file name", option[0]))?));
-    }
-    Ok(values)
 }
 
 fn create(path: &Path) -> Outcome<BufWriter<File>> {
