@@ -7,25 +7,12 @@ use std::process::Command;
 use crate::trial::Outcome;
 use crate::{quality, scenes};
 
-const SCENES: &str = "pyramid,pile,terrain,joints,rays,mesh,characters";
-
 /// A greater speed-up is cut off in the chart, so that the rest can be told apart.
 const LONGEST_BAR: f64 = 6.0;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-pub fn run(rapier: &str, options: &[&str]) -> Result<()> {
-    let (mut names, mut threads, mut scale, mut rounds, mut chart) = (SCENES, "1", "1", "3", None);
-    for option in options.chunks(2) {
-        match *option {
-            ["--scenes", value] => names = value,
-            ["--threads", value] => threads = value,
-            ["--scale", value] => scale = value,
-            ["--rounds", value] => rounds = value,
-            ["--chart", value] => chart = Some(value),
-            _ => return Err(format!("cannot use `{}`", option.join(" ")).into()),
-        }
-    }
+pub fn run(rapier: &str, [names, threads, scale, rounds]: [&str; 4], chart: Option<&str>) -> Result<()> {
     let programs = [std::env::current_exe()?, rapier.into()];
     println!("| Scene | Heft | Rapier | Speed-up | Heft MB | Rapier MB | Heft quality (mean/worst) | Rapier quality |");
     println!("|---|--:|--:|--:|--:|--:|---|---|");
@@ -74,14 +61,16 @@ fn bar_chart(speed_ups: &[(&str, f64)]) -> String {
     let unit = 420.0 / speed_ups.iter().map(|&(_, ratio)| ratio.min(LONGEST_BAR)).fold(1.0, f64::max);
     let (height, parity) = (28 * speed_ups.len() + 40, 100.0 + unit);
     let mut svg = format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='600' height='{height}' font-family='sans-serif' font-size='14'>\n\
+        "<svg xmlns='http://www.w3.org/2000/svg' width='600' height='{height}' \
+         font-family='sans-serif' font-size='14'>\n\
          <rect width='100%' height='100%' fill='white'/>\n"
     );
     for (row, (name, ratio)) in speed_ups.iter().enumerate() {
         let (top, base, width) = (28 * row + 10, 28 * row + 25, ratio.min(LONGEST_BAR) * unit);
         svg += &format!(
-            "<text x='92' y='{base}' text-anchor='end'>{name}</text><rect x='100' y='{top}' width='{width:.0}' height='20' \
-             fill='#3572a5'/><text x='{:.0}' y='{base}'>{ratio:.1}×</text>\n",
+            "<text x='92' y='{base}' text-anchor='end'>{name}</text>\
+             <rect x='100' y='{top}' width='{width:.0}' height='20' fill='#3572a5'/>\
+             <text x='{:.0}' y='{base}'>{ratio:.1}×</text>\n",
             106.0 + width
         );
     }

@@ -19,7 +19,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             Ok(())
         }
         #[cfg(feature = "heft")]
-        ["compare", rapier, options @ ..] => compare::run(rapier, options),
+        ["compare", rapier, scenes, threads, scale, rounds, chart @ ..] => {
+            compare::run(rapier, [scenes, threads, scale, rounds], chart.first().copied())
+        }
         _ => Err("run this through `cargo xtask bench`".into()),
     }
 }

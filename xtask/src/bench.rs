@@ -3,14 +3,37 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::Args;
 
 use crate::tool::{Run, cargo, command, target};
 
-pub fn run(options: &[&str]) -> Result<()> {
-    let is_threaded = options.chunks(2).any(|option| matches!(option, ["--threads", threads] if *threads != "1"));
+const SCENES: &str = "pyramid,pile,terrain,joints,rays,mesh,characters";
+
+#[derive(Args)]
+pub struct Options {
+    /// The scenes to run, with commas between
+    #[arg(long, value_name = "A,B", default_value = SCENES)]
+    scenes: String,
+    /// The threads that each engine may use
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    threads: u32,
+    /// A factor on the scenes' sizes
+    #[arg(long, value_name = "F", default_value_t = 1.0)]
+    scale: f64,
+    /// The trials of each scene, of which the best counts
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    rounds: u32,
+    /// Draw the speed-ups in this file
+    #[arg(long, value_name = "SVG")]
+    chart: Option<PathBuf>,
+}
+
+pub fn run(options: &Options) -> Result<()> {
     // Rapier is built for this very CPU, and Heft as it is shipped.
-    let rapier = build(if is_threaded { "rapier-parallel" } else { "rapier" }, "-C target-cpu=native")?;
-    command(build("heft", "")?).arg("compare").arg(rapier).args(options).run()
+    let rapier = build(if options.threads == 1 { "rapier" } else { "rapier-parallel" }, "-C target-cpu=native")?;
+    let numbers = [options.threads.to_string(), options.scale.to_string(), options.rounds.to_string()];
+    let mut compare = command(build("heft", "")?);
+    compare.arg("compare").arg(rapier).arg(&options.scenes).args(numbers).args(&options.chart).run()
 }
 
 fn build(engine: &str, flags: &str) -> Result<PathBuf> {

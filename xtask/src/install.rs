@@ -29,6 +29,12 @@ pub fn opensim_bin(given: &Path) -> Result<PathBuf> {
     Ok(std::path::absolute(bin)?)
 }
 
+/// The OpenSim that `OPENSIM_BIN` names, or else the one in the home folder.
+pub fn usual_opensim() -> Result<PathBuf> {
+    let at_home = || std::env::home_dir().unwrap_or_default().join("opensim/bin");
+    opensim_bin(&std::env::var_os("OPENSIM_BIN").map_or_else(at_home, PathBuf::from))
+}
+
 /// Builds Heft and copies it into `bin`.
 pub fn install(bin: &Path, profile: &str) -> Result<()> {
     let bin = opensim_bin(bin)?;

@@ -13,27 +13,51 @@ mod server;
 mod test;
 mod tool;
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
 
-const USAGE: &str = "\
-usage: cargo xtask COMMAND
+/// Builds, tests and installs Heft
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", args_override_self = true)]
+struct Arguments {
+    #[command(subcommand)]
+    chore: Option<Chore>,
+}
 
-  test [PART]...                run all tests, or some of: bindings rust c page csharp shim server
-  install BIN [--profile NAME]  build Heft and copy it into OpenSim's bin folder
-  uninstall BIN                 remove exactly those files
-  dist [PLATFORM]...            make the release archives in dist/: --opensim BIN --profile NAME --no-command
-  bench [OPTION VALUE]...       compare Heft with Rapier: --scenes A,B --threads N --scale F --rounds N --chart SVG
-  bindings [--check]            generate the C header and the C# declarations, or fail if they are stale
-
-The tests read OPENSIM_BIN (else ~/opensim/bin), HEFT_PROFILE (the Cargo profile of the library that C and C# test)
-and HEFT_SOAK_MINUTES (the simulated length of the shim's soak).";
+#[derive(Subcommand)]
+enum Chore {
+    /// Run all tests, or some parts of them
+    Test(test::Options),
+    /// Build Heft and copy it into OpenSim's bin folder
+    Install {
+        /// OpenSim's bin folder
+        bin: PathBuf,
+        /// The Cargo profile of the library
+        #[arg(long, value_name = "NAME", default_value = "release")]
+        profile: String,
+    },
+    /// Remove exactly those files
+    Uninstall {
+        /// OpenSim's bin folder
+        bin: PathBuf,
+    },
+    /// Make the release archives in dist/
+    Dist(dist::Options),
+    /// Compare Heft with Rapier
+    Bench(bench::Options),
+    /// Generate the C header and the C# declarations
+    Bindings {
+        /// Write nothing, and fail if they are stale
+        #[arg(long)]
+        check: bool,
+    },
+}
 
 fn main() -> ExitCode {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    match run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
+    match run(Arguments::parse().chore) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -42,20 +66,15 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: &[&str]) -> Result<()> {
-    match *arguments {
-        ["test", ref parts @ ..] => test::run(parts),
-        ["install", bin] => install::install(Path::new(bin), "release"),
-        ["install", bin, "--profile", profile] => install::install(Path::new(bin), profile),
-        ["uninstall", bin] => install::uninstall(Path::new(bin)),
-        ["dist", ref arguments @ ..] => dist::run(arguments),
-        ["bench", ref options @ ..] => bench::run(options),
-        ["bindings"] => bindings::write(),
-        ["bindings", "--check"] => bindings::check(),
-        [] | ["help" | "--help" | "-h"] => {
-            println!("{USAGE}");
-            Ok(())
-        }
-        _ => bail!("cannot do `{}`\n\n{USAGE}", arguments.join(" ")),
+fn run(chore: Option<Chore>) -> Result<()> {
+    match chore {
+        Some(Chore::Test(options)) => test::run(&options),
+        Some(Chore::Install { bin, profile }) => install::install(&bin, &profile),
+        Some(Chore::Uninstall { bin }) => install::uninstall(&bin),
+        Some(Chore::Dist(options)) => dist::run(&options),
+        Some(Chore::Bench(options)) => bench::run(&options),
+        Some(Chore::Bindings { check: true }) => bindings::check(),
+        Some(Chore::Bindings { check: false }) => bindings::write(),
+        None => Ok(Arguments::command().print_help()?),
     }
 }

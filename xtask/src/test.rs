@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use clap::{Args, ValueEnum};
 
 use crate::dotnet::Dotnet;
-use crate::install::{library_place, opensim_bin, replace};
+use crate::install::{library_place, replace, usual_opensim};
 use crate::tool::{Run, build_library, cargo, root, scratch};
 use crate::{bindings, c_tests, layout, page_tests, server};
 
@@ -16,33 +17,51 @@ pub enum Outcome {
     Skipped(String),
 }
 
-type Part = (&'static str, fn() -> Result<Outcome>);
+#[derive(Args)]
+#[command(after_help = "The tests read OPENSIM_BIN (else ~/opensim/bin), HEFT_PROFILE (the Cargo profile of the \
+    library that C and C# test) and HEFT_SOAK_MINUTES (the simulated length of the shim's soak).")]
+pub struct Options {
+    /// The parts to run; by default all
+    #[arg(value_name = "PART")]
+    parts: Vec<Part>,
+}
 
-const PARTS: [Part; 7] = [
-    ("bindings", || bindings::check().map(|()| Outcome::Passed)),
-    ("rust", || cargo().args(["test", "--workspace"]).run().map(|()| Outcome::Passed)),
-    ("c", || c_tests::run(&library()?).map(|()| Outcome::Passed)),
-    ("page", page_tests::run),
-    ("csharp", native_layer),
-    ("shim", || with_opensim(shim)),
-    ("server", || with_opensim(server::run)),
-];
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Part {
+    Bindings,
+    Rust,
+    C,
+    Page,
+    Csharp,
+    Shim,
+    Server,
+}
 
 /// Runs the named parts, or all.
-pub fn run(chosen: &[&str]) -> Result<()> {
-    if let Some(unknown) = chosen.iter().find(|&&name| PARTS.iter().all(|part| part.0 != name)) {
-        bail!("there are no `{unknown}` tests; the parts are: {}", PARTS.map(|part| part.0).join(" "));
-    }
+pub fn run(options: &Options) -> Result<()> {
     let mut skipped = Vec::new();
-    for (name, part) in PARTS.into_iter().filter(|part| chosen.is_empty() || chosen.contains(&part.0)) {
+    for &part in Part::value_variants().iter().filter(|part| options.parts.is_empty() || options.parts.contains(part)) {
+        let name = format!("{part:?}").to_lowercase();
         println!("== {name} tests");
-        if let Outcome::Skipped(reason) = part()? {
+        if let Outcome::Skipped(reason) = run_part(part)? {
             skipped.push(format!("!!!!!!!! SKIPPED the {name} tests: {reason}"));
         }
     }
     println!("All tests that ran have passed.");
     skipped.iter().for_each(|line| eprintln!("{line}"));
     Ok(())
+}
+
+fn run_part(part: Part) -> Result<Outcome> {
+    match part {
+        Part::Bindings => bindings::check().map(|()| Outcome::Passed),
+        Part::Rust => cargo().args(["test", "--package", "heft"]).run().map(|()| Outcome::Passed),
+        Part::C => c_tests::run(&library()?).map(|()| Outcome::Passed),
+        Part::Page => page_tests::run(),
+        Part::Csharp => native_layer(),
+        Part::Shim => with_opensim(shim),
+        Part::Server => with_opensim(server::run),
+    }
 }
 
 /// The shared library to test, built as `cargo test` builds it unless `HEFT_PROFILE` names another profile.
@@ -62,19 +81,18 @@ pub fn profile() -> String {
     std::env::var("HEFT_PROFILE").unwrap_or("dev".into())
 }
 
-fn with_dotnet(test: impl FnOnce(&Dotnet) -> Result<Outcome>) -> Result<Outcome> {
-    Dotnet::get().map_or_else(|error| Ok(Outcome::Skipped(error.to_string())), |dotnet| test(&dotnet))
+fn with_dotnet(test: impl FnOnce(Dotnet) -> Result<Outcome>) -> Result<Outcome> {
+    Dotnet::get().map_or_else(|error| Ok(Outcome::Skipped(error.to_string())), test)
 }
 
-fn with_opensim(test: fn(&Dotnet, &Path) -> Result<Outcome>) -> Result<Outcome> {
-    let bin = match std::env::var_os("OPENSIM_BIN") {
-        Some(named) => opensim_bin(Path::new(&named))?,
-        None => match opensim_bin(&std::env::home_dir().unwrap_or_default().join("opensim/bin")) {
-            Ok(bin) => bin,
-            Err(error) => return Ok(Outcome::Skipped(format!("{error}, and OPENSIM_BIN is not set"))),
-        },
+fn with_opensim(test: impl FnOnce(&Dotnet, &Path) -> Result<Outcome>) -> Result<Outcome> {
+    let bin = match usual_opensim() {
+        Err(error) if std::env::var_os("OPENSIM_BIN").is_none() => {
+            return Ok(Outcome::Skipped(format!("{error}, and OPENSIM_BIN is not set")));
+        }
+        found => found?,
     };
-    with_dotnet(|dotnet| test(dotnet, &bin))
+    with_dotnet(|dotnet| test(&dotnet, &bin))
 }
 
 /// A folder in which the library lies as it would in OpenSim's `bin`.

@@ -6,12 +6,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
 use regex_lite::Regex;
 use serde_json::Value;
 
 use self::platform::{PLATFORMS, Platform, System, Toolchain};
 use crate::dotnet::Dotnet;
-use crate::install::{build_shim, opensim_bin, replace};
+use crate::install::{build_shim, opensim_bin, replace, usual_opensim};
 use crate::tool::{Run, cargo, command, root, scratch};
 
 const THREE: &str = "node_modules/three";
@@ -27,22 +28,26 @@ struct Release {
     shim: PathBuf,
 }
 
+#[derive(Args)]
+pub struct Options {
+    /// The platforms to build for; by default all that this machine can
+    #[arg(value_name = "PLATFORM", value_parser = Platform::named)]
+    platforms: Vec<&'static Platform>,
+    /// The OpenSim to compile the shim against, in place of OPENSIM_BIN or ~/opensim/bin
+    #[arg(long, value_name = "BIN")]
+    opensim: Option<PathBuf>,
+    /// The Cargo profile
+    #[arg(long, value_name = "NAME", default_value = "release")]
+    profile: String,
+    /// Leave the `heft` command out of the SDK
+    #[arg(long)]
+    no_command: bool,
+}
+
 /// Fills `dist/` for the named platforms, or for all that this machine can build.
-pub fn run(mut arguments: &[&str]) -> Result<()> {
-    let mut opensim = std::env::var_os("OPENSIM_BIN").map(PathBuf::from);
-    let (mut profile, mut has_command, mut chosen) = ("release", true, Vec::new());
-    while let [first, rest @ ..] = arguments {
-        arguments = rest;
-        let mut value = || arguments.split_off_first().with_context(|| format!("{first} needs a value"));
-        match *first {
-            "--profile" => profile = value()?,
-            "--opensim" => opensim = Some(value()?.into()),
-            "--no-command" => has_command = false,
-            name => chosen.push(Platform::named(name)?),
-        }
-    }
-    let opensim = opensim.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join("opensim/bin"));
-    let release = Release::prepare(&opensim_bin(&opensim)?, profile, has_command)?;
+pub fn run(options: &Options) -> Result<()> {
+    let opensim = options.opensim.as_deref().map_or_else(usual_opensim, opensim_bin)?;
+    let (release, chosen) = (Release::prepare(&opensim, &options.profile, !options.no_command)?, &options.platforms);
     let mut skipped = Vec::new();
     for platform in PLATFORMS.iter().filter(|platform| chosen.is_empty() || chosen.contains(platform)) {
         match Toolchain::find(platform) {

@@ -41,7 +41,7 @@ impl Platform {
     pub fn named(name: &str) -> Result<&'static Self> {
         let names = || PLATFORMS.each_ref().map(|platform| platform.name).join(" ");
         let found = PLATFORMS.iter().find(|platform| platform.name == name);
-        found.with_context(|| format!("`{name}` is no option or platform; the platforms are: {}", names()))
+        found.with_context(|| format!("`{name}` is no platform; the platforms are: {}", names()))
     }
 
     /// Its path in the SDK.
