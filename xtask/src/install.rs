@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::dotnet::Dotnet;
-use crate::tool::{build_library, root};
+use crate::tool::{build_library_alone, root};
 
 const SHIM: &str = "OpenSim.Region.PhysicsModule.Heft.dll";
 const EXAMPLE_SETTINGS: &str = "Heft.ini.example";
@@ -38,7 +38,7 @@ pub fn usual_opensim() -> Result<PathBuf> {
 /// Builds Heft and copies it into `bin`.
 pub fn install(bin: &Path, profile: &str) -> Result<()> {
     let bin = opensim_bin(bin)?;
-    copy_into(&bin, &build_library(profile)?, &build_shim(&Dotnet::get()?, &bin)?)?;
+    copy_into(&bin, &build_library_alone(profile)?, &build_shim(&Dotnet::get()?, &bin)?)?;
     println!("Heft is installed in {}.", bin.display());
     println!("To use it, put this line under [Startup] in OpenSim.ini and restart:\n\n    physics = Heft");
     Ok(())

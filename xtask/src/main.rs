@@ -36,7 +36,7 @@ enum Chore {
         /// OpenSim's bin folder
         bin: PathBuf,
         /// The Cargo profile of the library
-        #[arg(long, value_name = "NAME", default_value = "release")]
+        #[arg(long, value_name = "NAME", default_value = tool::SHIPPED_PROFILE)]
         profile: String,
     },
     /// Remove exactly those files

@@ -75,9 +75,21 @@ impl Run for Command {
     }
 }
 
-/// Builds the shared library with a Cargo profile, and says where it is.
+/// The Cargo profile of what is installed and released.
+pub const SHIPPED_PROFILE: &str = "dist";
+
+/// Builds the shared library with a Cargo profile, as `cargo build` does, and says where it is.
 pub fn build_library(profile: &str) -> Result<PathBuf> {
-    cargo().args(["build", "--package", "heft", "--lib", "--profile", profile]).run()?;
+    build(&["build"], profile)
+}
+
+/// The same without the Rust library, beside which Cargo would leave out link-time optimisation.
+pub fn build_library_alone(profile: &str) -> Result<PathBuf> {
+    build(&["rustc", "--crate-type", "cdylib", "--no-default-features"], profile)
+}
+
+fn build(action: &[&str], profile: &str) -> Result<PathBuf> {
+    cargo().args(action).args(["--package", "heft", "--lib", "--profile", profile]).run()?;
     let folder = if profile == "dev" { "debug" } else { profile };
     Ok(target().join(folder).join(format!("{DLL_PREFIX}heft{DLL_SUFFIX}")))
 }

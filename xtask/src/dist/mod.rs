@@ -13,7 +13,7 @@ use serde_json::Value;
 use self::platform::{PLATFORMS, Platform, System, Toolchain};
 use crate::dotnet::Dotnet;
 use crate::install::{build_shim, opensim_bin, replace, usual_opensim};
-use crate::tool::{Run, cargo, command, root, scratch};
+use crate::tool::{Run, SHIPPED_PROFILE, cargo, command, root, scratch};
 
 const THREE: &str = "node_modules/three";
 const OLDEST_HOST: &str = "0.9.3.0";
@@ -37,7 +37,7 @@ pub struct Options {
     #[arg(long, value_name = "BIN")]
     opensim: Option<PathBuf>,
     /// The Cargo profile
-    #[arg(long, value_name = "NAME", default_value = "release")]
+    #[arg(long, value_name = "NAME", default_value = SHIPPED_PROFILE)]
     profile: String,
     /// Leave the `heft` command out of the SDK
     #[arg(long)]
