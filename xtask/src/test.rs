@@ -1,6 +1,6 @@
 //! All of the project's tests, in the order of their dependencies.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use crate::dotnet::Dotnet;
 use crate::install::{library_place, replace, usual_opensim};
 use crate::tool::{Run, build_library, cargo, root, scratch};
-use crate::{bindings, c_tests, layout, page_tests, server};
+use crate::{bindings, c_tests, install, layout, page_tests, server};
 
 /// What a part of the tests did, short of failing.
 pub enum Outcome {
@@ -24,6 +24,18 @@ pub struct Options {
     /// The parts to run; by default all
     #[arg(value_name = "PART")]
     parts: Vec<Part>,
+    /// For inworld: the cases to run, with commas between, and * for any letters
+    #[arg(long, value_name = "A,B", default_value = "*")]
+    only: String,
+    /// For inworld: the engine to test, as in `physics =`
+    #[arg(long, value_name = "NAME", default_value = "Heft")]
+    engine: String,
+    /// For inworld: a folder of cases, in place of tests/inworld/cases
+    #[arg(long, value_name = "DIR")]
+    cases: Option<PathBuf>,
+    /// For server and inworld: compile the shim against another OpenSim than the one that runs it
+    #[arg(long, value_name = "BIN")]
+    compiled_against: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -35,6 +47,15 @@ enum Part {
     Csharp,
     Shim,
     Server,
+    Inworld,
+}
+
+/// A built OpenSim to test in.
+pub struct Host {
+    pub dotnet: Dotnet,
+    pub bin: PathBuf,
+    /// The `bin` that the shim is compiled against.
+    pub compiled_against: PathBuf,
 }
 
 /// Runs the named parts, or all.
@@ -43,7 +64,7 @@ pub fn run(options: &Options) -> Result<()> {
     for &part in Part::value_variants().iter().filter(|part| options.parts.is_empty() || options.parts.contains(part)) {
         let name = format!("{part:?}").to_lowercase();
         println!("== {name} tests");
-        if let Outcome::Skipped(reason) = run_part(part)? {
+        if let Outcome::Skipped(reason) = run_part(part, options)? {
             skipped.push(format!("!!!!!!!! SKIPPED the {name} tests: {reason}"));
         }
     }
@@ -52,15 +73,18 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn run_part(part: Part) -> Result<Outcome> {
+fn run_part(part: Part, options: &Options) -> Result<Outcome> {
+    let Options { only, engine, cases, .. } = options;
+    let cases = cases.clone().unwrap_or_else(|| root().join("tests/inworld/cases"));
     match part {
         Part::Bindings => bindings::check().map(|()| Outcome::Passed),
         Part::Rust => cargo().args(["test", "--package", "heft"]).run().map(|()| Outcome::Passed),
         Part::C => c_tests::run(&library()?).map(|()| Outcome::Passed),
         Part::Page => page_tests::run(),
         Part::Csharp => native_layer(),
-        Part::Shim => with_opensim(shim),
-        Part::Server => with_opensim(server::run),
+        Part::Shim => with_opensim(options, shim),
+        Part::Server => with_opensim(options, server::test),
+        Part::Inworld => with_opensim(options, |host| server::test_in_world(host, engine, &cases, only)),
     }
 }
 
@@ -85,14 +109,15 @@ fn with_dotnet(test: impl FnOnce(Dotnet) -> Result<Outcome>) -> Result<Outcome> 
     Dotnet::get().map_or_else(|error| Ok(Outcome::Skipped(error.to_string())), test)
 }
 
-fn with_opensim(test: impl FnOnce(&Dotnet, &Path) -> Result<Outcome>) -> Result<Outcome> {
+fn with_opensim(options: &Options, test: impl FnOnce(&Host) -> Result<Outcome>) -> Result<Outcome> {
     let bin = match usual_opensim() {
         Err(error) if std::env::var_os("OPENSIM_BIN").is_none() => {
             return Ok(Outcome::Skipped(format!("{error}, and OPENSIM_BIN is not set")));
         }
         found => found?,
     };
-    with_dotnet(|dotnet| test(&dotnet, &bin))
+    let compiled_against = install::opensim_bin(options.compiled_against.as_ref().unwrap_or(&bin))?;
+    with_dotnet(|dotnet| test(&Host { dotnet, bin, compiled_against }))
 }
 
 /// A folder in which the library lies as it would in OpenSim's `bin`.
@@ -112,12 +137,12 @@ fn native_layer() -> Result<Outcome> {
     })
 }
 
-fn shim(dotnet: &Dotnet, bin: &Path) -> Result<Outcome> {
+fn shim(Host { dotnet, bin, .. }: &Host) -> Result<Outcome> {
     let stage = stage_library()?;
     let built = dotnet.build("tests/csharp/host/Heft.HostTests.csproj", Some(bin))?;
     let mut tests = dotnet.command();
     // Memory that the JIT keeps for a while would hide a leak from the soak.
     tests.env("DOTNET_JitHostMaxSlabCache", "0");
-    tests.current_dir(&stage).arg(built.join("Heft.HostTests.dll")).args([&stage, bin, root()]).run()?;
+    tests.current_dir(&stage).arg(built.join("Heft.HostTests.dll")).args([&stage, bin.as_path(), root()]).run()?;
     Ok(Outcome::Passed)
 }

@@ -122,15 +122,15 @@ static class FromBulletSim
 
     static SceneObjectGroup[] Build(Scene region, float y) => [.. Builds().Select((build, index) =>
     {
-        SceneObjectGroup thing = Rez(build.Name, build.Shape, new(20 + 10 * index, y, Base), new(4), region: region);
+        SceneObjectGroup thing = region.Rez(build.Name, build.Shape, new(20 + 10 * index, y, Base), new(4));
         thing.RootPart.PhysicsShapeType = (byte)PhysShapeType.convex;
         return thing;
     })];
 
     static SceneObjectGroup DropOn(SceneObjectGroup build)
     {
-        SceneObjectGroup crate = Rez($"the crate on {build.Name}", Models.Box(),
-            build.AbsolutePosition + new Vector3(1, 0, 2.5f), new(0.5f), region: build.Scene);
+        SceneObjectGroup crate = build.Scene.Rez($"the crate on {build.Name}", Models.Box(),
+            build.AbsolutePosition + new Vector3(1, 0, 2.5f), new(0.5f));
         crate.RootPart.Restitution = 0;
         crate.ScriptSetPhysicsStatus(true);
         return crate;

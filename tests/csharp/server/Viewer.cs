@@ -38,7 +38,8 @@ sealed class Viewer : IDisposable
             + $"{new XElement("struct", members)}</value></param></params></methodCall>";
         XDocument reply = XDocument.Parse(Post("http://127.0.0.1:9000/", call, "text/xml").Result);
         string Field(string name) =>
-            reply.Descendants("struct").First().Elements().FirstOrDefault(member => member.Element("name")!.Value == name)?
+            reply.Descendants("struct").First().Elements()
+                .FirstOrDefault(member => member.Element("name")!.Value == name)?
                 .Element("value")!.Value ?? throw new Disappointment($"the login gave no {name}: {reply}");
         (Agent, session) = (new(Field("agent_id")), new(Field("session_id")));
         circuitCode = uint.Parse(Field("circuit_code"));

@@ -7,21 +7,25 @@ namespace Heft.Tests;
 static class Harness
 {
     /// <returns>How many failed.</returns>
-    public static int Run(TextWriter output, params Type[] classes)
+    public static int Run(TextWriter output, params Type[] classes) => Run(output,
+        from type in classes
+        from method in type.GetMethods(BindingFlags.Public | BindingFlags.Static)
+        select ($"{type.Name}.{method.Name}", method.CreateDelegate<Action>()));
+
+    /// <returns>How many failed.</returns>
+    public static int Run(TextWriter output, IEnumerable<(string Name, Action Body)> tests)
     {
         int passed = 0, failed = 0;
-        foreach (MethodInfo test in classes.SelectMany(type =>
-            type.GetMethods(BindingFlags.Public | BindingFlags.Static)))
+        foreach (var (name, body) in tests)
         {
             try
             {
-                test.Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null);
+                body();
                 passed++;
             }
             catch (Exception problem)
             {
-                output.WriteLine(
-                    $"FAILED {test.DeclaringType!.Name}.{test.Name}: {(problem is Disappointment ? problem.Message : problem)}");
+                output.WriteLine($"FAILED {name}: {(problem is Disappointment ? problem.Message : problem)}");
                 failed++;
             }
         }
