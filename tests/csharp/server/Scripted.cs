@@ -43,6 +43,15 @@ static class Scripted
         ExpectSwing(restored);
     }
 
+    /// <summary>The first release saved it in mid-swing, with no script left in it.</summary>
+    public static void AHingeFromTheReleasedArchiveSwings()
+    {
+        Command("load oar --merge --displacement <0,30,0> released.oar");
+        SceneObjectGroup pendulum = Region.GetSceneObjectGroup("Released pendulum");
+        Expect.That(pendulum is { PrimCount: 2, RootPart.Inventory.Count: 0 });
+        ExpectSwing(pendulum);
+    }
+
     /// <summary>Judged by the child's offset in the host, which is what viewers are sent.</summary>
     static void ExpectSwing(SceneObjectGroup pendulum)
     {

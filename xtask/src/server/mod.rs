@@ -26,6 +26,7 @@ pub fn test(host: &Host) -> Result<Outcome> {
         return Ok(Outcome::Skipped(NO_NAMESPACE.into()));
     }
     let server = Server::prepare(host, "server")?;
+    replace(&root().join("tests/released/hinge.oar"), &server.folder.join("released.oar"))?;
     // The first run leaves an archive and a survey for the second to match.
     for engine in ["ubODE", "Heft", "BulletSim"] {
         server.run(engine, "")?;
