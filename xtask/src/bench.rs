@@ -3,14 +3,18 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, Subcommand};
 
+use crate::rig;
 use crate::tool::{Run, cargo, command, target};
 
 const SCENES: &str = "pyramid,pile,terrain,joints,rays,mesh,characters";
 
 #[derive(Args)]
+#[command(args_conflicts_with_subcommands = true)]
 pub struct Options {
+    #[command(subcommand)]
+    rivals: Option<Rivals>,
     /// The scenes to run, with commas between
     #[arg(long, value_name = "A,B", default_value = SCENES)]
     scenes: String,
@@ -28,7 +32,16 @@ pub struct Options {
     chart: Option<PathBuf>,
 }
 
+#[derive(Subcommand)]
+enum Rivals {
+    /// Compare Heft with ubODE and BulletSim, in the OpenSim of OPENSIM_BIN or ~/opensim/bin
+    Opensim(rig::Options),
+}
+
 pub fn run(options: &Options) -> Result<()> {
+    if let Some(Rivals::Opensim(options)) = &options.rivals {
+        return rig::bench(options);
+    }
     // Rapier is built for this very CPU, and Heft as it is shipped.
     let rapier = build(if options.threads == 1 { "rapier" } else { "rapier-parallel" }, "-C target-cpu=native")?;
     let numbers = [options.threads.to_string(), options.scale.to_string(), options.rounds.to_string()];

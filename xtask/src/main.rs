@@ -9,6 +9,7 @@ mod install;
 mod layout;
 mod page_tests;
 mod released;
+mod rig;
 mod server;
 mod test;
 mod tool;
@@ -46,7 +47,7 @@ enum Chore {
     },
     /// Make the release archives in dist/
     Dist(dist::Options),
-    /// Compare Heft with Rapier
+    /// Compare Heft with Rapier, or with OpenSim's engines
     Bench(bench::Options),
     /// Generate the C header and the C# declarations
     Bindings {

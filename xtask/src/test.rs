@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use crate::dotnet::Dotnet;
 use crate::install::{library_place, replace, usual_opensim};
 use crate::tool::{Run, build_library, cargo, root, scratch};
-use crate::{bindings, c_tests, install, layout, page_tests, server};
+use crate::{bindings, c_tests, install, layout, page_tests, rig, server};
 
 /// What a part of the tests did, short of failing.
 pub enum Outcome {
@@ -24,16 +24,16 @@ pub struct Options {
     /// The parts to run; by default all
     #[arg(value_name = "PART")]
     parts: Vec<Part>,
-    /// For inworld: the cases to run, with commas between, and * for any letters
+    /// For rig and inworld: the checks or cases to run, with commas between, and * for any letters
     #[arg(long, value_name = "A,B", default_value = "*")]
     only: String,
-    /// For inworld: the engine to test, as in `physics =`
+    /// For rig and inworld: the engine to test, as in `physics =`
     #[arg(long, value_name = "NAME", default_value = "Heft")]
     engine: String,
     /// For inworld: a folder of cases, in place of tests/inworld/cases
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
-    /// For server and inworld: compile the shim against another OpenSim than the one that runs it
+    /// For rig, server and inworld: compile the shim against another OpenSim than the one that runs it
     #[arg(long, value_name = "BIN")]
     compiled_against: Option<PathBuf>,
 }
@@ -46,6 +46,7 @@ enum Part {
     Page,
     Csharp,
     Shim,
+    Rig,
     Server,
     Inworld,
 }
@@ -83,6 +84,7 @@ fn run_part(part: Part, options: &Options) -> Result<Outcome> {
         Part::Page => page_tests::run(),
         Part::Csharp => native_layer(),
         Part::Shim => with_opensim(options, shim),
+        Part::Rig => with_opensim(options, |host| rig::test(host, engine, only)),
         Part::Server => with_opensim(options, server::test),
         Part::Inworld => with_opensim(options, |host| server::test_in_world(host, engine, &cases, only)),
     }
@@ -102,7 +104,12 @@ pub fn heft_command() -> Command {
 
 /// The Cargo profile of what is tested.
 pub fn profile() -> String {
-    std::env::var("HEFT_PROFILE").unwrap_or("dev".into())
+    profile_or("dev")
+}
+
+/// The profile that `HEFT_PROFILE` names, if it is set.
+pub fn profile_or(usual: &str) -> String {
+    std::env::var("HEFT_PROFILE").unwrap_or(usual.into())
 }
 
 fn with_dotnet(test: impl FnOnce(Dotnet) -> Result<Outcome>) -> Result<Outcome> {

@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use self::copy::{copy_tree, copy_with_heft};
+use self::copy::copy_tree;
+pub use self::copy::copy_with_heft;
 use crate::install::replace;
 use crate::test::{Host, Outcome, heft_command, library};
 use crate::tool::{Run, command, root};
