@@ -25,7 +25,7 @@ pub struct HeftStatistics {
     pub joints: u32,
     /// Pairs of bodies that are close to each other.
     pub pairs: u32,
-    /// Contact patches solved in the last tick.
+    /// Contact manifolds solved in the last tick.
     pub contacts: u32,
     /// Groups of awake bodies that touch or are joined.
     pub islands: u32,

@@ -20,12 +20,12 @@ pub(crate) struct Inertia {
     /// The principal axes, in the body's frame.
     pub axes: Quat,
     /// The square roots of the inverse principal moments, and zero about a locked axis.
-    pub agility: Vec3,
+    pub root_inverse_inertia: Vec3,
 }
 
 impl Inertia {
     pub const IMMOVABLE: Self =
-        Self { inverse_mass: 0.0, center: Vec3::ZERO, axes: Quat::IDENTITY, agility: Vec3::ZERO };
+        Self { inverse_mass: 0.0, center: Vec3::ZERO, axes: Quat::IDENTITY, root_inverse_inertia: Vec3::ZERO };
 
     pub fn of(def: &BodyDef) -> Self {
         let MassProperties { mass, center, inertia } = mass_properties(def);
@@ -39,13 +39,13 @@ impl Inertia {
             inverse_mass: mass.recip(),
             center,
             axes,
-            agility: free / moments.max(Vec3::splat(least)).map(f32::sqrt),
+            root_inverse_inertia: free / moments.max(Vec3::splat(least)).map(f32::sqrt),
         }
     }
 
     /// The inverse inertia in world axes, for a body with this rotation.
     pub fn inverse_tensor(&self, rotation: Quat) -> Mat3 {
-        let factor = Mat3::from_quat(rotation * self.axes) * Mat3::from_diagonal(self.agility);
+        let factor = Mat3::from_quat(rotation * self.axes) * Mat3::from_diagonal(self.root_inverse_inertia);
         factor * factor.transpose()
     }
 

@@ -46,7 +46,7 @@ impl Stage {
         };
         let Ok(range) = self.unclaimed.fetch_update(Ordering::Acquire, Ordering::Relaxed, claim) else { return false };
         let task = if from_front { range as u32 } else { (range >> 32) as u32 - 1 };
-        // SAFETY: a claimed task keeps `unfinished` above zero, and until it is zero `Crew::run` does not return, so
+        // SAFETY: a claimed task keeps `unfinished` above zero, and until it is zero `Executor::run` does not return, so
         // the job that it stored before offering the tasks is alive.
         let job = unsafe { *self.job.load(Ordering::Relaxed).cast::<Job<'_>>() };
         if catch_unwind(AssertUnwindSafe(|| job(task as usize))).is_err() {
@@ -78,17 +78,17 @@ fn work() {
 
 /// One world's standing place in the pool.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Team(Arc<Stage>);
+pub(crate) struct PoolHandle(Arc<Stage>);
 
 /// Workers stay with a team for as long as this lives.
-pub(crate) struct Meeting {
-    team: Team,
+pub(crate) struct Scope {
+    team: PoolHandle,
     threads: usize,
 }
 
-impl Team {
+impl PoolHandle {
     /// Invites `threads - 1` workers. The pool grows to the most that any world has asked for.
-    pub fn gather(&self, threads: u32) -> Meeting {
+    pub fn scope(&self, threads: u32) -> Scope {
         if threads > 1 {
             let meeting = self.0.meeting.fetch_add(1, Ordering::Relaxed).wrapping_add(1);
             let mut pool = POOL.lock();
@@ -98,17 +98,17 @@ impl Team {
             pool.invitations.extend((1..threads).map(|_| (self.0.clone(), meeting)));
             INVITED.notify_all();
         }
-        Meeting { team: self.clone(), threads: threads as usize }
+        Scope { team: self.clone(), threads: threads as usize }
     }
 }
 
-impl Meeting {
-    pub fn crew(&self) -> Crew<'_> {
-        Crew { stage: (self.threads > 1).then_some(&self.team.0) }
+impl Scope {
+    pub fn executor(&self) -> Executor<'_> {
+        Executor { stage: (self.threads > 1).then_some(&self.team.0) }
     }
 }
 
-impl Drop for Meeting {
+impl Drop for Scope {
     fn drop(&mut self) {
         if self.threads > 1 {
             self.team.0.meeting.fetch_add(1, Ordering::Relaxed);
@@ -117,9 +117,9 @@ impl Drop for Meeting {
     }
 }
 
-/// Whoever is there to share work with. A task must not hand out work through the crew that runs it.
+/// Whoever is there to share work with. A task must not hand out work through the executor that runs it.
 #[derive(Clone, Copy)]
-pub(crate) struct Crew<'a> {
+pub(crate) struct Executor<'a> {
     stage: Option<&'a Stage>,
 }
 
@@ -138,7 +138,7 @@ impl<T> Divided<T> {
     }
 }
 
-impl Crew<'_> {
+impl Executor<'_> {
     pub const SOLO: Self = Self { stage: None };
 
     /// Gives `work` each chunk of `items`, with the index of its first item.
@@ -192,11 +192,11 @@ mod tests {
 
     #[test]
     fn every_item_is_worked_once_in_every_stage() {
-        let (team, mut items) = (Team::default(), vec![0; 1000]);
+        let (team, mut items) = (PoolHandle::default(), vec![0; 1000]);
         for _ in 0..20 {
-            let meeting = team.gather(3);
+            let meeting = team.scope(3);
             for chunk_len in 1..=10 {
-                meeting.crew().chunks(&mut items, 7 * chunk_len, |start, chunk| {
+                meeting.executor().chunks(&mut items, 7 * chunk_len, |start, chunk| {
                     chunk.iter_mut().zip(start..).for_each(|(item, index)| *item += index);
                 });
             }
@@ -206,8 +206,8 @@ mod tests {
 
     #[test]
     fn a_panic_in_any_task_reaches_the_caller() {
-        let meeting = Team::default().gather(2);
-        let fail_last = || meeting.crew().chunks(&mut [0; 64], 1, |start, _| assert_ne!(start, 63));
+        let meeting = PoolHandle::default().scope(2);
+        let fail_last = || meeting.executor().chunks(&mut [0; 64], 1, |start, _| assert_ne!(start, 63));
         assert!(catch_unwind(AssertUnwindSafe(fail_last)).is_err());
     }
 }

@@ -3,13 +3,13 @@
 use glam::{Mat3, Vec3};
 
 use super::pair::{ALIGNED_COSINE, Pair};
-use super::solid::Block;
+use super::solid::BoxSolid;
 use super::{AxisCache, Manifold};
 
 /// Faces within this cosine (0.25 degrees) lie flat on one another.
 const FLAT_COSINE: f32 = 0.99999;
 
-pub(super) fn collide_boxes(a: &Block, b: &Block, margin: f32, cache: &mut AxisCache) -> Manifold {
+pub(super) fn collide_boxes(a: &BoxSolid, b: &BoxSolid, margin: f32, cache: &mut AxisCache) -> Manifold {
     let pair = Pair::new(a, b, margin).trusting(f32::MAX);
     let placed = a.frame.relative(b.frame);
     let (spread, offset_in_b) = (placed.rotation.abs(), placed.local_vector(placed.translation));

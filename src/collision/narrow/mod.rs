@@ -21,7 +21,7 @@ pub(super) use point::surface_of;
 use super::{Convex, Piece, Plane};
 use pair::{Pair, Scale};
 use polygon::Polygon;
-use solid::{Block, Rod, Solid, with_solid};
+use solid::{BoxSolid, CapsuleSolid, Solid, with_solid};
 
 /// The points where two pieces are no more than `margin` apart.
 ///
@@ -36,12 +36,15 @@ pub fn collide(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Mani
         }
         (&Sphere { radius }, _) => sphere_on(a, radius, b, margin),
         (&Cuboid { half_extents }, &Cuboid { half_extents: other }) => {
-            let (a, b) = (Block { frame: &a.frame, half_extents }, Block { frame: &b.frame, half_extents: other });
+            let (a, b) =
+                (BoxSolid { frame: &a.frame, half_extents }, BoxSolid { frame: &b.frame, half_extents: other });
             boxes::collide_boxes(&a, &b, margin, cache)
         }
-        (&Capsule { radius, half_height }, &Capsule { radius: other, half_height: other_half }) => {
-            capsules(&Rod::new(&a.frame, radius, half_height), &Rod::new(&b.frame, other, other_half), margin)
-        }
+        (&Capsule { radius, half_height }, &Capsule { radius: other, half_height: other_half }) => capsules(
+            &CapsuleSolid::new(&a.frame, radius, half_height),
+            &CapsuleSolid::new(&b.frame, other, other_half),
+            margin,
+        ),
         (Triangle(_), Triangle(_) | Convex::Plane(_)) => solids(a, b, margin, cache),
         (Triangle(_), _) | (_, Sphere { .. }) => reversed(a, b, margin, cache),
         _ => solids(a, b, margin, cache),
@@ -68,7 +71,7 @@ fn sphere_on(a: &Piece, radius: f32, b: &Piece, margin: f32) -> Manifold {
     Manifold::single(-surface.normal, position, surface.distance - radius, margin).on_face(surface.on_face)
 }
 
-fn capsules(a: &Rod, b: &Rod, margin: f32) -> Manifold {
+fn capsules(a: &CapsuleSolid, b: &CapsuleSolid, margin: f32) -> Manifold {
     let (along_a, along_b) = a.0.nearest_to(&b.0);
     let on_a = a.0.center + a.0.axis * along_a;
     let (mut normal, distance) = (b.0.center + b.0.axis * along_b - on_a).normalize_and_length();

@@ -1,7 +1,7 @@
 //! What steers a body: a position to reach, a rotation to face, a height to hover at, or the LSL vehicle model.
 
 mod calls;
-mod restate;
+mod snapshot;
 mod targets;
 mod vehicle;
 

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::Simulation;
+use super::body_sim::{Activity, BodySim};
 use super::carry::surface_travel;
-use super::mover::{Activity, Mover};
 use super::narrow::MARGIN_M;
 use crate::math::{Aabb, Pose};
 use crate::physics::drive::{Drive, DriveCommand};
@@ -46,7 +46,7 @@ impl Simulation {
         }
         self.settings = settings;
         if must_wake {
-            let bodies: Vec<_> = self.movers.all().iter().map(|mover| mover.body).collect();
+            let bodies: Vec<_> = self.sims.all().iter().map(|sim| sim.body).collect();
             bodies.into_iter().for_each(|body| self.wake(body));
             self.wake_characters_near(&Aabb::around(Vec3::ZERO, Vec3::MAX));
         }
@@ -56,10 +56,10 @@ impl Simulation {
         let body = id.index();
         scene.insert(Collider::new(id, def));
         if scene[body].role != Role::Static {
-            let mut mover = Mover::new(body, Role::Dynamic, &def.shape, def.pose);
-            mover.configure(def);
-            (mover.linear_velocity, mover.angular_velocity) = (def.linear_velocity, def.angular_velocity);
-            self.movers.insert(mover);
+            let mut sim = BodySim::new(body, Role::Dynamic, &def.shape, def.pose);
+            sim.configure(def);
+            (sim.linear_velocity, sim.angular_velocity) = (def.linear_velocity, def.angular_velocity);
+            self.sims.insert(sim);
         }
         if !def.suspended {
             self.enter(scene, body);
@@ -71,11 +71,11 @@ impl Simulation {
 
     /// Brings a body that was new or suspended into the simulation.
     fn enter(&mut self, scene: &Scene, body: u32) {
-        if let Some(mover) = self.movers.get_mut(body) {
-            mover.still_seconds = 0.0;
+        if let Some(sim) = self.sims.get_mut(body) {
+            sim.still_seconds = 0.0;
             self.activate(body);
         }
-        if self.movers.all().is_empty() {
+        if self.sims.all().is_empty() {
             return;
         }
         let aabb = scene[body].aabb();
@@ -105,14 +105,14 @@ impl Simulation {
         if scene[body].role == Role::Character {
             self.destroy_character(body);
         }
-        self.movers.remove(body);
+        self.sims.remove(body);
         self.parked_drives.remove(&body);
         scene.remove(body);
     }
 
     fn edit_body(&mut self, scene: &mut Scene, id: BodyId, edit: BodyEdit) {
         let body = id.index();
-        match (edit, self.movers.get_mut(body)) {
+        match (edit, self.sims.get_mut(body)) {
             (BodyEdit::Configure(def), _) => self.configure(scene, id, &def),
             (BodyEdit::Asleep(true), _) => return self.put_to_sleep(scene, body),
             (BodyEdit::Suspended(suspended), _) => self.set_suspended(scene, body, suspended),
@@ -126,23 +126,23 @@ impl Simulation {
                 self.parked_drives.extend(drive.map(|drive| (body, drive)));
             }
             (_, None) | (BodyEdit::Asleep(false), _) => {}
-            (BodyEdit::Drive(command), Some(mover)) => {
-                mover.drive = commanded(mover.drive.take(), command);
-                if mover.drive.is_none() && mover.renew_grip() {
+            (BodyEdit::Drive(command), Some(sim)) => {
+                sim.drive = commanded(sim.drive.take(), command);
+                if sim.drive.is_none() && sim.renew_grip() {
                     self.pairs.invalidate_all_of(body);
                 }
             }
-            (BodyEdit::LinearVelocity(velocity), Some(mover)) => mover.linear_velocity = velocity,
-            (BodyEdit::AngularVelocity(velocity), Some(mover)) => mover.angular_velocity = velocity,
-            (BodyEdit::Impulse(push), Some(mover)) => {
-                let (linear, angular) = mover.inertia.response(&mover.pose, &push);
-                (mover.linear_velocity, mover.angular_velocity) =
-                    self.settings.capped(mover.linear_velocity + linear, mover.angular_velocity + angular);
+            (BodyEdit::LinearVelocity(velocity), Some(sim)) => sim.linear_velocity = velocity,
+            (BodyEdit::AngularVelocity(velocity), Some(sim)) => sim.angular_velocity = velocity,
+            (BodyEdit::Impulse(push), Some(sim)) => {
+                let (linear, angular) = sim.inertia.response(&sim.pose, &push);
+                (sim.linear_velocity, sim.angular_velocity) =
+                    self.settings.capped(sim.linear_velocity + linear, sim.angular_velocity + angular);
             }
-            (BodyEdit::Force(push), Some(mover)) => {
-                if matches!(mover.activity, Activity::Awake | Activity::Asleep { .. }) {
-                    mover.loads.for_step[0] += push.linear;
-                    mover.loads.for_step[1] += push.torque_about(|| mover.center);
+            (BodyEdit::Force(push), Some(sim)) => {
+                if matches!(sim.activity, Activity::Awake | Activity::Asleep { .. }) {
+                    sim.loads.for_step[0] += push.linear;
+                    sim.loads.for_step[1] += push.torque_about(|| sim.center);
                 }
             }
         }
@@ -156,10 +156,10 @@ impl Simulation {
     }
 
     fn put_to_sleep(&mut self, scene: &Scene, body: u32) {
-        let Some(mover) = self.movers.get_mut(body) else { return };
-        (mover.linear_velocity, mover.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
-        if mover.activity == Activity::Awake {
-            if mover.fat == Aabb::EMPTY {
+        let Some(sim) = self.sims.get_mut(body) else { return };
+        (sim.linear_velocity, sim.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+        if sim.activity == Activity::Awake {
+            if sim.fat == Aabb::EMPTY {
                 // Others must be able to find it, though it looks for them only once it wakes.
                 self.broad.tree.update(body, scene[body].aabb());
             }
@@ -174,10 +174,10 @@ impl Simulation {
         }
         let (before, after) = (scene[body].shape.aabb(&from), scene[body].shape.aabb(&pose));
         scene.place(body, pose, after);
-        if let Some(mover) = self.movers.get_mut(body) {
+        if let Some(sim) = self.sims.get_mut(body) {
             // Once it has gone further than a contact reaches, what it bore on is rid of it.
-            let has_left = surface_travel(&from, &pose, mover.size.radius) > MARGIN_M;
-            mover.set_pose(pose);
+            let has_left = surface_travel(&from, &pose, sim.size.radius) > MARGIN_M;
+            sim.set_pose(pose);
             if has_left {
                 self.relieve(body);
             }
@@ -188,18 +188,18 @@ impl Simulation {
 
     /// Has everything in `region` look again at a body that has changed there.
     pub(super) fn disturb(&mut self, scene: &Scene, body: u32, region: &Aabb) {
-        if self.movers.all().is_empty() {
+        if self.sims.all().is_empty() {
             return;
         }
-        match self.movers.get_mut(body) {
-            Some(mover) => mover.forget_fat_box(),
+        match self.sims.get_mut(body) {
+            Some(sim) => sim.forget_fat_box(),
             None => self.add_pairs_around(scene, body, region),
         }
         self.for_each_pair(body, |simulation, pair| {
             let other = simulation.pairs[pair].other(body);
             simulation.pairs[pair].invalidate();
             let other_box = simulation.broad.tree.aabb(other);
-            if other_box.overlaps(region) && simulation.movers[other].role.yields() {
+            if other_box.overlaps(region) && simulation.sims[other].role.yields() {
                 simulation.wake(other);
             }
         });
@@ -220,7 +220,7 @@ impl Simulation {
         }
         scene.remove(body);
         scene.insert(new);
-        self.configure_mover(body, def, old.pose);
+        self.configure_sim(body, def, old.pose);
         if is_reborn && !old.suspended {
             self.enter(scene, body);
         }
@@ -231,21 +231,21 @@ impl Simulation {
         }
     }
 
-    /// Makes, changes or removes a body's mover to suit its kind. One that comes or goes is suspended at this point.
-    fn configure_mover(&mut self, body: u32, def: &BodyDef, pose: Pose) {
+    /// Makes, changes or removes a body's sim to suit its kind. One that comes or goes is suspended at this point.
+    fn configure_sim(&mut self, body: u32, def: &BodyDef, pose: Pose) {
         if Role::from(def.kind) == Role::Static {
-            self.parked_drives.extend(self.movers.remove(body).and_then(|mover| Some((body, mover.drive?))));
+            self.parked_drives.extend(self.sims.remove(body).and_then(|sim| Some((body, sim.drive?))));
             return;
         }
-        if self.movers.get(body).is_none() {
-            self.movers.insert(Mover {
+        if self.sims.get(body).is_none() {
+            self.sims.insert(BodySim {
                 drive: self.parked_drives.remove(&body),
-                ..Mover::new(body, Role::Dynamic, &def.shape, pose)
+                ..BodySim::new(body, Role::Dynamic, &def.shape, pose)
             });
         }
-        let before = self.movers[body].inertia.inverse_mass;
-        self.movers[body].configure(def);
-        if self.movers[body].inertia.inverse_mass > before {
+        let before = self.sims[body].inertia.inverse_mass;
+        self.sims[body].configure(def);
+        if self.sims[body].inertia.inverse_mass > before {
             self.relieve(body);
         }
     }

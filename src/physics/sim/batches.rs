@@ -1,10 +1,10 @@
 //! Dealing islands into batches for the solver. The deal depends on the state alone, never on the number of threads.
 
+use super::body_sim::{Bodies, BodySim};
 use super::islands::{Fate, Islands};
-use super::mover::{Mover, Movers};
 use super::{NONE, Simulation};
 
-use crate::physics::pool::Crew;
+use crate::physics::pool::Executor;
 use crate::physics::scene::Scene;
 use crate::physics::solver::{Batch, Edge, NO_BODY, SolverBody};
 
@@ -54,12 +54,12 @@ impl Batches {
     #[inline]
     pub fn shared_by(
         &mut self,
-        movers: &Movers,
+        sims: &Bodies,
         islands: &Islands,
         bodies: [u32; 2],
     ) -> Option<(u32, &mut Batch, [u32; 2])> {
         let [a, b] = bodies.map(|body| {
-            let place = movers.place(body);
+            let place = sims.place(body);
             if islands.yields(place) { islands.members[place as usize].solved_at } else { [NONE; 2] }
         });
         let batch = a[0].min(b[0]);
@@ -67,14 +67,14 @@ impl Batches {
     }
 }
 
-impl Mover {
+impl BodySim {
     #[inline]
     fn for_solver(&self) -> SolverBody {
         let inertia = &self.inertia;
         SolverBody::new(
             inertia.inverse_mass,
             self.pose.rotation * inertia.axes,
-            inertia.agility,
+            inertia.root_inverse_inertia,
             self.linear_velocity,
             self.angular_velocity,
         )
@@ -82,39 +82,39 @@ impl Mover {
     }
 
     /// How a body that the solver cannot move looks to one that it can. Only what is awake and kinematic moves.
-    pub(super) fn as_obstacle(mover: Option<&Self>) -> Option<SolverBody> {
-        let mover = mover.filter(|mover| !mover.role.yields() && mover.activity == super::mover::Activity::Awake)?;
-        Some(SolverBody::unyielding(mover.linear_velocity, mover.angular_velocity))
+    pub(super) fn as_obstacle(sim: Option<&Self>) -> Option<SolverBody> {
+        let sim = sim.filter(|sim| !sim.role.yields() && sim.activity == super::body_sim::Activity::Awake)?;
+        Some(SolverBody::unyielding(sim.linear_velocity, sim.angular_velocity))
     }
 }
 
 impl Simulation {
-    pub(super) fn solve(&mut self, scene: &Scene, crew: Crew<'_>) {
+    pub(super) fn solve(&mut self, scene: &Scene, executor: Executor<'_>) {
         self.batches.deal(&mut self.islands);
         self.seat_bodies();
         self.load_contacts();
-        self.joints.load(scene, &self.movers, &self.islands, &mut self.batches);
+        self.joints.load(scene, &self.sims, &self.islands, &mut self.batches);
 
         let (pairs, seconds, path) = (self.pairs.active(), self.clock.tick_seconds, self.vector_path());
-        let (movers, batches) = (self.movers.awake(), &mut self.batches.all[..self.batches.in_use]);
+        let (sims, batches) = (self.sims.awake(), &mut self.batches.all[..self.batches.in_use]);
         let members = &self.islands.members;
-        let solve = |batch: &mut Batch, crew: Crew<'_>| {
+        let solve = |batch: &mut Batch, executor: Executor<'_>| {
             batch.load_bodies(
-                crew,
-                |place| movers[place as usize].for_solver(),
+                executor,
+                |place| sims[place as usize].for_solver(),
                 |place| members[place as usize].center,
             );
-            batch.load_pins(|joint| self.joints.pin(joint, scene, &self.movers));
-            batch.solve(pairs, seconds, path, crew);
+            batch.load_balls(|joint| self.joints.ball(joint, scene, &self.sims));
+            batch.solve(pairs, seconds, path, executor);
         };
         // Threads share a large batch, and take smaller ones whole.
-        batches.iter_mut().filter(|batch| batch.is_large()).for_each(|batch| solve(batch, crew));
-        crew.chunks(batches, 1, |_, batches| {
-            batches.iter_mut().filter(|batch| !batch.is_large()).for_each(|batch| solve(batch, Crew::SOLO));
+        batches.iter_mut().filter(|batch| batch.is_large()).for_each(|batch| solve(batch, executor));
+        executor.chunks(batches, 1, |_, batches| {
+            batches.iter_mut().filter(|batch| !batch.is_large()).for_each(|batch| solve(batch, Executor::SOLO));
         });
 
         self.joints.unload(self.batches.in_use(), seconds);
-        self.integrate(scene, crew);
+        self.integrate(scene, executor);
     }
 
     fn seat_bodies(&mut self) {
@@ -127,8 +127,8 @@ impl Simulation {
     }
 
     fn load_contacts(&mut self) {
-        for link in self.findings.links.iter().filter(|link| link.points > 0) {
-            let Some((_, batch, [mut a, mut b])) = self.batches.shared_by(&self.movers, &self.islands, link.bodies)
+        for edge in self.narrow.edges.iter().filter(|edge| edge.points > 0) {
+            let Some((_, batch, [mut a, mut b])) = self.batches.shared_by(&self.sims, &self.islands, edge.bodies)
             else {
                 continue;
             };
@@ -136,10 +136,10 @@ impl Simulation {
                 a = batch.add_body(SolverBody::unyielding(glam::Vec3::ZERO, glam::Vec3::ZERO));
             } else if b == NONE {
                 // Each contact gets a copy of its own, so a lift with fifty crates needs no more colours than one.
-                b = Mover::as_obstacle(self.movers.get(link.bodies[1]))
+                b = BodySim::as_obstacle(self.sims.get(edge.bodies[1]))
                     .map_or(NO_BODY, |obstacle| batch.add_body(obstacle));
             }
-            batch.edges.contacts.push(Edge { a, b, item: link.pair, detail: link.patch, points: link.points });
+            batch.edges.contacts.push(Edge { a, b, item: edge.pair, detail: edge.manifold, points: edge.points });
         }
     }
 }

@@ -1,18 +1,18 @@
-//! Finding pairs. Each moving body has a roomy box, and looks for neighbours only when it leaves it.
+//! Finding pairs. Each moving body has a fat box, and looks for neighbours only when it leaves it.
 
 use std::ops::ControlFlow;
 
 use glam::Vec3;
 
+use super::body_sim::{Bodies, BodySim};
 use super::joints::Joints;
-use super::mover::{Mover, Movers};
 use super::narrow::contact_margin;
 use super::pairs::Pairs;
 use super::{CHUNK, Simulation};
 use crate::collision::{MAX_SIZE_M, Tree};
 use crate::math::Aabb;
 use crate::physics::BodyId;
-use crate::physics::pool::Crew;
+use crate::physics::pool::Executor;
 use crate::physics::scene::{Collider, Role, Scene};
 
 /// A fat box has this share of the body's radius to spare all round, up to a limit.
@@ -28,7 +28,7 @@ const HOPELESS_CRUSH: usize = 512;
 
 #[derive(Debug, Default)]
 pub(super) struct BroadPhase {
-    /// The fat boxes of all movers but the suspended and the gliding.
+    /// The fat boxes of all sims but the suspended and the gliding.
     pub tree: Tree,
     /// The bodies that have just been given new fat boxes.
     pub refitted: Vec<u32>,
@@ -44,7 +44,7 @@ struct Found {
     jammed: Vec<u32>,
 }
 
-impl Mover {
+impl BodySim {
     /// Gives the body a new fat box if this tick could take it out of the old one, and says whether it did.
     pub(super) fn check_fat_box(&mut self, collider: &Collider) -> bool {
         let margin = contact_margin(self.size.radius) + self.spin_travel.min(0.25 * self.size.radius);
@@ -61,16 +61,16 @@ impl Mover {
 
 /// What decides whether two bodies make a pair.
 #[derive(Clone, Copy)]
-struct Matchmaker<'a> {
+struct PairFinder<'a> {
     scene: &'a Scene,
     tree: &'a Tree,
-    movers: &'a Movers,
+    sims: &'a Bodies,
     pairs: &'a Pairs,
     joints: &'a Joints,
     terrain: Option<BodyId>,
 }
 
-impl Matchmaker<'_> {
+impl PairFinder<'_> {
     /// The two in a pair's order, if they should make one and do not yet.
     #[inline]
     fn new_pair(&self, body: u32, other: u32) -> Option<[u32; 2]> {
@@ -83,7 +83,7 @@ impl Matchmaker<'_> {
         }
         // The smaller goes first: points are measured from its centre, and the larger one's face is preferred.
         let is_first = match (own.role == Role::Dynamic, others.role == Role::Dynamic) {
-            (true, true) => (self.movers[body].size.radius, body) < (self.movers[other].size.radius, other),
+            (true, true) => (self.sims[body].size.radius, body) < (self.sims[other].size.radius, other),
             (false, false) => return None,
             (is_dynamic, _) => is_dynamic,
         };
@@ -112,10 +112,10 @@ impl Matchmaker<'_> {
     }
 
     /// How many boxes a dynamic body's centre lies in, up to a hopeless number.
-    fn crowding(&self, mover: &Mover) -> usize {
+    fn crowding(&self, sim: &BodySim) -> usize {
         let mut count = 0;
-        if mover.role == Role::Dynamic {
-            let _ = self.tree.overlapping(&Aabb::around(mover.center.as_vec3(), Vec3::ZERO), |_| {
+        if sim.role == Role::Dynamic {
+            let _ = self.tree.overlapping(&Aabb::around(sim.center.as_vec3(), Vec3::ZERO), |_| {
                 count += 1;
                 if count == HOPELESS_CRUSH { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
@@ -126,24 +126,24 @@ impl Matchmaker<'_> {
 
 impl Simulation {
     /// Adds the new pairs of the bodies that have new fat boxes.
-    pub(super) fn find_pairs(&mut self, scene: &Scene, crew: Crew<'_>) {
+    pub(super) fn find_pairs(&mut self, scene: &Scene, executor: Executor<'_>) {
         let BroadPhase { tree, refitted, found, jammed } = &mut self.broad;
-        refitted.iter().for_each(|&body| tree.update(body, self.movers[body].fat));
+        refitted.iter().for_each(|&body| tree.update(body, self.sims[body].fat));
         tree.rebuild_if_worn();
-        let matchmaker = Matchmaker {
+        let finder = PairFinder {
             scene,
             tree,
-            movers: &self.movers,
+            sims: &self.sims,
             pairs: &self.pairs,
             joints: &self.joints,
             terrain: self.terrain,
         };
         let heeds_crushes = self.settings.work_budget != 0 && tree.len() > CRUSH;
-        let found = crew.chunks_with(refitted, CHUNK / 4, found, |_, bodies, found| {
+        let found = executor.chunks_with(refitted, CHUNK / 4, found, |_, bodies, found| {
             for &mut body in bodies {
-                let mover = &matchmaker.movers[body];
-                match if heeds_crushes { matchmaker.crowding(mover) } else { 0 } {
-                    ..=CRUSH => matchmaker.find(body, &mover.fat, &mut found.pairs),
+                let sim = &finder.sims[body];
+                match if heeds_crushes { finder.crowding(sim) } else { 0 } {
+                    ..=CRUSH => finder.find(body, &sim.fat, &mut found.pairs),
                     HOPELESS_CRUSH.. => found.jammed.push(body),
                     _ => found.crushed.push(body),
                 }
@@ -158,7 +158,7 @@ impl Simulation {
         for index in 0..self.broad.refitted.len() {
             let body = self.broad.refitted[index];
             if self.has_room_for_pairs() {
-                self.add_pairs_around(scene, body, &self.movers[body].fat.clone());
+                self.add_pairs_around(scene, body, &self.sims[body].fat.clone());
             } else {
                 self.broad.jammed.push(body);
             }
@@ -172,24 +172,24 @@ impl Simulation {
             self.broad.found.push(Found::default());
         }
         let BroadPhase { tree, found, .. } = &mut self.broad;
-        let matchmaker = Matchmaker {
+        let finder = PairFinder {
             scene,
             tree,
-            movers: &self.movers,
+            sims: &self.sims,
             pairs: &self.pairs,
             joints: &self.joints,
             terrain: self.terrain,
         };
-        matchmaker.find(body, region, &mut found[0].pairs);
+        finder.find(body, region, &mut found[0].pairs);
         for bodies in found[0].pairs.drain(..) {
-            self.pairs.insert(bodies, scene, bodies.iter().any(|&body| self.movers.is_awake(body)));
+            self.pairs.insert(bodies, scene, bodies.iter().any(|&body| self.sims.is_awake(body)));
         }
     }
 
     /// Drops the pairs whose fat boxes were found to have parted.
     pub(super) fn retire_pairs(&mut self, scene: &Scene) {
-        for index in 0..self.findings.parted.len() {
-            self.remove_pair(scene, self.findings.parted[index]);
+        for index in 0..self.narrow.parted.len() {
+            self.remove_pair(scene, self.narrow.parted[index]);
         }
     }
 }

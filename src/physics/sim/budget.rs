@@ -1,9 +1,9 @@
 //! Keeping a tick within its work budget, by letting the costliest islands run only in turn.
 
 use super::Simulation;
+use super::body_sim::Activity;
 use super::broad::CRUSH;
 use super::islands::Fate;
-use super::mover::Activity;
 use crate::physics::Notice;
 use crate::physics::scene::Scene;
 
@@ -61,7 +61,7 @@ impl Simulation {
                 (work, owed) = (work - island.work, owed + island.work);
                 *promised_until = (start + owed.div_ceil(budget - free)).min(now + LONGEST_HOLD_TICKS);
                 island.fate = Fate::Throttle { until_tick: *promised_until + 1 };
-                if self.movers[island.first_body].released_at.is_none_or(|tick| tick + QUIET_TICKS < now) {
+                if self.sims[island.first_body].released_at.is_none_or(|tick| tick + QUIET_TICKS < now) {
                     self.outbox.notices.push(Notice::Throttled(scene[island.first_body].id));
                 }
             }
@@ -77,10 +77,10 @@ impl Simulation {
     pub(super) fn hold_jammed(&mut self, scene: &Scene) {
         let now = self.clock.ticks;
         while let Some(body) = self.broad.jammed.pop() {
-            let mover = &mut self.movers[body];
-            mover.forget_fat_box();
-            mover.work = mover.work.max((CRUSH * WORK_PER_PAIR) as f32);
-            if self.movers.is_awake(body) {
+            let sim = &mut self.sims[body];
+            sim.forget_fat_box();
+            sim.work = sim.work.max((CRUSH * WORK_PER_PAIR) as f32);
+            if self.sims.is_awake(body) {
                 self.hold(scene, body, now + JAM_TICKS + u64::from(body) % JAM_TICKS);
                 self.outbox.stopped.push(body);
             }
@@ -96,7 +96,7 @@ impl Simulation {
             && (until_tick <= self.clock.ticks || self.settings.work_budget == 0 || self.budget.throttled == 0)
         {
             self.budget.held.pop();
-            if self.movers.get(body).is_some_and(|mover| mover.activity == Activity::Throttled { until_tick }) {
+            if self.sims.get(body).is_some_and(|sim| sim.activity == Activity::Throttled { until_tick }) {
                 self.release(body);
             }
         }
@@ -105,10 +105,8 @@ impl Simulation {
 
     /// Lets a body go, if it is throttled.
     pub(super) fn release(&mut self, body: u32) {
-        if let Some(mover) =
-            self.movers.get_mut(body).filter(|mover| matches!(mover.activity, Activity::Throttled { .. }))
-        {
-            mover.released_at = Some(self.clock.ticks);
+        if let Some(sim) = self.sims.get_mut(body).filter(|sim| matches!(sim.activity, Activity::Throttled { .. })) {
+            sim.released_at = Some(self.clock.ticks);
             self.budget.throttled -= 1;
             self.activate(body);
         }

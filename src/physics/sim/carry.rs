@@ -6,8 +6,8 @@
 use glam::{DVec3, Vec3};
 
 use super::Simulation;
-use super::gather::TOUCH_SHARE;
-use super::mover::Mover;
+use super::body_sim::BodySim;
+use super::collect::TOUCH_SHARE;
 use super::narrow::MARGIN_M;
 use crate::math::{Pose, rotation_to_vector};
 use crate::physics::scene::{Role, Scene};
@@ -58,13 +58,13 @@ impl Simulation {
             let arm = (point - from.position).as_vec3();
             (shift + turn * arm - arm).length()
         };
-        let bodies = self.pairs.of(body).map(|pair| &self.pairs[pair]).filter(|pair| !pair.patches.is_empty());
+        let bodies = self.pairs.of(body).map(|pair| &self.pairs[pair]).filter(|pair| !pair.manifolds.is_empty());
         let characters = self
             .characters
             .iter()
             .filter(|character| character.touching.iter().any(|(part, _)| part.body == collider.id));
         let places = bodies.map(|pair| pair.other(body)).chain(characters.map(|character| character.id.body().index()));
-        let where_touched = places.map(|other| travel_at(self.movers[other].center)).reduce(f32::max);
+        let where_touched = places.map(|other| travel_at(self.sims[other].center)).reduce(f32::max);
         where_touched.unwrap_or(reach) <= LONGEST_CARRY_M
     }
 
@@ -78,16 +78,16 @@ impl Simulation {
             next += 1;
             let resting = self.pairs.of(under).map(|pair| &self.pairs[pair]).filter(|pair| {
                 let down = if pair.bodies[1] == under { down } else { -down };
-                pair.patches
-                    .iter()
-                    .any(|patch| patch.least_separation() < RESTING_M && patch.normal().dot(down) > BEARING_COSINE)
+                pair.manifolds.iter().any(|manifold| {
+                    manifold.least_separation() < RESTING_M && manifold.normal().dot(down) > BEARING_COSINE
+                })
             });
             let joined = self.joints.partners(under).filter(|_| under != carrier);
             for body in resting.map(|pair| pair.other(under)).chain(joined) {
-                let is_free = |mover: &Mover| mover.role == Role::Dynamic && mover.loads.lent.is_none();
-                if self.movers.get(body).is_some_and(is_free) {
-                    let lent = self.movers[carrier].velocities_at(self.movers[body].center);
-                    self.movers[body].loads.lent = Some(lent);
+                let is_free = |sim: &BodySim| sim.role == Role::Dynamic && sim.loads.lent.is_none();
+                if self.sims.get(body).is_some_and(is_free) {
+                    let lent = self.sims[carrier].velocities_at(self.sims[body].center);
+                    self.sims[body].loads.lent = Some(lent);
                     riders.push([body, carrier]);
                 }
             }
@@ -104,21 +104,21 @@ impl Simulation {
         }
         loads.clear();
         loads.resize(self.islands.list.len(), Load::default());
-        for link in &self.findings.links {
-            let [own, other] = link.bodies.map(|body| self.movers.place(body));
+        for edge in &self.narrow.edges {
+            let [own, other] = edge.bodies.map(|body| self.sims.place(body));
             if let Some(member) = self.islands.members.get(own as usize).filter(|_| !self.islands.yields(other)) {
                 let load = &mut loads[member.island as usize];
-                let is_carrier = bodies.binary_search_by(|body| link.bodies[1].cmp(body)).is_ok();
+                let is_carrier = bodies.binary_search_by(|body| edge.bodies[1].cmp(body)).is_ok();
                 *if is_carrier { &mut load.is_met } else { &mut load.is_hindered } = true;
             }
         }
-        for (mover, member) in self.movers.awake().iter().zip(&self.islands.members) {
+        for (sim, member) in self.sims.awake().iter().zip(&self.islands.members) {
             let load = &mut loads[member.island as usize];
-            if mover.role == Role::Dynamic && (load.is_met || mover.loads.lent.is_some()) {
-                let [linear, angular] = mover.loads.lent.unwrap_or_default();
-                let own = [mover.linear_velocity - linear, mover.angular_velocity - angular];
-                load.top_speed = load.top_speed.max(own[0].length()).max(own[1].length() * mover.size.radius);
-                met.push(Met { body: mover.body, island: member.island, own });
+            if sim.role == Role::Dynamic && (load.is_met || sim.loads.lent.is_some()) {
+                let [linear, angular] = sim.loads.lent.unwrap_or_default();
+                let own = [sim.linear_velocity - linear, sim.angular_velocity - angular];
+                load.top_speed = load.top_speed.max(own[0].length()).max(own[1].length() * sim.size.radius);
+                met.push(Met { body: sim.body, island: member.island, own });
             }
         }
     }
@@ -128,10 +128,10 @@ impl Simulation {
         let Carriers { riders, loads, met, .. } = &mut self.carriers;
         let (seconds, gravity) = (self.clock.tick_seconds, self.settings.gravity.length());
         for Met { body, island, own } in met.drain(..) {
-            let (mover, load) = (&mut self.movers[body], loads[island as usize]);
-            let pull = mover.acceleration * seconds;
-            let (mut linear, mut angular, mut limit) = (mover.linear_velocity, mover.angular_velocity, load.top_speed);
-            if let Some(lent) = mover.loads.lent {
+            let (sim, load) = (&mut self.sims[body], loads[island as usize]);
+            let pull = sim.acceleration * seconds;
+            let (mut linear, mut angular, mut limit) = (sim.linear_velocity, sim.angular_velocity, load.top_speed);
+            if let Some(lent) = sim.loads.lent {
                 // What has been held back cannot give back more than it has left.
                 let repaid = |now: Vec3, before: Vec3, lent: Vec3, pull: Vec3| {
                     let (along, all) = lent.normalize_and_length();
@@ -145,14 +145,14 @@ impl Simulation {
             }
             let fall =
                 pull * ((linear - own[0]).dot(pull) / pull.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-            let driven_spin = mover.inertia.inverse_tensor(mover.pose.rotation) * mover.torque * seconds;
-            mover.linear_velocity = (linear - fall).clamp_length_max(limit) + fall;
-            mover.angular_velocity = angular.clamp_length_max(limit / mover.size.radius + driven_spin.length());
+            let driven_spin = sim.inertia.inverse_tensor(sim.pose.rotation) * sim.torque * seconds;
+            sim.linear_velocity = (linear - fall).clamp_length_max(limit) + fall;
+            sim.angular_velocity = angular.clamp_length_max(limit / sim.size.radius + driven_spin.length());
         }
         for [body, carrier] in riders.drain(..) {
-            let (hub, turn) = (self.movers[carrier].center, self.movers[carrier].turn);
-            let is_awake = self.movers.is_awake(body);
-            let rider = &mut self.movers[body];
+            let (hub, turn) = (self.sims[carrier].center, self.sims[carrier].turn);
+            let is_awake = self.sims.is_awake(body);
+            let rider = &mut self.sims[body];
             if rider.loads.lent.take().is_some() && is_awake && turn != Vec3::ZERO {
                 // It went along the tangent, and so would spiral outward.
                 let inward = 0.5 * turn.cross(turn.cross((rider.center - hub).as_vec3()));
@@ -163,7 +163,7 @@ impl Simulation {
     }
 }
 
-impl Mover {
+impl BodySim {
     /// The velocity of the point of this body that is at `point`, and its spin.
     fn velocities_at(&self, point: DVec3) -> [Vec3; 2] {
         [self.linear_velocity + self.angular_velocity.cross((point - self.center).as_vec3()), self.angular_velocity]

@@ -4,15 +4,15 @@ use std::ops::ControlFlow;
 
 use glam::{Quat, Vec3};
 
+use super::body_sim::{Activity, Bodies, BodySim, Size};
 use super::islands::SECONDS_BEFORE_SLEEP;
-use super::mover::{Activity, Mover, Movers, Size};
 use super::pairs::Pairs;
 use super::{Ground, Simulation};
 use crate::collision::Tree;
 use crate::math::{Aabb, Pose};
 use crate::physics::character::{CharacterCommand, CharacterTouch, Controller, Obstacle, Surroundings};
 use crate::physics::drive::Land;
-use crate::physics::pool::Crew;
+use crate::physics::pool::Executor;
 use crate::physics::scene::{Collider, Role, Scene};
 use crate::physics::{
     BodyDef, BodyKind, BodyPart, CharacterDef, CharacterId, CharacterState, TouchEvent, WorldSettings,
@@ -57,19 +57,19 @@ impl Character {
     }
 
     fn tick(&mut self, around: &Around<'_>) {
-        let mover = &around.movers[self.body()];
-        let shove = mover.linear_velocity - self.push_velocity;
+        let sim = &around.sims[self.body()];
+        let shove = sim.linear_velocity - self.push_velocity;
         let was_struck = !self.strikes.is_empty();
         self.strikes.clear();
-        if mover.activity == Activity::Awake && mover.is_touching {
+        if sim.activity == Activity::Awake && sim.is_touching {
             around.find_strikes(&mut self.strikes);
             let floor = self.controller.weight_on().map(|(floor, _)| floor);
             let shovers = self.strikes.iter().filter(|strike| Some(strike.body) != floor);
-            let masses = shovers.map(|strike| around.movers[strike.body].inertia.inverse_mass.recip());
+            let masses = shovers.map(|strike| around.sims[strike.body].inertia.inverse_mass.recip());
             self.controller.shove(shove, masses.fold(0.0, f32::max));
         }
         self.owes_ends |= was_struck || !self.strikes.is_empty();
-        if self.is_resting() && around.is_stirred(mover) {
+        if self.is_resting() && around.is_stirred(sim) {
             self.controller.wake();
         }
         self.has_ticked = was_struck || !self.is_resting();
@@ -117,7 +117,7 @@ impl Character {
 struct Around<'a> {
     own: &'a Collider,
     scene: &'a Scene,
-    movers: &'a Movers,
+    sims: &'a Bodies,
     pairs: &'a Pairs,
     tree: &'a Tree,
     settings: &'a WorldSettings,
@@ -129,21 +129,21 @@ impl Around<'_> {
     /// Lists the bodies that pressed on the character in the solver.
     fn find_strikes(&self, strikes: &mut Vec<CharacterTouch>) {
         for pair in self.pairs.of(self.own.id.index()).map(|pair| &self.pairs[pair]) {
-            let (body, other) = (pair.bodies[0], &self.movers[pair.bodies[0]]);
-            for patch in pair.patches.iter().filter(|patch| patch.was_pressed()) {
-                let child = self.scene[body].shape.piece(patch.pieces[0], &other.pose, other.center).child;
-                let (point, normal) = (other.center + patch.deepest_arm().as_dvec3(), -patch.normal());
-                let approach_speed = patch.approach_speed().max(0.0);
+            let (body, other) = (pair.bodies[0], &self.sims[pair.bodies[0]]);
+            for manifold in pair.manifolds.iter().filter(|manifold| manifold.was_pressed()) {
+                let child = self.scene[body].shape.piece(manifold.pieces[0], &other.pose, other.center).child;
+                let (point, normal) = (other.center + manifold.deepest_arm().as_dvec3(), -manifold.normal());
+                let approach_speed = manifold.approach_speed().max(0.0);
                 strikes.push(CharacterTouch { body, child, point, normal, approach_speed });
             }
         }
         strikes.sort_unstable_by_key(|strike| (strike.body, strike.child, strike.approach_speed.to_bits()));
     }
 
-    fn is_stirred(&self, own: &Mover) -> bool {
+    fn is_stirred(&self, own: &BodySim) -> bool {
         let region = own.aabb(self.own).grown(ALERT_DISTANCE_M);
         let stirs = |body| {
-            let other = &self.movers[body];
+            let other = &self.sims[body];
             let has_moved = if other.role == Role::Character {
                 other.motion != Vec3::ZERO
             } else {
@@ -152,7 +152,7 @@ impl Around<'_> {
             let stirs = other.activity == Activity::Awake && has_moved && body != own.body;
             if stirs { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        !self.movers.awake().is_empty() && self.tree.overlapping(&region, stirs).is_break()
+        !self.sims.awake().is_empty() && self.tree.overlapping(&region, stirs).is_break()
     }
 }
 
@@ -211,15 +211,14 @@ impl Surroundings for Around<'_> {
             is_sensor: collider.sensor,
             is_shell: collider.shell,
         };
-        let Some(mover) = self.movers.get(body) else { return Some(obstacle) };
-        (obstacle.pose, obstacle.mass) = (mover.pose, mover.inertia.inverse_mass.recip());
-        if mover.activity == Activity::Awake {
+        let Some(sim) = self.sims.get(body) else { return Some(obstacle) };
+        (obstacle.pose, obstacle.mass) = (sim.pose, sim.inertia.inverse_mass.recip());
+        if sim.activity == Activity::Awake {
             if obstacle.is_character {
-                obstacle.linear_velocity = mover.motion / self.seconds;
+                obstacle.linear_velocity = sim.motion / self.seconds;
             } else {
-                obstacle.linear_velocity =
-                    (mover.pose.position - mover.previous_pose.position).as_vec3() / self.seconds;
-                (obstacle.pose, obstacle.angular_velocity) = (mover.previous_pose, mover.turn / self.seconds);
+                obstacle.linear_velocity = (sim.pose.position - sim.previous_pose.position).as_vec3() / self.seconds;
+                (obstacle.pose, obstacle.angular_velocity) = (sim.previous_pose, sim.turn / self.seconds);
             }
         }
         Some(obstacle)
@@ -238,11 +237,11 @@ impl Simulation {
         let (mut collider, body) = (Collider::new(id.body(), &proxy), id.body().index());
         collider.role = Role::Character;
         let own_part = collider.part(0);
-        let mut mover = Mover::new(body, Role::Character, &proxy.shape, pose);
-        mover.inertia.inverse_mass = controller.mass().recip();
+        let mut sim = BodySim::new(body, Role::Character, &proxy.shape, pose);
+        sim.inertia.inverse_mass = controller.mass().recip();
         self.wake_characters_near(&collider.aabb());
         scene.insert(collider);
-        self.movers.insert(mover);
+        self.sims.insert(sim);
         self.activate(body);
         let character = Character {
             id,
@@ -273,12 +272,11 @@ impl Simulation {
         let (body, place) = (id.body().index(), self.character_place(id.body().index()));
         let character = &mut self.characters[place];
         character.controller.apply(command);
-        let (pose, shape, mover) = (character.pose(), character.controller.shape(), &mut self.movers[body]);
-        if pose != mover.pose || !shape.ptr_eq(&scene[body].shape) {
+        let (pose, shape, sim) = (character.pose(), character.controller.shape(), &mut self.sims[body]);
+        if pose != sim.pose || !shape.ptr_eq(&scene[body].shape) {
             let (before, after) = (scene[body].aabb(), shape.aabb(&pose));
-            (mover.size, mover.inertia.inverse_mass) =
-                (Size::of(shape, Vec3::ZERO), character.controller.mass().recip());
-            mover.set_pose(pose);
+            (sim.size, sim.inertia.inverse_mass) = (Size::of(shape, Vec3::ZERO), character.controller.mass().recip());
+            sim.set_pose(pose);
             scene[body].set_shape(shape.clone());
             scene.place(body, pose, after);
             self.disturb(scene, body, &before);
@@ -297,16 +295,16 @@ impl Simulation {
     }
 
     /// Moves all characters at once, each against where the others were.
-    pub(super) fn move_characters(&mut self, scene: &Scene, crew: Crew<'_>, is_last_tick: bool) {
-        let (movers, pairs, tree, settings, seconds) =
-            (&self.movers, &self.pairs, &self.broad.tree, &self.settings, self.clock.tick_seconds);
+    pub(super) fn move_characters(&mut self, scene: &Scene, executor: Executor<'_>, is_last_tick: bool) {
+        let (sims, pairs, tree, settings, seconds) =
+            (&self.sims, &self.pairs, &self.broad.tree, &self.settings, self.clock.tick_seconds);
         let ground = Ground::new(scene, self.terrain, settings);
-        crew.chunks(&mut self.characters, CHARACTERS_PER_CHUNK, |_, characters| {
+        executor.chunks(&mut self.characters, CHARACTERS_PER_CHUNK, |_, characters| {
             for character in characters {
                 character.tick(&Around {
                     own: &scene[character.body()],
                     scene,
-                    movers,
+                    sims,
                     pairs,
                     tree,
                     settings,
@@ -329,13 +327,13 @@ impl Simulation {
         let character = &mut self.characters[place];
         let body = character.body();
         character.push_velocity = if character.has_ticked { character.controller.push_velocity() } else { Vec3::ZERO };
-        if character.has_ticked || self.movers.is_awake(body) {
-            let (pose, mover) = (character.pose(), &mut self.movers[body]);
-            let moved = pose.position.distance(mover.pose.position);
-            (mover.pose, mover.center, mover.linear_velocity) = (pose, pose.position, character.push_velocity);
-            mover.odometer += moved;
+        if character.has_ticked || self.sims.is_awake(body) {
+            let (pose, sim) = (character.pose(), &mut self.sims[body]);
+            let moved = pose.position.distance(sim.pose.position);
+            (sim.pose, sim.center, sim.linear_velocity) = (pose, pose.position, character.push_velocity);
+            sim.odometer += moved;
             let is_moving = moved > 0.0 || character.push_velocity != Vec3::ZERO;
-            mover.still_seconds = if is_moving { 0.0 } else { SECONDS_BEFORE_SLEEP };
+            sim.still_seconds = if is_moving { 0.0 } else { SECONDS_BEFORE_SLEEP };
             let floor = character.controller.weight_on();
             if is_moving {
                 self.wake(body);
@@ -343,8 +341,8 @@ impl Simulation {
             }
         }
         let controller = &self.characters[place].controller;
-        if let Some((floor, point)) = controller.weight_on().filter(|&(floor, _)| self.movers.is_awake(floor)) {
-            self.movers[floor].press(self.settings.gravity * controller.mass(), point);
+        if let Some((floor, point)) = controller.weight_on().filter(|&(floor, _)| self.sims.is_awake(floor)) {
+            self.sims[floor].press(self.settings.gravity * controller.mass(), point);
         }
     }
 }

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use rustc_hash::FxHashMap;
 
 use super::Simulation;
+use super::body_sim::{Activity, BodySim};
 use super::carry::surface_travel;
-use super::mover::{Activity, Mover};
 use crate::math::{Aabb, Pose, rotation_to_vector};
 use crate::physics::scene::{Role, Scene};
 
@@ -47,22 +47,22 @@ impl Simulation {
             if from == collider.pose {
                 continue;
             }
-            let mut mover = Mover::new(body, Role::Static, &collider.shape, from);
+            let mut sim = BodySim::new(body, Role::Static, &collider.shape, from);
             let is_short = if carries {
-                let travel = surface_travel(&from, &collider.pose, mover.size.spin_radius);
+                let travel = surface_travel(&from, &collider.pose, sim.size.spin_radius);
                 f64::from(travel) <= LONGEST_GLIDE_M && self.is_short_carry(scene, body, &from, travel)
             } else {
                 from.position.distance(collider.pose.position) <= LONGEST_GLIDE_M
             };
-            if !is_short || collider.suspended || !self.has_movers_in(&swept) {
+            if !is_short || collider.suspended || !self.has_bodies_in(&swept) {
                 self.disturb(scene, body, &before);
                 self.disturb(scene, body, &after);
                 continue;
             }
-            mover.linear_velocity = (collider.pose.position - from.position).as_vec3() / seconds;
-            mover.angular_velocity = rotation_to_vector(collider.pose.rotation * from.rotation.conjugate()) / seconds;
-            mover.fat = swept;
-            self.movers.insert(mover);
+            sim.linear_velocity = (collider.pose.position - from.position).as_vec3() / seconds;
+            sim.angular_velocity = rotation_to_vector(collider.pose.rotation * from.rotation.conjugate()) / seconds;
+            sim.fat = swept;
+            self.sims.insert(sim);
             self.activate(body);
             self.add_pairs_around(scene, body, &swept);
             self.wake_characters_near(&swept);
@@ -74,16 +74,16 @@ impl Simulation {
     pub(super) fn end_glides(&mut self, scene: &Scene) {
         self.carriers.bodies.clear();
         while let Some(body) = self.glides.under_way.pop() {
-            let swept = self.movers[body].fat;
+            let swept = self.sims[body].fat;
             self.deactivate(scene, body, Activity::Suspended);
-            self.movers.remove(body);
+            self.sims.remove(body);
             // Its odometer is gone, and its riders must not find the old separations good.
             self.pairs.invalidate_all_of(body);
             self.wake_characters_near(&swept);
         }
     }
 
-    fn has_movers_in(&self, region: &Aabb) -> bool {
+    fn has_bodies_in(&self, region: &Aabb) -> bool {
         self.broad.tree.overlapping(region, |_| ControlFlow::Break(())).is_break()
     }
 }

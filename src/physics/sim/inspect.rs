@@ -3,17 +3,17 @@
 use glam::{DVec3, Vec3};
 
 use super::Simulation;
-use super::mover::{Activity, Mover};
+use super::body_sim::{Activity, BodySim};
 use crate::math::Pose;
 use crate::physics::scene::{Role, Scene};
 use crate::physics::{BodyCost, BodyId, BodyInspection, BodyPart, WakeReason};
 
 impl Simulation {
     pub fn costs(&self, scene: &Scene) -> impl Iterator<Item = BodyCost> {
-        self.movers.all().iter().filter_map(|mover| {
-            let (collider, throttled) = (&scene[mover.body], matches!(mover.activity, Activity::Throttled { .. }));
-            let cost = BodyCost { body: collider.id, user_data: collider.user_data, work: mover.work, throttled };
-            (throttled || mover.activity == Activity::Awake).then_some(cost)
+        self.sims.all().iter().filter_map(|sim| {
+            let (collider, throttled) = (&scene[sim.body], matches!(sim.activity, Activity::Throttled { .. }));
+            let cost = BodyCost { body: collider.id, user_data: collider.user_data, work: sim.work, throttled };
+            (throttled || sim.activity == Activity::Awake).then_some(cost)
         })
     }
 
@@ -32,58 +32,59 @@ impl Simulation {
     /// The points that bear load, with their normals. Those of awake bodies come first.
     pub fn contact_points(&self) -> impl Iterator<Item = (DVec3, Vec3)> {
         self.pairs.all().iter().flat_map(|pair| {
-            let center = self.movers[pair.bodies[0]].center;
-            let pressed = pair.patches.iter().filter(|patch| patch.was_pressed());
-            pressed
-                .flat_map(move |patch| patch.points().map(move |point| (center + point.arm.as_dvec3(), patch.normal())))
+            let center = self.sims[pair.bodies[0]].center;
+            let pressed = pair.manifolds.iter().filter(|manifold| manifold.was_pressed());
+            pressed.flat_map(move |manifold| {
+                manifold.points().map(move |point| (center + point.arm.as_dvec3(), manifold.normal()))
+            })
         })
     }
 
     /// A word for what a body is doing, and its work.
     pub fn activity(&self, body: u32) -> (&'static str, f32) {
-        self.movers.get(body).map_or(("static", 0.0), |mover| match mover.activity {
-            Activity::Awake => ("awake", mover.work),
+        self.sims.get(body).map_or(("static", 0.0), |sim| match sim.activity {
+            Activity::Awake => ("awake", sim.work),
             Activity::Asleep { .. } => ("asleep", 0.0),
-            Activity::Throttled { .. } => ("throttled", mover.work),
+            Activity::Throttled { .. } => ("throttled", sim.work),
             Activity::Suspended => ("suspended", 0.0),
         })
     }
 
     pub fn inspect(&self, scene: &Scene, id: BodyId) -> BodyInspection {
         let touches = self.touches(scene).filter(|[a, b]| a.body == id || b.body == id);
-        let mover = self.movers.get(id.index());
+        let sim = self.sims.get(id.index());
         BodyInspection {
-            wake_reason: mover.map_or(WakeReason::NotAwake, |mover| self.wake_reason(mover)),
-            work: mover.map_or(0.0, |mover| mover.work),
+            wake_reason: sim.map_or(WakeReason::NotAwake, |sim| self.wake_reason(sim)),
+            work: sim.map_or(0.0, |sim| sim.work),
             touching: touches.map(|[a, b]| if a.body == id { b } else { a }).collect(),
         }
     }
 
-    fn wake_reason(&self, mover: &Mover) -> WakeReason {
-        match mover.activity {
+    fn wake_reason(&self, sim: &BodySim) -> WakeReason {
+        match sim.activity {
             Activity::Asleep { .. } | Activity::Suspended => WakeReason::NotAwake,
             Activity::Throttled { .. } => WakeReason::Throttled,
-            Activity::Awake if mover.is_driven() => WakeReason::Driven,
-            Activity::Awake if mover.is_ready_to_sleep(self.settings.allow_sleep) => WakeReason::Neighbour,
-            Activity::Awake if mover.role == Role::Dynamic && mover.has_settled() => WakeReason::SleepForbidden,
+            Activity::Awake if sim.is_driven() => WakeReason::Driven,
+            Activity::Awake if sim.is_ready_to_sleep(self.settings.allow_sleep) => WakeReason::Neighbour,
+            Activity::Awake if sim.role == Role::Dynamic && sim.has_settled() => WakeReason::SleepForbidden,
             Activity::Awake => WakeReason::Moving,
         }
     }
 
     pub fn state_hash(&self, scene: &Scene) -> u64 {
-        hash(scene.colliders().map(|collider| (&collider.pose, self.movers.get(collider.id.index()))))
+        hash(scene.colliders().map(|collider| (&collider.pose, self.sims.get(collider.id.index()))))
     }
 
     /// Cheap enough for every step.
     pub fn awake_hash(&self) -> u64 {
-        hash(self.movers.awake().iter().map(|mover| (&mover.pose, Some(mover))))
+        hash(self.sims.awake().iter().map(|sim| (&sim.pose, Some(sim))))
     }
 }
 
 /// Multiplies and rotates, a word at a time, over poses and velocities.
-fn hash<'a>(bodies: impl Iterator<Item = (&'a Pose, Option<&'a Mover>)>) -> u64 {
-    let words = bodies.flat_map(|(pose, mover)| {
-        let velocities = mover.map_or_else(Default::default, |mover| [mover.linear_velocity, mover.angular_velocity]);
+fn hash<'a>(bodies: impl Iterator<Item = (&'a Pose, Option<&'a BodySim>)>) -> u64 {
+    let words = bodies.flat_map(|(pose, sim)| {
+        let velocities = sim.map_or_else(Default::default, |sim| [sim.linear_velocity, sim.angular_velocity]);
         let floats = velocities.into_iter().flat_map(|vector| vector.to_array()).chain(pose.rotation.to_array());
         pose.position.to_array().into_iter().chain(floats.map(f64::from)).map(f64::to_bits)
     });

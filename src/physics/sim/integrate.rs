@@ -2,13 +2,13 @@
 
 use glam::{DVec3, Quat, Vec3};
 
+use super::body_sim::BodySim;
 use super::islands::Member;
-use super::mover::Mover;
 use super::{CHUNK, Clock, Ground, NONE, Simulation};
 use crate::collision::{Ray, RayOptions};
 use crate::math::{Aabb, rotation_from_vector};
 use crate::physics::drive::DrivenBody;
-use crate::physics::pool::Crew;
+use crate::physics::pool::Executor;
 use crate::physics::scene::{Role, Scene};
 use crate::physics::{Notice, WorldSettings};
 
@@ -39,31 +39,28 @@ struct Walls<'a> {
 
 impl Simulation {
     /// Works out what acts on the awake bodies from `first` on, and how far they are likely to go.
-    pub(super) fn apply_forces(&mut self, scene: &Scene, crew: Crew<'_>, first: usize) {
+    pub(super) fn apply_forces(&mut self, scene: &Scene, executor: Executor<'_>, first: usize) {
         let (settings, clock) = (&self.settings, self.clock);
         let ground = Ground::new(scene, self.terrain, settings);
         let kept_by_drag =
             [settings.linear_drag, settings.angular_drag].map(|drag| libm::expf(-drag * clock.tick_seconds));
         let shares =
-            crew.chunks_with(&mut self.movers.awake_mut()[first..], CHUNK, &mut self.shares, |start, movers, share| {
-                for (place, mover) in (first + start..).zip(movers) {
-                    if mover.last_step != clock.steps {
-                        (mover.last_step, mover.first_velocity) = (clock.steps, mover.linear_velocity);
+            executor.chunks_with(&mut self.sims.awake_mut()[first..], CHUNK, &mut self.shares, |start, sims, share| {
+                for (place, sim) in (first + start..).zip(sims) {
+                    if sim.last_step != clock.steps {
+                        (sim.last_step, sim.first_velocity) = (clock.steps, sim.linear_velocity);
                     }
-                    if mover.role == Role::Dynamic {
-                        mover.gather_loads(settings, &ground, kept_by_drag, clock.tick_seconds);
-                        if mover.drive.is_some() && mover.renew_grip() {
-                            share.regripped.push(mover.body);
+                    if sim.role == Role::Dynamic {
+                        sim.gather_loads(settings, &ground, kept_by_drag, clock.tick_seconds);
+                        if sim.drive.is_some() && sim.renew_grip() {
+                            share.regripped.push(sim.body);
                         }
                     }
-                    mover.predict(clock.tick_seconds);
-                    if mover.role != Role::Static
-                        && mover.reach >= mover.fat_until
-                        && mover.check_fat_box(&scene[mover.body])
-                    {
-                        share.refitted.push(mover.body);
+                    sim.predict(clock.tick_seconds);
+                    if sim.role != Role::Static && sim.reach >= sim.fat_until && sim.check_fat_box(&scene[sim.body]) {
+                        share.refitted.push(sim.body);
                     }
-                    share.members.push(Member::new(place as u32, mover, settings.allow_sleep));
+                    share.members.push(Member::new(place as u32, sim, settings.allow_sleep));
                 }
             });
         for share in shares {
@@ -74,48 +71,47 @@ impl Simulation {
     }
 
     /// Moves the awake bodies as the solver says, and notes those that must be stopped.
-    pub(super) fn integrate(&mut self, scene: &Scene, crew: Crew<'_>) {
+    pub(super) fn integrate(&mut self, scene: &Scene, executor: Executor<'_>) {
         let (settings, clock, batches, members) =
             (&self.settings, self.clock, self.batches.in_use(), &self.islands.members);
         let walls = Walls { scene, gliding: &self.glides.under_way };
-        let shares = crew.chunks_with(
-            self.movers.awake_mut(),
+        let shares = executor.chunks_with(
+            self.sims.awake_mut(),
             CHUNK,
             &mut self.shares,
-            |start, movers, Share { troubles, .. }| {
-                for (mover, member) in movers.iter_mut().zip(&members[start..]) {
-                    mover.work +=
-                        (member.work() as f32 - mover.work) * if mover.work == 0.0 { 1.0 } else { WORK_SMOOTHING };
-                    (mover.is_touching, mover.previous_pose) = (member.is_touching(), mover.pose);
+            |start, sims, Share { troubles, .. }| {
+                for (sim, member) in sims.iter_mut().zip(&members[start..]) {
+                    sim.work += (member.work() as f32 - sim.work) * if sim.work == 0.0 { 1.0 } else { WORK_SMOOTHING };
+                    (sim.is_touching, sim.previous_pose) = (member.is_touching(), sim.pose);
                     let [batch, place] = member.solved_at;
-                    if batch == NONE && mover.role == Role::Character {
+                    if batch == NONE && sim.role == Role::Character {
                         continue;
                     }
                     let solved = (batch != NONE).then(|| &batches[batch as usize].bodies[place as usize]);
                     let (velocity, travel) = match solved {
                         Some(body) => (body.velocity(), body.travel()),
-                        None if mover.role == Role::Dynamic => {
-                            ((mover.linear_velocity, mover.angular_velocity), Default::default())
+                        None if sim.role == Role::Dynamic => {
+                            ((sim.linear_velocity, sim.angular_velocity), Default::default())
                         }
                         None => (
-                            (mover.linear_velocity, mover.angular_velocity),
-                            (mover.motion, mover.angular_velocity * clock.tick_seconds),
+                            (sim.linear_velocity, sim.angular_velocity),
+                            (sim.motion, sim.angular_velocity * clock.tick_seconds),
                         ),
                     };
                     if !(velocity.0 + velocity.1 + travel.0 + travel.1).length_squared().is_finite() {
-                        (mover.linear_velocity, mover.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
-                        troubles.push(Notice::NotFinite(scene[mover.body].id));
-                    } else if mover.role == Role::Character {
+                        (sim.linear_velocity, sim.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+                        troubles.push(Notice::NotFinite(scene[sim.body].id));
+                    } else if sim.role == Role::Character {
                         // Its controller moves it, and takes this as a shove.
-                        mover.linear_velocity = velocity.0;
+                        sim.linear_velocity = velocity.0;
                     } else {
-                        (mover.linear_velocity, mover.angular_velocity) = velocity;
-                        mover.advance(travel, member.was_near_something(), walls, settings, clock);
-                        let position = mover.pose.position;
+                        (sim.linear_velocity, sim.angular_velocity) = velocity;
+                        sim.advance(travel, member.was_near_something(), walls, settings, clock);
+                        let position = sim.pose.position;
                         let is_inside = position.cmpge(settings.bounds.min.as_dvec3())
                             & position.cmple(settings.bounds.max.as_dvec3());
-                        if !is_inside.all() && mover.role != Role::Static {
-                            troubles.push(Notice::LeftBounds(scene[mover.body].id));
+                        if !is_inside.all() && sim.role != Role::Static {
+                            troubles.push(Notice::LeftBounds(scene[sim.body].id));
                         }
                     }
                 }
@@ -125,7 +121,7 @@ impl Simulation {
     }
 }
 
-impl Mover {
+impl BodySim {
     #[inline]
     fn gather_loads(&mut self, settings: &WorldSettings, ground: &Ground<'_>, kept_by_drag: [f32; 2], seconds: f32) {
         let loads = self.loads;
@@ -225,18 +221,20 @@ impl Mover {
     /// Keeps the angular momentum where it was while the body turned under it, and the energy as it was.
     #[inline]
     fn precess(&mut self, before: Quat) {
-        let ease = self.inertia.agility * self.inertia.agility;
-        if ease.min_element() == 0.0 || ease.max_element() < 1.01 * ease.min_element() {
+        let inverse_moments = self.inertia.root_inverse_inertia * self.inertia.root_inverse_inertia;
+        if inverse_moments.min_element() == 0.0 || inverse_moments.max_element() < 1.01 * inverse_moments.min_element()
+        {
             return;
         }
         let (old_axes, new_axes) = (before * self.inertia.axes, self.pose.rotation * self.inertia.axes);
-        let ease = ease / ease.max_element();
+        let inverse_moments = inverse_moments / inverse_moments.max_element();
         let old_spin = old_axes.conjugate() * self.angular_velocity;
-        let old_momentum = old_spin / ease;
+        let old_momentum = old_spin / inverse_moments;
         let new_momentum = (new_axes.conjugate() * old_axes) * old_momentum;
-        let new_energy = new_momentum.dot(new_momentum * ease);
+        let new_energy = new_momentum.dot(new_momentum * inverse_moments);
         if new_energy > f32::MIN_POSITIVE {
-            self.angular_velocity = new_axes * (new_momentum * ease) * (old_momentum.dot(old_spin) / new_energy).sqrt();
+            self.angular_velocity =
+                new_axes * (new_momentum * inverse_moments) * (old_momentum.dot(old_spin) / new_energy).sqrt();
         }
     }
 

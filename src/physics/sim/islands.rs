@@ -4,11 +4,11 @@
 
 use glam::Vec3;
 
-use super::mover::Mover;
+use super::body_sim::BodySim;
 use super::seams::Verdict;
 use super::{NONE, Simulation};
 use crate::physics::Notice;
-use crate::physics::pool::Crew;
+use crate::physics::pool::Executor;
 use crate::physics::scene::{Role, Scene};
 
 pub(super) const DEFAULT_SUBSTEPS: u8 = 4;
@@ -47,10 +47,10 @@ pub(super) struct Island {
     pub first_sleeper: Option<u32>,
 }
 
-/// What a tick knows of each awake body, packed so that the serial phases need not visit the movers.
+/// What a tick knows of each awake body, packed so that the serial phases need not visit the sims.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
-    /// As in its mover.
+    /// As in its sim.
     pub reach: f64,
     pub inverse_mass: f32,
     pub center: Vec3,
@@ -77,9 +77,9 @@ pub(super) struct Member {
 pub(super) struct Islands {
     pub list: Vec<Island>,
     pub members: Vec<Member>,
-    /// Chains each body's links to things that do not yield.
+    /// Chains each body's edges to things that do not yield.
     pub next_grounded: Vec<u32>,
-    /// For each chunk of members, the links that are at seams.
+    /// For each chunk of members, the edges that are at seams.
     pub verdicts: Vec<Vec<(u32, Verdict)>>,
     /// Bodies that have to be suspended at the end of the tick.
     pub troubles: Vec<Notice>,
@@ -87,17 +87,17 @@ pub(super) struct Islands {
 
 impl Member {
     #[inline]
-    pub fn new(place: u32, mover: &Mover, allow_sleep: bool) -> Self {
+    pub fn new(place: u32, sim: &BodySim, allow_sleep: bool) -> Self {
         Self {
-            reach: mover.reach,
-            inverse_mass: mover.inertia.inverse_mass,
-            center: mover.center.as_vec3(),
-            body: mover.body,
-            is_dynamic: mover.role == Role::Dynamic,
+            reach: sim.reach,
+            inverse_mass: sim.inertia.inverse_mass,
+            center: sim.center.as_vec3(),
+            body: sim.body,
+            is_dynamic: sim.role == Role::Dynamic,
             island: place,
-            yields: mover.role.yields(),
+            yields: sim.role.yields(),
             solved_at: [NONE; 2],
-            is_stirred: !mover.is_ready_to_sleep(allow_sleep),
+            is_stirred: !sim.is_ready_to_sleep(allow_sleep),
             is_linked: false,
             substeps: DEFAULT_SUBSTEPS,
             constraints: 0,
@@ -148,7 +148,7 @@ impl Islands {
         }
     }
 
-    /// Notes a constraint between the movers at two places. `is_restless` keeps them awake.
+    /// Notes a constraint between the sims at two places. `is_restless` keeps them awake.
     #[inline]
     pub fn connect(&mut self, [a, b]: [u32; 2], substeps: u8, is_restless: bool) {
         let (own, other) = if self.yields(a) { (a, b) } else { (b, a) };
@@ -198,7 +198,7 @@ impl Islands {
     }
 }
 
-impl Mover {
+impl BodySim {
     #[inline]
     pub(super) fn has_settled(&self) -> bool {
         self.still_seconds >= SECONDS_BEFORE_SLEEP
@@ -216,17 +216,17 @@ impl Mover {
 }
 
 impl Simulation {
-    pub(super) fn build_islands(&mut self, scene: &Scene, crew: Crew<'_>) {
+    pub(super) fn build_islands(&mut self, scene: &Scene, executor: Executor<'_>) {
         let islands = &mut self.islands;
         // A body in a crush stays where it is, and is a wall to the rest.
         for &body in &self.broad.jammed {
-            islands.members[self.movers.place(body) as usize].yields = false;
+            islands.members[self.sims.place(body) as usize].yields = false;
         }
-        islands.next_grounded.resize(self.findings.links.len(), NONE);
-        for (index, link) in self.findings.links.iter().enumerate() {
-            let places = [self.movers.place(link.bodies[0]), self.movers.place(link.bodies[1])];
-            islands.connect(places, link.substeps, false);
-            if link.is_seat && islands.yields(places[0]) {
+        islands.next_grounded.resize(self.narrow.edges.len(), NONE);
+        for (index, edge) in self.narrow.edges.iter().enumerate() {
+            let places = [self.sims.place(edge.bodies[0]), self.sims.place(edge.bodies[1])];
+            islands.connect(places, edge.substeps, false);
+            if edge.is_seat && islands.yields(places[0]) {
                 islands.members[places[0] as usize].seats += 1;
             }
             if islands.yields(places[0]) && !islands.yields(places[1]) {
@@ -234,14 +234,14 @@ impl Simulation {
                     std::mem::replace(&mut islands.members[places[0] as usize].first_grounded, index as u32);
             }
         }
-        for &(body, work) in &self.findings.work {
-            if let Some(member) = islands.members.get_mut(self.movers.place(body) as usize) {
+        for &(body, work) in &self.narrow.work {
+            if let Some(member) = islands.members.get_mut(self.sims.place(body) as usize) {
                 member.collision_work = member.collision_work.saturating_add(work);
             }
         }
-        self.joints.connect_islands(&self.movers, islands);
+        self.joints.connect_islands(&self.sims, islands);
         islands.number();
-        self.smooth_seams(scene, crew);
+        self.smooth_seams(scene, executor);
         self.charge_islands(scene);
     }
 }

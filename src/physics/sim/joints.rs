@@ -4,12 +4,12 @@ use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::batches::Batches;
+use super::body_sim::{Activity, Bodies, BodySim};
 use super::islands::Islands;
-use super::mover::{Activity, Mover, Movers};
 use super::{NONE, Simulation};
 use crate::math::Pose;
 use crate::physics::scene::{Role, Scene};
-use crate::physics::solver::{AxisForces, Batch, JointSetup, Pin, SolverBody};
+use crate::physics::solver::{AxisForces, BallConstraint, Batch, JointSetup, SolverBody};
 use crate::physics::{JointAxis, JointDef, JointId, JointKind, JointLoad, Notice};
 
 /// The ratios of two joined masses from which more sub-steps are taken, and how many.
@@ -22,9 +22,9 @@ struct Joint {
     bodies: [u32; 2],
     frames: [Pose; 2],
     /// Its three linear axes are locked at zero.
-    has_pin: bool,
-    pin_force: Vec3,
-    /// Whatever the pin leaves to be done.
+    has_ball: bool,
+    ball_force: Vec3,
+    /// Whatever the ball leaves to be done.
     axes: Option<Box<Axes>>,
     load: JointLoad,
     breaking_load: [f32; 2],
@@ -45,7 +45,7 @@ struct Axes {
 struct Loaded {
     joint: u32,
     batch: u32,
-    pin: u32,
+    ball: u32,
     axes: u32,
 }
 
@@ -63,8 +63,8 @@ pub(super) struct Joints {
 impl Joint {
     fn new(id: JointId, def: &JointDef) -> Self {
         let mut limits = def.kind.axes();
-        let has_pin = limits[..3].iter().all(|axis| axis.is_locked() && axis.min == 0.0);
-        if has_pin {
+        let has_ball = limits[..3].iter().all(|axis| axis.is_locked() && axis.min == 0.0);
+        if has_ball {
             limits[..3].fill(JointAxis::FREE);
         }
         let axes = (limits != [JointAxis::FREE; 6]).then(|| {
@@ -76,8 +76,8 @@ impl Joint {
             id,
             bodies: [def.body_a.map_or(NONE, |body| body.index()), def.body_b.index()],
             frames: [def.frame_a, def.frame_b],
-            has_pin,
-            pin_force: Vec3::ZERO,
+            has_ball,
+            ball_force: Vec3::ZERO,
             axes,
             load: JointLoad::default(),
             breaking_load: [def.break_force, def.break_torque],
@@ -88,11 +88,11 @@ impl Joint {
 
     /// The arms from the centres of mass to the frames, the gap between those, and how the bodies are turned.
     #[inline(always)]
-    fn ends(&self, scene: &Scene, movers: &Movers) -> ([Vec3; 2], Vec3, [Quat; 2]) {
-        let end = |body: u32, frame: &Pose| match movers.get(body) {
-            Some(mover) => {
-                let arm = mover.rotation * (frame.position.as_vec3() - mover.inertia.center);
-                (arm, mover.center + arm.as_dvec3(), mover.pose.rotation)
+    fn ends(&self, scene: &Scene, sims: &Bodies) -> ([Vec3; 2], Vec3, [Quat; 2]) {
+        let end = |body: u32, frame: &Pose| match sims.get(body) {
+            Some(sim) => {
+                let arm = sim.rotation * (frame.position.as_vec3() - sim.inertia.center);
+                (arm, sim.center + arm.as_dvec3(), sim.pose.rotation)
             }
             None => {
                 let pose = scene.get(body).map_or(Pose::IDENTITY, |collider| collider.pose);
@@ -159,9 +159,9 @@ impl Joints {
         Some(joint)
     }
 
-    pub fn connect_islands(&self, movers: &Movers, islands: &mut Islands) {
+    pub fn connect_islands(&self, sims: &Bodies, islands: &mut Islands) {
         for joint in &self.all {
-            let places = joint.bodies.map(|body| movers.place(body));
+            let places = joint.bodies.map(|body| sims.place(body));
             let mut substeps = 0;
             if places.iter().all(|&place| islands.yields(place)) {
                 let [a, b] = places.map(|place| islands.members[place as usize].inverse_mass);
@@ -172,22 +172,22 @@ impl Joints {
         }
     }
 
-    pub fn load(&mut self, scene: &Scene, movers: &Movers, islands: &Islands, batches: &mut Batches) {
+    pub fn load(&mut self, scene: &Scene, sims: &Bodies, islands: &Islands, batches: &mut Batches) {
         self.loaded.clear();
         for (place, joint) in (0..).zip(&self.all) {
-            let Some((batch_index, batch, mut bodies)) = batches.shared_by(movers, islands, joint.bodies) else {
+            let Some((batch_index, batch, mut bodies)) = batches.shared_by(sims, islands, joint.bodies) else {
                 continue;
             };
             for (seat, body) in bodies.iter_mut().zip(joint.bodies).filter(|(seat, _)| **seat == NONE) {
                 let still = || SolverBody::unyielding(Vec3::ZERO, Vec3::ZERO);
-                *seat = batch.add_body(Mover::as_obstacle(movers.get(body)).unwrap_or_else(still));
+                *seat = batch.add_body(BodySim::as_obstacle(sims.get(body)).unwrap_or_else(still));
             }
-            let mut loaded = Loaded { joint: place, batch: batch_index, pin: NONE, axes: NONE };
-            if joint.has_pin {
-                loaded.pin = batch.reserve_pin(bodies, place);
+            let mut loaded = Loaded { joint: place, batch: batch_index, ball: NONE, axes: NONE };
+            if joint.has_ball {
+                loaded.ball = batch.reserve_ball(bodies, place);
             }
             if let Some(axes) = &joint.axes {
-                let (arms, gap, rotations) = joint.ends(scene, movers);
+                let (arms, gap, rotations) = joint.ends(scene, sims);
                 let frames = [0, 1].map(|end| rotations[end] * joint.frames[end].rotation);
                 let setup = JointSetup { bodies, arms, frames, gap, is_distance: axes.is_distance };
                 loaded.axes = batch.axis_joints.add(setup, &axes.limits, &axes.forces);
@@ -197,24 +197,24 @@ impl Joints {
     }
 
     #[inline]
-    pub fn pin(&self, place: u32, scene: &Scene, movers: &Movers) -> Pin {
+    pub fn ball(&self, place: u32, scene: &Scene, sims: &Bodies) -> BallConstraint {
         let joint = &self.all[place as usize];
-        let (arms, gap, _) = joint.ends(scene, movers);
-        Pin::new(arms, gap, joint.pin_force)
+        let (arms, gap, _) = joint.ends(scene, sims);
+        BallConstraint::new(arms, gap, joint.ball_force)
     }
 
     pub fn unload(&mut self, batches: &[Batch], seconds: f32) {
         for loaded in &self.loaded {
             let (joint, batch) = (&mut self.all[loaded.joint as usize], &batches[loaded.batch as usize]);
-            joint.pin_force = batch.pins.get(loaded.pin as usize).map_or(Vec3::ZERO, Pin::force);
+            joint.ball_force = batch.balls.get(loaded.ball as usize).map_or(Vec3::ZERO, BallConstraint::force);
             let read = |axes: &mut Box<Axes>| {
                 batch.axis_joints.read(loaded.axes, seconds / batch.substeps as f32, &mut axes.forces)
             };
             joint.load = joint.axes.as_mut().map(read).unwrap_or_default();
-            joint.load.force += joint.pin_force;
+            joint.load.force += joint.ball_force;
             let load = [joint.load.force.length_squared(), joint.load.torque.length_squared()];
             if !(load[0] + load[1]).is_finite() {
-                joint.pin_force = Vec3::ZERO;
+                joint.ball_force = Vec3::ZERO;
                 joint.axes.iter_mut().for_each(|axes| axes.forces = AxisForces::default());
             } else if (0..2).any(|kind| load[kind] > joint.breaking_load[kind] * joint.breaking_load[kind]) {
                 self.broken.push(joint.id);
@@ -232,7 +232,7 @@ impl Simulation {
         let mut joint = Joint::new(id, def);
         let bodies = joint.bodies;
         if let Some(old) = self.joints.remove(id) {
-            joint.pin_force = if joint.has_pin { old.pin_force } else { Vec3::ZERO };
+            joint.ball_force = if joint.has_ball { old.ball_force } else { Vec3::ZERO };
             joint.axes.iter_mut().zip(old.axes).for_each(|(new, old)| new.forces = old.forces);
         }
         self.joints.insert(joint);
@@ -252,8 +252,8 @@ impl Simulation {
     /// Wakes two bodies whose joint has changed, and lets them find each other again.
     fn rejoin(&mut self, bodies: [u32; 2]) {
         for body in bodies {
-            if let Some(mover) = self.movers.get_mut(body).filter(|mover| mover.role == Role::Dynamic) {
-                mover.forget_fat_box();
+            if let Some(sim) = self.sims.get_mut(body).filter(|sim| sim.role == Role::Dynamic) {
+                sim.forget_fat_box();
                 self.wake(body);
             }
         }
@@ -271,11 +271,11 @@ impl Simulation {
     pub(super) fn disturb_joined(&mut self) {
         for joint in &self.joints.all {
             let [a, b] = joint.bodies;
-            if self.movers.is_awake(a) != self.movers.is_awake(b) {
-                let other = if self.movers.is_awake(a) { b } else { a };
+            if self.sims.is_awake(a) != self.sims.is_awake(b) {
+                let other = if self.sims.is_awake(a) { b } else { a };
                 let is_asleep =
-                    |mover: &Mover| mover.role == Role::Dynamic && matches!(mover.activity, Activity::Asleep { .. });
-                self.findings.disturbed.extend(self.movers.get(other).is_some_and(is_asleep).then_some(other));
+                    |sim: &BodySim| sim.role == Role::Dynamic && matches!(sim.activity, Activity::Asleep { .. });
+                self.narrow.disturbed.extend(self.sims.get(other).is_some_and(is_asleep).then_some(other));
             }
         }
     }

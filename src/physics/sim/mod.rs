@@ -2,26 +2,26 @@
 
 mod apply;
 mod batches;
+mod body_sim;
 mod broad;
 mod budget;
 mod carry;
 mod characters;
-mod gather;
+mod collect;
 mod glide;
 mod inspect;
 mod integrate;
 mod islands;
 mod joints;
 mod leaves;
-mod mover;
+mod manifolds;
 mod narrow;
 mod pairs;
-mod patching;
 mod publish;
 mod relief;
-mod restate;
 mod seams;
 mod sleep;
+mod snapshot;
 mod touches;
 
 use std::time::{Duration, Instant};
@@ -29,6 +29,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use self::batches::Batches;
+use self::body_sim::Bodies;
 use self::broad::BroadPhase;
 use self::budget::Budget;
 use self::carry::Carriers;
@@ -36,12 +37,11 @@ use self::characters::Character;
 use self::glide::Glides;
 use self::islands::Islands;
 use self::joints::Joints;
-use self::mover::Movers;
-use self::narrow::Findings;
+use self::narrow::NarrowOutput;
 use self::pairs::Pairs;
 use super::drive::{Drive, Land};
 use super::edit::Edit;
-use super::pool::{Crew, Team};
+use super::pool::{Executor, PoolHandle};
 use super::record::Recorder;
 use super::scene::Scene;
 use super::{BodyId, Notice, PhaseTimes, TouchEvent, WorldSettings};
@@ -68,7 +68,7 @@ pub(crate) struct Simulation {
     pub recorder: Recorder,
     settings: WorldSettings,
     terrain: Option<BodyId>,
-    movers: Movers,
+    sims: Bodies,
     /// The drives of static bodies, which act again once those are dynamic.
     parked_drives: FxHashMap<u32, Box<Drive>>,
     characters: Vec<Character>,
@@ -77,12 +77,12 @@ pub(crate) struct Simulation {
     broad: BroadPhase,
     pairs: Pairs,
     joints: Joints,
-    findings: Findings,
+    narrow: NarrowOutput,
     shares: Vec<integrate::Share>,
     islands: Islands,
     batches: Batches,
     budget: Budget,
-    team: Team,
+    pool: PoolHandle,
     clock: Clock,
     outbox: Outbox,
     tally: Tally,
@@ -104,7 +104,7 @@ struct Outbox {
     stopped: Vec<u32>,
     touches: Vec<TouchEvent>,
     notices: Vec<Notice>,
-    carried: restate::CarriedTouches,
+    carried: snapshot::CarriedTouches,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -127,7 +127,7 @@ impl Simulation {
         assert!(!self.must_panic, "a fault was injected");
         let ticks =
             if seconds < 1.0e-6 { 0 } else { (seconds * TICKS_PER_SECOND - TICK_TOLERANCE).ceil().max(1.0) as u32 };
-        let expected_work = self.tally.last_tick_work.max(4 * self.movers.awake().len() as u64);
+        let expected_work = self.tally.last_tick_work.max(4 * self.sims.awake().len() as u64);
         self.tally = Tally { seconds, ticks, ..Tally::default() };
         if ticks == 0 {
             return;
@@ -138,15 +138,15 @@ impl Simulation {
             tick_seconds: seconds / ticks as f32,
             ..self.clock
         };
-        let meeting = self.team.gather(if expected_work < LEAST_SHARED_WORK { 1 } else { self.settings.threads });
+        let scope = self.pool.scope(if expected_work < LEAST_SHARED_WORK { 1 } else { self.settings.threads });
         self.start_glides(scene);
         for tick in 1..=ticks {
-            self.tick(scene, meeting.crew(), tick == ticks);
+            self.tick(scene, scope.executor(), tick == ticks);
         }
         self.end_glides(scene);
     }
 
-    fn tick(&mut self, scene: &Scene, crew: Crew<'_>, is_last: bool) {
+    fn tick(&mut self, scene: &Scene, executor: Executor<'_>, is_last: bool) {
         self.clock.ticks += 1;
         self.release_throttled();
         if self.is_idle() {
@@ -154,15 +154,15 @@ impl Simulation {
         }
         let mut stopwatch = Stopwatch(Instant::now());
         self.board_riders();
-        self.find_contacts(scene, crew, &mut stopwatch);
+        self.find_contacts(scene, executor, &mut stopwatch);
 
-        self.build_islands(scene, crew);
+        self.build_islands(scene, executor);
         self.note_carried();
-        self.solve(scene, crew);
+        self.solve(scene, executor);
         self.land_carried();
         stopwatch.lap(&mut self.tally.times.solver);
 
-        self.move_characters(scene, crew, is_last);
+        self.move_characters(scene, executor, is_last);
         stopwatch.lap(&mut self.tally.times.characters);
 
         self.report_touches(scene, is_last);
@@ -173,17 +173,17 @@ impl Simulation {
     }
 
     /// Finds the contacts of the awake bodies, then of those that they wake, and so on.
-    fn find_contacts(&mut self, scene: &Scene, crew: Crew<'_>, stopwatch: &mut Stopwatch) {
-        self.findings.clear();
+    fn find_contacts(&mut self, scene: &Scene, executor: Executor<'_>, stopwatch: &mut Stopwatch) {
+        self.narrow.clear();
         self.islands.clear();
-        let (mut first_mover, mut first_pair) = (0, 0);
-        while first_mover < self.movers.awake().len() {
-            self.apply_forces(scene, crew, first_mover);
-            self.find_pairs(scene, crew);
-            first_mover = self.movers.awake().len();
+        let (mut first_body, mut first_pair) = (0, 0);
+        while first_body < self.sims.awake().len() {
+            self.apply_forces(scene, executor, first_body);
+            self.find_pairs(scene, executor);
+            first_body = self.sims.awake().len();
             stopwatch.lap(&mut self.tally.times.broad_phase);
 
-            self.collide_pairs(scene, crew, first_pair);
+            self.collide_pairs(scene, executor, first_pair);
             first_pair = self.pairs.active().len();
             self.wake_touched();
             stopwatch.lap(&mut self.tally.times.narrow_phase);
@@ -191,7 +191,7 @@ impl Simulation {
     }
 
     fn is_idle(&self) -> bool {
-        self.movers.awake().is_empty() && self.characters.iter().all(Character::is_resting)
+        self.sims.awake().is_empty() && self.characters.iter().all(Character::is_resting)
     }
 
     fn vector_path(&self) -> VectorPath {

@@ -1,17 +1,17 @@
-//! Keeping each active pair's contact patches up to date, and leaving them alone while its bodies barely move.
+//! Keeping each active pair's contact manifolds up to date, and leaving them alone while its bodies barely move.
 
 use glam::{DVec3, Mat3, Vec3};
 
-use super::gather::Gatherer;
+use super::body_sim::{Activity, Bodies, BodySim};
+use super::collect::Collector;
 use super::islands::Member;
-use super::mover::{Activity, Mover, Movers};
 use super::pairs::Pair;
 use super::{CHUNK, NONE, Simulation};
 use crate::collision::{Skid, Tree};
 use crate::math::simd::prefetch;
 use crate::math::{Aabb, Pose};
 use crate::physics::WorldSettings;
-use crate::physics::pool::Crew;
+use crate::physics::pool::Executor;
 use crate::physics::scene::{Collider, Role, Scene};
 
 /// Contacts are made this far ahead of touching; for a small body, this share of its radius ahead.
@@ -35,14 +35,14 @@ pub(super) fn contact_margin(radius: f32) -> f32 {
     MARGIN_M.min(MARGIN_SHARE * radius)
 }
 
-/// A patch that the solver should see.
+/// A manifold that the solver should see.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
+pub(super) struct ContactEdge {
     pub bodies: [u32; 2],
     /// The pair's place among the active ones.
     pub pair: u32,
-    pub patch: u16,
-    /// Zero once the patch is known to be a seam.
+    pub manifold: u16,
+    /// Zero once the manifold is known to be a seam.
     pub points: u8,
     pub substeps: u8,
     /// It lies level on a face, as the boxes of a stack do.
@@ -50,8 +50,8 @@ pub(super) struct Link {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Findings {
-    pub links: Vec<Link>,
+pub(super) struct NarrowOutput {
+    pub edges: Vec<ContactEdge>,
     /// The ids of pairs whose fat boxes have parted.
     pub parted: Vec<u32>,
     /// Bodies, and the work of colliding them.
@@ -66,13 +66,13 @@ pub(super) struct Findings {
 /// What one thread finds in one chunk of pairs.
 #[derive(Debug, Default)]
 struct Chunk {
-    found: Findings,
-    gatherer: Gatherer,
+    found: NarrowOutput,
+    collector: Collector,
 }
 
-impl Findings {
+impl NarrowOutput {
     pub fn clear(&mut self) {
-        self.links.clear();
+        self.edges.clear();
         self.parted.clear();
         self.work.clear();
         self.newsworthy.clear();
@@ -82,12 +82,12 @@ impl Findings {
 /// One body of a pair, as it stands in this tick.
 pub(super) struct Side<'a> {
     pub collider: &'a Collider,
-    pub mover: Option<&'a Mover>,
+    pub sim: Option<&'a BodySim>,
     pub pose: &'a Pose,
 }
 
 /// A pair in this tick. Everything is measured from the first body's centre of mass, in world axes.
-pub(super) struct Encounter<'a> {
+pub(super) struct PairContext<'a> {
     pub sides: [Side<'a>; 2],
     pub settings: &'a WorldSettings,
     pub origin: DVec3,
@@ -104,46 +104,47 @@ pub(super) struct Encounter<'a> {
 
 impl<'a> Side<'a> {
     #[inline]
-    pub fn new(body: u32, scene: &'a Scene, movers: &'a Movers) -> Self {
-        let (collider, mover) = (&scene[body], movers.get(body));
-        Self { collider, mover, pose: mover.map_or(&collider.pose, |mover| &mover.pose) }
+    pub fn new(body: u32, scene: &'a Scene, sims: &'a Bodies) -> Self {
+        let (collider, sim) = (&scene[body], sims.get(body));
+        Self { collider, sim, pose: sim.map_or(&collider.pose, |sim| &sim.pose) }
     }
 
     #[inline]
     pub fn rotation(&self) -> Mat3 {
-        self.mover.map_or_else(|| Mat3::from_quat(self.pose.rotation), |mover| mover.rotation)
+        self.sim.map_or_else(|| Mat3::from_quat(self.pose.rotation), |sim| sim.rotation)
     }
 
     #[inline]
     pub fn center(&self) -> DVec3 {
-        self.mover.map_or(self.pose.position, |mover| mover.center)
+        self.sim.map_or(self.pose.position, |sim| sim.center)
     }
 }
 
 impl Simulation {
     /// Brings the active pairs from `first` on up to date.
-    pub(super) fn collide_pairs(&mut self, scene: &Scene, crew: Crew<'_>, first: usize) {
+    pub(super) fn collide_pairs(&mut self, scene: &Scene, executor: Executor<'_>, first: usize) {
         let narrow = NarrowPhase {
             scene,
             members: &self.islands.members,
-            movers: &self.movers,
+            sims: &self.sims,
             settings: &self.settings,
             tree: &self.broad.tree,
             seconds: self.clock.tick_seconds,
         };
-        let Findings { links, parted, work, disturbed, newsworthy, chunks } = &mut self.findings;
-        let chunks = crew.chunks_with(&mut self.pairs.active_mut()[first..], CHUNK, chunks, |start, pairs, chunk| {
-            for (place, group) in (first + start..).step_by(GROUP).zip(pairs.chunks_mut(GROUP)) {
-                let mut reaches = [0.0; GROUP];
-                group.iter().zip(&mut reaches).for_each(|(pair, reach)| *reach = narrow.look_ahead(pair));
-                (place as u32..)
-                    .zip(group)
-                    .zip(reaches)
-                    .for_each(|((place, pair), reach)| narrow.visit(place, pair, reach, chunk));
-            }
-        });
+        let NarrowOutput { edges, parted, work, disturbed, newsworthy, chunks } = &mut self.narrow;
+        let chunks =
+            executor.chunks_with(&mut self.pairs.active_mut()[first..], CHUNK, chunks, |start, pairs, chunk| {
+                for (place, group) in (first + start..).step_by(GROUP).zip(pairs.chunks_mut(GROUP)) {
+                    let mut reaches = [0.0; GROUP];
+                    group.iter().zip(&mut reaches).for_each(|(pair, reach)| *reach = narrow.look_ahead(pair));
+                    (place as u32..)
+                        .zip(group)
+                        .zip(reaches)
+                        .for_each(|((place, pair), reach)| narrow.visit(place, pair, reach, chunk));
+                }
+            });
         for Chunk { found, .. } in chunks {
-            links.append(&mut found.links);
+            edges.append(&mut found.edges);
             parted.append(&mut found.parted);
             work.append(&mut found.work);
             newsworthy.append(&mut found.newsworthy);
@@ -155,7 +156,7 @@ impl Simulation {
 struct NarrowPhase<'a> {
     members: &'a [Member],
     scene: &'a Scene,
-    movers: &'a Movers,
+    sims: &'a Bodies,
     settings: &'a WorldSettings,
     tree: &'a Tree,
     seconds: f32,
@@ -164,9 +165,9 @@ struct NarrowPhase<'a> {
 impl NarrowPhase<'_> {
     #[inline]
     fn reach(&self, body: u32) -> f64 {
-        match self.movers.place(body) {
+        match self.sims.place(body) {
             NONE => 0.0,
-            place => self.members.get(place as usize).map_or_else(|| self.movers[body].reach, |member| member.reach),
+            place => self.members.get(place as usize).map_or_else(|| self.sims[body].reach, |member| member.reach),
         }
     }
 
@@ -175,10 +176,10 @@ impl NarrowPhase<'_> {
     fn look_ahead(&self, pair: &Pair) -> f64 {
         let reach = self.reach(pair.bodies[0]) + self.reach(pair.bodies[1]);
         if reach >= pair.good_until {
-            pair.patches.first().into_iter().for_each(prefetch);
+            pair.manifolds.first().into_iter().for_each(prefetch);
             for body in pair.bodies {
                 self.scene.prefetch(body);
-                self.movers.prefetch(body);
+                self.sims.prefetch(body);
             }
         }
         reach
@@ -192,42 +193,39 @@ impl NarrowPhase<'_> {
         if pair.touch_state.may_change() {
             chunk.found.newsworthy.push(place);
         }
-        if pair.patches.is_empty() {
+        if pair.manifolds.is_empty() {
             return;
         }
-        let link = Link {
+        let edge = ContactEdge {
             bodies: pair.bodies,
             pair: place,
-            patch: 0,
+            manifold: 0,
             points: pair.first_points,
             substeps: pair.substeps,
             is_seat: pair.is_seat,
         };
-        chunk.found.links.push(link);
-        for (patch, further) in (1..).zip(&pair.patches[1..]) {
-            chunk.found.links.push(Link { patch, points: further.count, is_seat: false, ..link });
+        chunk.found.edges.push(edge);
+        for (manifold, further) in (1..).zip(&pair.manifolds[1..]) {
+            chunk.found.edges.push(ContactEdge { manifold, points: further.count, is_seat: false, ..edge });
         }
-        for body in pair.bodies.into_iter().filter(|&body| !self.movers.is_awake(body)) {
-            let is_asleep = |mover: &Mover| matches!(mover.activity, Activity::Asleep { .. }) && mover.role.yields();
-            chunk.found.disturbed.extend(self.movers.get(body).is_some_and(is_asleep).then_some(body));
+        for body in pair.bodies.into_iter().filter(|&body| !self.sims.is_awake(body)) {
+            let is_asleep = |sim: &BodySim| matches!(sim.activity, Activity::Asleep { .. }) && sim.role.yields();
+            chunk.found.disturbed.extend(self.sims.get(body).is_some_and(is_asleep).then_some(body));
         }
     }
 
     fn refresh(&self, pair: &mut Pair, reach: f64, chunk: &mut Chunk) {
-        let (a, b) = (&self.movers[pair.bodies[0]], self.movers.get(pair.bodies[1]));
+        let (a, b) = (&self.sims[pair.bodies[0]], self.sims.get(pair.bodies[1]));
         let (fat, other) = (self.fat_box(pair.bodies[0]), &self.scene[pair.bodies[1]]);
-        if pair.patches.is_empty()
+        if pair.manifolds.is_empty()
             && !fat.overlaps(&self.fat_box(pair.bodies[1]))
             && !(other.is_ground() && fat.overlaps(&other.shape.filled_aabb(&other.pose)))
         {
             return chunk.found.parted.push(pair.id);
         }
         let radius = b.map_or(a.size.radius, |b| a.size.radius.min(b.size.radius));
-        let encounter = Encounter {
-            sides: [
-                Side::new(pair.bodies[0], self.scene, self.movers),
-                Side::new(pair.bodies[1], self.scene, self.movers),
-            ],
+        let context = PairContext {
+            sides: [Side::new(pair.bodies[0], self.scene, self.sims), Side::new(pair.bodies[1], self.scene, self.sims)],
             settings: self.settings,
             origin: a.center,
             motion: b.map_or(a.motion, |b| a.motion - b.motion),
@@ -237,11 +235,11 @@ impl NarrowPhase<'_> {
             reach,
             skid: self.skid(a, b),
         };
-        let (clearance, work) = chunk.gatherer.update(&encounter, pair);
+        let (clearance, work) = chunk.collector.update(&context, pair);
         chunk.found.work.push((pair.bodies[0], work));
-        let reuse = (REUSE_SHARE * radius).min(if pair.patches.is_empty() { encounter.margin } else { REUSE_M });
-        pair.good_until = encounter.odometers + f64::from(clearance.max(reuse));
-        let Some(first) = pair.patches.first() else { return };
+        let reuse = (REUSE_SHARE * radius).min(if pair.manifolds.is_empty() { context.margin } else { REUSE_M });
+        pair.good_until = context.odometers + f64::from(clearance.max(reuse));
+        let Some(first) = pair.manifolds.first() else { return };
         let (gravity, fall) = (self.settings.gravity, first.normal().dot(self.settings.gravity));
         let is_level = fall * fall > LEVEL_COSINE * LEVEL_COSINE * gravity.length_squared();
         (pair.first_points, pair.substeps, pair.is_seat) = (first.count, 0, first.count > 2 && is_level);
@@ -255,7 +253,7 @@ impl NarrowPhase<'_> {
 
     /// How `a` slides over the lips of `b`, if it does.
     #[inline]
-    fn skid(&self, a: &Mover, b: Option<&Mover>) -> Option<Skid> {
+    fn skid(&self, a: &BodySim, b: Option<&BodySim>) -> Option<Skid> {
         if a.grip.skid_height == 0.0 || b.is_some_and(|b| b.role.yields()) {
             return None;
         }
@@ -267,8 +265,8 @@ impl NarrowPhase<'_> {
 
     #[inline]
     fn fat_box(&self, body: u32) -> Aabb {
-        match self.movers.get(body) {
-            Some(mover) if mover.fat != Aabb::EMPTY => mover.fat,
+        match self.sims.get(body) {
+            Some(sim) if sim.fat != Aabb::EMPTY => sim.fat,
             Some(_) => self.tree.aabb(body),
             None => self.scene.fixed.aabb(body),
         }
@@ -276,7 +274,7 @@ impl NarrowPhase<'_> {
 
     /// A contact is as stiff as its lighter body makes it, so a heavy body on a light one needs shorter sub-steps.
     #[inline]
-    fn substeps_for_load(&self, a: &Mover, b: &Mover, normal: Vec3) -> u8 {
+    fn substeps_for_load(&self, a: &BodySim, b: &BodySim, normal: Vec3) -> u8 {
         let (upper, lower) = if normal.dot(self.settings.gravity) > 0.0 { (a, b) } else { (b, a) };
         let exceeds = |ratio: f32| lower.inertia.inverse_mass >= ratio * upper.inertia.inverse_mass;
         HEAVY_LOADS.into_iter().find(|&(ratio, _)| exceeds(ratio)).map_or(0, |(_, substeps)| substeps)

@@ -3,14 +3,14 @@
 use rustc_hash::FxHashSet;
 
 use super::NONE;
-use super::gather::PieceMemory;
+use super::collect::PieceMemory;
 use super::touches::{Touch, TouchState};
 use crate::collision::AxisCache;
 use crate::physics::scene::Scene;
-use crate::physics::solver::Patch;
+use crate::physics::solver::ContactManifold;
 
-/// The patches and the pieces that a new pair of shapes with many pieces has room for.
-const FIRST_PATCHES: usize = 4;
+/// The manifolds and the pieces that a new pair of shapes with many pieces has room for.
+const FIRST_MANIFOLDS: usize = 4;
 const FIRST_PIECES: usize = 16;
 
 /// Most visits read only the first cache line, which ends after `axis`.
@@ -21,13 +21,13 @@ pub(super) struct Pair {
     pub good_until: f64,
     /// The first is always dynamic.
     pub bodies: [u32; 2],
-    pub patches: Vec<Patch>,
+    pub manifolds: Vec<ContactManifold>,
     pub id: u32,
     /// The sub-steps that its ratio of masses calls for.
     pub substeps: u8,
-    /// The points of the first patch.
+    /// The points of the first manifold.
     pub first_points: u8,
-    /// The first patch lies level on a face.
+    /// The first manifold lies level on a face.
     pub is_seat: bool,
     pub touch_state: TouchState,
     pub axis: AxisCache,
@@ -36,20 +36,20 @@ pub(super) struct Pair {
     pub pieces: Vec<PieceMemory>,
 }
 
-impl AsRef<[Patch]> for Pair {
+impl AsRef<[ContactManifold]> for Pair {
     #[inline(always)]
-    fn as_ref(&self) -> &[Patch] {
-        &self.patches
+    fn as_ref(&self) -> &[ContactManifold] {
+        &self.manifolds
     }
 }
 
 impl Pair {
     /// Its buffers are made at once, so that only a new peak in the number of pairs allocates.
     fn new(id: u32, has_pieces: bool) -> Self {
-        let (patches, pieces) = if has_pieces { (FIRST_PATCHES, FIRST_PIECES) } else { (1, 0) };
-        let (patches, touches, pieces) =
-            (Vec::with_capacity(patches), Vec::with_capacity(1), Vec::with_capacity(pieces));
-        Self { id, patches, touches, pieces, ..Self::default() }
+        let (manifolds, pieces) = if has_pieces { (FIRST_MANIFOLDS, FIRST_PIECES) } else { (1, 0) };
+        let (manifolds, touches, pieces) =
+            (Vec::with_capacity(manifolds), Vec::with_capacity(1), Vec::with_capacity(pieces));
+        Self { id, manifolds, touches, pieces, ..Self::default() }
     }
 
     pub fn other(&self, body: u32) -> u32 {
@@ -153,7 +153,7 @@ impl Pairs {
             Pair::new(self.entries.len() as u32 - 1, has_pieces)
         });
         (pair.bodies, pair.axis, pair.touch_state) = (bodies, AxisCache::default(), TouchState::None);
-        pair.patches.clear();
+        pair.manifolds.clear();
         pair.touches.clear();
         pair.invalidate();
 
@@ -215,10 +215,10 @@ impl Pairs {
         }
     }
 
-    /// Counts one patch and one touch for each pair, so as not to visit them all.
+    /// Counts one manifold and one touch for each pair, so as not to visit them all.
     pub fn memory_bytes(&self) -> usize {
         (self.all.capacity() + self.spent[0].capacity() + self.spent[1].capacity()) * size_of::<Pair>()
-            + self.entries.len() * (size_of::<Entry>() + size_of::<Patch>() + size_of::<Touch>())
+            + self.entries.len() * (size_of::<Entry>() + size_of::<ContactManifold>() + size_of::<Touch>())
             + self.first_ends.capacity() * 4
             + self.keys.capacity() * 9
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Simulation;
-use super::mover::{Activity, Mover};
+use super::body_sim::{Activity, BodySim};
 use crate::physics::scene::{Role, Scene};
 use crate::physics::{BodyState, BodyUpdate, CharacterUpdate, Statistics, StepReport};
 
@@ -27,15 +27,15 @@ impl Simulation {
         }
         self.outbox.carried.reconcile(&mut report.touches);
         let seconds = self.clock.step_seconds;
-        for mover in self.movers.awake_mut() {
-            mover.loads.for_step = [Vec3::ZERO; 2];
-            mover.publish(scene, seconds, &mut report.bodies);
+        for sim in self.sims.awake_mut() {
+            sim.loads.for_step = [Vec3::ZERO; 2];
+            sim.publish(scene, seconds, &mut report.bodies);
         }
         self.outbox.stopped.sort_unstable();
         self.outbox.stopped.dedup();
-        self.outbox.stopped.retain(|&body| !self.movers.is_awake(body));
+        self.outbox.stopped.retain(|&body| !self.sims.is_awake(body));
         for body in self.outbox.stopped.drain(..) {
-            self.movers[body].publish(scene, seconds, &mut report.bodies);
+            self.sims[body].publish(scene, seconds, &mut report.bodies);
         }
         scene.moving.rebuild_if_worn();
         for character in &mut self.characters {
@@ -49,24 +49,24 @@ impl Simulation {
 
     /// All but the numbers of bodies and joints, which the ledger knows better.
     pub fn statistics(&self, scene: &Scene) -> Statistics {
-        let (tally, awake) = (&self.tally, self.movers.awake().len() as u32);
+        let (tally, awake) = (&self.tally, self.sims.awake().len() as u32);
         let wanted_body_ticks = tally.simulated_body_ticks + tally.throttled_body_ticks;
         Statistics {
             bodies: 0,
             joints: 0,
             awake_bodies: awake,
-            sleeping_bodies: self.movers.all().len() as u32 - awake - self.budget.throttled,
+            sleeping_bodies: self.sims.all().len() as u32 - awake - self.budget.throttled,
             throttled_bodies: self.budget.throttled,
             characters: self.characters.len() as u32,
             pairs: self.pairs.len() as u32,
-            contacts: if self.islands.list.is_empty() { 0 } else { self.findings.links.len() as u32 },
+            contacts: if self.islands.list.is_empty() { 0 } else { self.narrow.edges.len() as u32 },
             islands: self.islands.list.len() as u32,
             ticks: tally.ticks,
             work: tally.work,
             time_dilation: 1.0 - tally.throttled_body_ticks as f32 / wanted_body_ticks.max(1) as f32,
             times: tally.times,
             memory_bytes: scene.memory_bytes()
-                + self.movers.memory_bytes()
+                + self.sims.memory_bytes()
                 + self.broad.tree.memory_bytes()
                 + self.pairs.memory_bytes()
                 + self.joints.memory_bytes()
@@ -76,7 +76,7 @@ impl Simulation {
     }
 }
 
-impl Mover {
+impl BodySim {
     #[inline]
     fn publish(&mut self, scene: &mut Scene, seconds: f32, updates: &mut Vec<BodyUpdate>) {
         let (is_awake, suspended) = (self.activity == Activity::Awake, self.activity == Activity::Suspended);

@@ -2,7 +2,7 @@
 
 use super::Simulation;
 use crate::physics::scene::Role;
-use crate::physics::solver::Patch;
+use crate::physics::solver::ContactManifold;
 
 /// The solver takes back within a tick a stale force that would give a body less than this acceleration.
 const HARMLESS_M_PER_S2: f32 = 50.0;
@@ -15,11 +15,11 @@ impl Simulation {
         while self.scratch.len() > start {
             let Some(body) = self.scratch.pop() else { break };
             self.pairs.for_each_of(body, |pair| {
-                let load: f32 = pair.patches.iter().map(Patch::load).sum();
-                let other = self.movers.get(pair.other(body)).filter(|other| other.role == Role::Dynamic);
+                let load: f32 = pair.manifolds.iter().map(ContactManifold::load).sum();
+                let other = self.sims.get(pair.other(body)).filter(|other| other.role == Role::Dynamic);
                 let felt = other.filter(|other| load * other.inertia.inverse_mass > HARMLESS_M_PER_S2);
                 self.scratch.extend(felt.map(|other| other.body));
-                pair.patches.iter_mut().for_each(Patch::unload);
+                pair.manifolds.iter_mut().for_each(ContactManifold::unload);
             });
         }
     }

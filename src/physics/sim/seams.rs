@@ -5,22 +5,22 @@
 
 use glam::Vec3;
 
+use super::body_sim::{Bodies, BodySim};
 use super::islands::Islands;
-use super::mover::{Mover, Movers};
-use super::narrow::{Link, Side};
+use super::narrow::{ContactEdge, Side};
 use super::pairs::Pair;
 use super::{CHUNK, NONE, Simulation};
-use crate::physics::pool::Crew;
+use crate::physics::pool::Executor;
 use crate::physics::scene::Scene;
-use crate::physics::solver::{Patch, PatchPoint};
+use crate::physics::solver::{ContactManifold, ManifoldPoint};
 
 /// A step lower than this is a seam; for a small body, a step lower than this share of its radius.
 const SEAM_HEIGHT_M: f32 = 0.003;
 const SEAM_SHARE: f32 = 0.02;
 /// A point on a round side may lie off the piece that it touches, by this share of the body's radius.
 const STRAY_SHARE: f32 = 0.25;
-/// A body with more patches than this is wedged, and is not sliding over anything.
-const MOST_PATCHES: usize = 48;
+/// A body with more manifolds than this is wedged, and is not sliding over anything.
+const MOST_MANIFOLDS: usize = 48;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Verdict {
@@ -32,37 +32,32 @@ pub(super) enum Verdict {
 /// What the seams of a tick are found from.
 struct Survey<'a> {
     scene: &'a Scene,
-    movers: &'a Movers,
+    sims: &'a Bodies,
     pairs: &'a [Pair],
-    links: &'a [Link],
+    edges: &'a [ContactEdge],
     next_grounded: &'a [u32],
 }
 
 impl Simulation {
-    /// Silences the ghosts among each body's links to things that do not yield.
-    pub(super) fn smooth_seams(&mut self, scene: &Scene, crew: Crew<'_>) {
+    /// Silences the ghosts among each body's edges to things that do not yield.
+    pub(super) fn smooth_seams(&mut self, scene: &Scene, executor: Executor<'_>) {
         let Islands { members, next_grounded, verdicts, .. } = &mut self.islands;
-        let survey = Survey {
-            scene,
-            movers: &self.movers,
-            pairs: self.pairs.active(),
-            links: &self.findings.links,
-            next_grounded,
-        };
-        let verdicts = crew.chunks_with(members, CHUNK, verdicts, |_, members, verdicts| {
+        let survey =
+            Survey { scene, sims: &self.sims, pairs: self.pairs.active(), edges: &self.narrow.edges, next_grounded };
+        let verdicts = executor.chunks_with(members, CHUNK, verdicts, |_, members, verdicts| {
             for first in members.iter().map(|member| member.first_grounded) {
                 if first != NONE && survey.next_grounded[first as usize] != NONE {
                     survey.judge_chain(first, verdicts);
                 }
             }
         });
-        for (link, verdict) in verdicts.iter_mut().flat_map(|verdicts| verdicts.drain(..)) {
-            let link = &mut self.findings.links[link as usize];
-            let pair = &mut self.pairs.active_mut()[link.pair as usize];
+        for (edge, verdict) in verdicts.iter_mut().flat_map(|verdicts| verdicts.drain(..)) {
+            let edge = &mut self.narrow.edges[edge as usize];
+            let pair = &mut self.pairs.active_mut()[edge.pair as usize];
             pair.good_until = f64::NEG_INFINITY;
             match verdict {
-                Verdict::Ghost => link.points = 0,
-                Verdict::Askew(normal) => pair.patches[link.patch as usize].set_normal(normal),
+                Verdict::Ghost => edge.points = 0,
+                Verdict::Askew(normal) => pair.manifolds[edge.manifold as usize].set_normal(normal),
             }
         }
     }
@@ -70,72 +65,82 @@ impl Simulation {
 
 impl Survey<'_> {
     #[inline]
-    fn patch(&self, link: u32) -> &Patch {
-        let link = &self.links[link as usize];
-        &self.pairs[link.pair as usize].patches[link.patch as usize]
+    fn manifold(&self, edge: u32) -> &ContactManifold {
+        let edge = &self.edges[edge as usize];
+        &self.pairs[edge.pair as usize].manifolds[edge.manifold as usize]
     }
 
-    /// Judges one body's links, which `next_grounded` chains from `first`.
+    /// Judges one body's edges, which `next_grounded` chains from `first`.
     fn judge_chain(&self, first: u32, verdicts: &mut Vec<(u32, Verdict)>) {
-        let next = |&link: &u32| Some(self.next_grounded[link as usize]).filter(|&next| next != NONE);
-        let (chain, first_normal) = (|| std::iter::successors(Some(first), next), self.patch(first).normal());
-        if chain().map(|link| self.patch(link)).all(|patch| patch.on_face && patch.normal().dot(first_normal) > 0.9) {
+        let next = |&edge: &u32| Some(self.next_grounded[edge as usize]).filter(|&next| next != NONE);
+        let (chain, first_normal) = (|| std::iter::successors(Some(first), next), self.manifold(first).normal());
+        if chain()
+            .map(|edge| self.manifold(edge))
+            .all(|manifold| manifold.on_face && manifold.normal().dot(first_normal) > 0.9)
+        {
             return;
         }
         // Beside a seam, a tile's flank and the next tile's top each lie behind the other. The floor is the one that
         // has been bearing weight, or failing that the one that faces the body's fall.
-        let mover = &self.movers[self.links[first as usize].bodies[0]];
-        let (fall, mut ranked, mut len) = (mover.acceleration.normalize_or_zero(), [(0, 0); MOST_PATCHES], 0);
-        for link in chain() {
-            let (Some(slot), patch) = (ranked.get_mut(len), self.patch(link)) else { return };
-            let rank = 8.0 * f32::from(patch.on_face) + 4.0 * f32::from(patch.is_loaded()) + patch.normal().dot(fall);
-            (*slot, len) = (((-1000.0 * rank) as i32, link), len + 1);
+        let sim = &self.sims[self.edges[first as usize].bodies[0]];
+        let (fall, mut ranked, mut len) = (sim.acceleration.normalize_or_zero(), [(0, 0); MOST_MANIFOLDS], 0);
+        for edge in chain() {
+            let (Some(slot), manifold) = (ranked.get_mut(len), self.manifold(edge)) else { return };
+            let rank =
+                8.0 * f32::from(manifold.on_face) + 4.0 * f32::from(manifold.is_loaded()) + manifold.normal().dot(fall);
+            (*slot, len) = (((-1000.0 * rank) as i32, edge), len + 1);
         }
         ranked[..len].sort_unstable();
-        // The real faces gather at the front, as floors for the links that follow.
+        // The real faces gather at the front, as floors for the edges that follow.
         let mut floors = 0;
         for place in 0..len {
-            let link = ranked[place].1;
-            let other = || Side::new(self.links[link as usize].bodies[1], self.scene, self.movers);
+            let edge = ranked[place].1;
+            let other = || Side::new(self.edges[edge as usize].bodies[1], self.scene, self.sims);
             match ranked[..floors]
                 .iter()
-                .find_map(|&(_, floor)| judge(self.patch(link), self.patch(floor), mover, other))
+                .find_map(|&(_, floor)| judge(self.manifold(edge), self.manifold(floor), sim, other))
             {
-                Some(verdict) => verdicts.push((link, verdict)),
-                None if self.patch(link).on_face => (ranked[floors].1, floors) = (link, floors + 1),
+                Some(verdict) => verdicts.push((edge, verdict)),
+                None if self.manifold(edge).on_face => (ranked[floors].1, floors) = (edge, floors + 1),
                 None => {}
             }
         }
     }
 }
 
-/// What is wrong with a patch in view of one that supports the body, if anything.
+/// What is wrong with a manifold in view of one that supports the body, if anything.
 #[inline]
-fn judge<'a>(patch: &Patch, support: &Patch, mover: &Mover, other: impl FnOnce() -> Side<'a>) -> Option<Verdict> {
-    let (normal, up) = (patch.normal(), -support.normal());
+fn judge<'a>(
+    manifold: &ContactManifold,
+    support: &ContactManifold,
+    sim: &BodySim,
+    other: impl FnOnce() -> Side<'a>,
+) -> Option<Verdict> {
+    let (normal, up) = (manifold.normal(), -support.normal());
     let likeness = -normal.dot(up);
-    if normal.distance_squared(-up) < 1.0e-9 || (patch.on_face && likeness > 0.5) || likeness < -0.5 {
+    if normal.distance_squared(-up) < 1.0e-9 || (manifold.on_face && likeness > 0.5) || likeness < -0.5 {
         return None;
     }
     // Hosts that keep poses in floats cannot lay their tiles more evenly than a float's step.
-    let rounding = 2.0 * f32::EPSILON * (mover.center.as_vec3() * up).abs().element_sum();
-    let tolerance = SEAM_HEIGHT_M.min(SEAM_SHARE * mover.size.radius) + rounding;
+    let rounding = 2.0 * f32::EPSILON * (sim.center.as_vec3() * up).abs().element_sum();
+    let tolerance = SEAM_HEIGHT_M.min(SEAM_SHARE * sim.size.radius) + rounding;
     let level = support.points().map(|point| up.dot(point.arm) - point.separation).fold(f32::NEG_INFINITY, f32::max);
     let lowest = level + support.least_separation().min(0.0) - tolerance;
-    let height_on_other =
-        |point: &PatchPoint| up.dot(point.arm + patch.lead + normal * (point.separation - normal.dot(patch.lead)));
+    let height_on_other = |point: &ManifoldPoint| {
+        up.dot(point.arm + manifold.lead + normal * (point.separation - normal.dot(manifold.lead)))
+    };
     // A body that hangs over a ledge can reach what lies lower. One that is above the floor can only seem to.
-    let hangs_lower = |point: PatchPoint| up.dot(point.arm).max(height_on_other(&point)) < lowest;
-    if patch.points().all(|point| height_on_other(&point) > level + tolerance + STRAY_SHARE * mover.size.radius)
-        || patch.points().any(hangs_lower)
+    let hangs_lower = |point: ManifoldPoint| up.dot(point.arm).max(height_on_other(&point)) < lowest;
+    if manifold.points().all(|point| height_on_other(&point) > level + tolerance + STRAY_SHARE * sim.size.radius)
+        || manifold.points().any(hangs_lower)
     {
         return None;
     }
     let other = other();
-    let piece = other.collider.shape.piece(patch.pieces[1], other.pose, mover.center);
+    let piece = other.collider.shape.piece(manifold.pieces[1], other.pose, sim.center);
     if up.dot(piece.support(up)) > level + tolerance {
         None
-    } else if likeness > 0.9 && !patch.is_round {
+    } else if likeness > 0.9 && !manifold.is_round {
         Some(Verdict::Askew(-up))
     } else {
         Some(Verdict::Ghost)

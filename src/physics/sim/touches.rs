@@ -1,16 +1,16 @@
-//! Which parts touch, kept apart from the solver's patches so that sleep and reshaping end no touch.
+//! Which parts touch, kept apart from the solver's manifolds so that sleep and reshaping end no touch.
 
 use glam::Vec3;
 
 use super::Simulation;
-use super::gather::TOUCH_SHARE;
-use super::mover::Movers;
-use super::narrow::{Encounter, MARGIN_M};
+use super::body_sim::Bodies;
+use super::collect::TOUCH_SHARE;
+use super::manifolds::Contact;
+use super::narrow::{MARGIN_M, PairContext};
 use super::pairs::Pair;
-use super::patching::Contact;
 use crate::math::simd::prefetch;
 use crate::physics::scene::{Role, Scene};
-use crate::physics::solver::Patch;
+use crate::physics::solver::ContactManifold;
 use crate::physics::{BodyPart, TouchEvent};
 
 /// A touch that has begun lasts until the gap is this share of the margin, so that a jostled one does not flicker.
@@ -38,10 +38,10 @@ pub(super) struct Touch {
     user_data: [u64; 2],
     children: [u32; 2],
     arm: Vec3,
-    /// The gap, less that of its patch.
+    /// The gap, less that of its manifold.
     extra_gap: f32,
     margin: f32,
-    patch: Option<u16>,
+    manifold: Option<u16>,
     sensors: [bool; 2],
     is_close: bool,
     pub has_begun: bool,
@@ -72,14 +72,14 @@ impl Touch {
 
 /// Matches a pair's touches to its new contacts. A character's are its controller's business.
 #[inline]
-pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Contact]) {
-    let [a, b] = encounter.sides.each_ref().map(|side| side.collider);
+pub(super) fn renew(pair: &mut Pair, context: &PairContext<'_>, contacts: &[Contact]) {
+    let [a, b] = context.sides.each_ref().map(|side| side.collider);
     if b.role == Role::Character {
         return;
     }
-    if let [only @ Contact { patch: Some(_), .. }] = contacts {
-        let gap = only.deepest.separation - only.normal.dot(encounter.motion).min(0.0);
-        let stays = pair.touch_state == TouchState::Steady && gap < RELEASE_SHARE * encounter.margin;
+    if let [only @ Contact { manifold: Some(_), .. }] = contacts {
+        let gap = only.deepest.separation - only.normal.dot(context.motion).min(0.0);
+        let stays = pair.touch_state == TouchState::Steady && gap < RELEASE_SHARE * context.margin;
         if stays || pair.touch_state == TouchState::Near {
             return;
         }
@@ -89,17 +89,17 @@ pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Cont
     let mut cursor = 0;
     for contact in contacts {
         let (parts, deepest) = ([a.part(contact.children[0]), b.part(contact.children[1])], contact.deepest);
-        let is_crossing = deepest.separation < contact.normal.dot(encounter.motion).max(0.0);
-        if contact.patch.is_none() && !is_crossing {
+        let is_crossing = deepest.separation < contact.normal.dot(context.motion).max(0.0);
+        if contact.manifold.is_none() && !is_crossing {
             continue;
         }
         let mut touch = Touch {
             user_data: parts.map(|part| part.user_data),
             children: contact.children,
             arm: deepest.arm,
-            margin: encounter.margin,
-            extra_gap: contact.patch.map_or(0.0, |(_, extra_gap)| extra_gap),
-            patch: contact.patch.map(|(patch, _)| patch),
+            margin: context.margin,
+            extra_gap: contact.manifold.map_or(0.0, |(_, extra_gap)| extra_gap),
+            manifold: contact.manifold.map(|(manifold, _)| manifold),
             sensors: parts.map(|part| part.sensor),
             is_close: true,
             has_begun: false,
@@ -113,7 +113,9 @@ pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Cont
             continue;
         };
         let gap = |touch: &Touch| {
-            touch.patch.map_or(0.0, |patch| pair.patches[patch as usize].least_separation() + touch.extra_gap)
+            touch
+                .manifold
+                .map_or(0.0, |manifold| pair.manifolds[manifold as usize].least_separation() + touch.extra_gap)
         };
         if !touches[place].is_close || gap(&touch) < gap(&touches[place]) {
             touch.has_begun = touches[place].has_begun;
@@ -125,21 +127,22 @@ pub(super) fn renew(pair: &mut Pair, encounter: &Encounter<'_>, contacts: &[Cont
 }
 
 /// Reports beginnings at once and ends only when `may_end`, so that a step tells of each touch at most once.
-fn review(pair: &mut Pair, scene: &Scene, movers: &Movers, may_end: bool, events: &mut Vec<TouchEvent>) {
-    let Pair { bodies, patches, touches, touch_state, pieces, .. } = pair;
+fn review(pair: &mut Pair, scene: &Scene, sims: &Bodies, may_end: bool, events: &mut Vec<TouchEvent>) {
+    let Pair { bodies, manifolds, touches, touch_state, pieces, .. } = pair;
     let mut has_news = false;
     touches.retain_mut(|touch| {
-        let patch = touch.patch.filter(|_| touch.is_close).map(|patch| &patches[patch as usize]);
+        let manifold = touch.manifold.filter(|_| touch.is_close).map(|manifold| &manifolds[manifold as usize]);
         let reach = touch.margin * if touch.has_begun { RELEASE_SHARE } else { TOUCH_SHARE };
-        let is_touching = patch.map_or(touch.is_close, |patch| {
-            touch.extra_gap + if patch.was_pressed() { 0.0 } else { patch.least_separation() } < reach
+        let is_touching = manifold.map_or(touch.is_close, |manifold| {
+            touch.extra_gap + if manifold.was_pressed() { 0.0 } else { manifold.least_separation() } < reach
         });
         if is_touching && !touch.has_begun {
             // A touch that was only near has not kept its own point up to date.
-            let arm = patch.filter(|_| pieces.is_empty()).map_or(touch.arm, Patch::deepest_arm);
-            let point = movers[bodies[0]].center + arm.as_dvec3();
-            let (normal, approach_speed) =
-                patch.map_or((touch.arm.normalize_or(Vec3::Z), 0.0), |patch| (patch.normal(), patch.approach_speed()));
+            let arm = manifold.filter(|_| pieces.is_empty()).map_or(touch.arm, ContactManifold::deepest_arm);
+            let point = sims[bodies[0]].center + arm.as_dvec3();
+            let (normal, approach_speed) = manifold.map_or((touch.arm.normalize_or(Vec3::Z), 0.0), |manifold| {
+                (manifold.normal(), manifold.approach_speed())
+            });
             events.push(TouchEvent { began: true, point, normal, approach_speed, ..touch.end(*bodies, scene) });
             touch.has_begun = true;
         } else if !is_touching && touch.has_begun && may_end {
@@ -152,9 +155,9 @@ fn review(pair: &mut Pair, scene: &Scene, movers: &Movers, may_end: bool, events
     });
     *touch_state = match touches[..] {
         [] => TouchState::None,
-        [Touch { has_begun: false, patch: Some(_), .. }] if pieces.is_empty() => TouchState::Near,
+        [Touch { has_begun: false, manifold: Some(_), .. }] if pieces.is_empty() => TouchState::Near,
         _ if has_news => TouchState::News,
-        [Touch { patch: Some(_), .. }] if pieces.is_empty() => TouchState::Steady,
+        [Touch { manifold: Some(_), .. }] if pieces.is_empty() => TouchState::Steady,
         _ => TouchState::Reported,
     };
 }
@@ -162,19 +165,22 @@ fn review(pair: &mut Pair, scene: &Scene, movers: &Movers, may_end: bool, events
 impl Simulation {
     pub(super) fn report_touches(&mut self, scene: &Scene, is_last_tick: bool) {
         const AHEAD: usize = 6;
-        let (places, pairs) = (&self.findings.newsworthy, self.pairs.active_mut());
+        let (places, pairs) = (&self.narrow.newsworthy, self.pairs.active_mut());
         for (index, &place) in places.iter().enumerate() {
             if let Some(soon) = places.get(index + AHEAD).map(|&place| &pairs[place as usize]) {
                 if soon.touch_state == TouchState::News {
                     soon.touches.first().into_iter().for_each(prefetch);
                 }
-                soon.patches.first().into_iter().for_each(Patch::prefetch_state);
+                soon.manifolds.first().into_iter().for_each(ContactManifold::prefetch_state);
             }
             let pair = &mut pairs[place as usize];
             if pair.touch_state == TouchState::News
-                || pair.patches.iter().any(|patch| patch.was_pressed() || patch.least_separation() < NEAREST_UNSEEN_M)
+                || pair
+                    .manifolds
+                    .iter()
+                    .any(|manifold| manifold.was_pressed() || manifold.least_separation() < NEAREST_UNSEEN_M)
             {
-                review(pair, scene, &self.movers, is_last_tick, &mut self.outbox.touches);
+                review(pair, scene, &self.sims, is_last_tick, &mut self.outbox.touches);
             }
         }
     }
@@ -183,7 +189,7 @@ impl Simulation {
     pub(super) fn settle_touches(&mut self, scene: &Scene, pair: u32) {
         let pair = &mut self.pairs[pair];
         if pair.touch_state.may_change() {
-            review(pair, scene, &self.movers, true, &mut self.outbox.touches);
+            review(pair, scene, &self.sims, true, &mut self.outbox.touches);
         }
     }
 

@@ -1,4 +1,4 @@
-//! The freedoms of joints that no pin covers, one row at a time: locks, limits, motors and springs.
+//! The freedoms of joints that no ball constraint covers, one row at a time: locks, limits, motors and springs.
 
 use std::f32::consts::{PI, TAU};
 use std::ops::Range;
@@ -45,7 +45,7 @@ enum Goal {
 struct Jacobian {
     linear: Vec3,
     /// In the solver's units. The first counts negatively.
-    levers: [Vec3; 2],
+    scaled: [Vec3; 2],
     /// The axis of a turning freedom.
     angular: Vec3,
 }
@@ -220,10 +220,10 @@ impl AxisRow {
             (linear, angular, torques) = (Vec3::ZERO, axis, [axis; 2]);
             self.position = angle - TAU * ((angle - self.middle) / TAU).round();
         }
-        let levers = [bodies[0].to_scaled(torques[0]), bodies[1].to_scaled(torques[1])];
-        self.jacobian = Jacobian { linear, levers, angular };
+        let scaled = [bodies[0].to_scaled(torques[0]), bodies[1].to_scaled(torques[1])];
+        self.jacobian = Jacobian { linear, scaled, angular };
         let by_translation = linear.length_squared() * (bodies[0].inverse_mass() + bodies[1].inverse_mass());
-        self.inverse_mass = by_translation + levers[0].length_squared() + levers[1].length_squared();
+        self.inverse_mass = by_translation + scaled[0].length_squared() + scaled[1].length_squared();
     }
 
     /// Moves the bodies back toward a lock, or a limit that they have passed.
@@ -286,13 +286,13 @@ impl Ends {
 
     fn along(&self, jacobian: &Jacobian) -> f32 {
         let [a, b] = self.motions;
-        jacobian.linear.dot(b.0 - a.0) + jacobian.levers[1].dot(b.1) - jacobian.levers[0].dot(a.1)
+        jacobian.linear.dot(b.0 - a.0) + jacobian.scaled[1].dot(b.1) - jacobian.scaled[0].dot(a.1)
     }
 
     fn push(&mut self, jacobian: &Jacobian, impulse: f32) {
         for (end, impulse) in [(0, -impulse), (1, impulse)] {
             self.motions[end].0 += jacobian.linear * (self.inverse_masses[end] * impulse);
-            self.motions[end].1 += jacobian.levers[end] * impulse;
+            self.motions[end].1 += jacobian.scaled[end] * impulse;
         }
     }
 }

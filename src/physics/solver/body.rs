@@ -4,10 +4,10 @@ use glam::{Quat, Vec3};
 
 use crate::math::simd::{Kernel, LANES, Lanes, Row, SharedRow, VectorPath, WideMat3, WideQuat, WideVec3};
 
-/// The agility of something that turns but cannot be turned. A power of two, so that scaling by it is exact.
-const UNYIELDING_AGILITY: f32 = 1.0 / (1u64 << 40) as f32;
+/// For something that turns but cannot be turned. A power of two, so that scaling by it is exact.
+const UNYIELDING_ROOT_INVERSE_INERTIA: f32 = 1.0 / (1u64 << 40) as f32;
 
-/// A row holds a linear vector, then an angular one in principal axes and divided by the agility.
+/// A row holds a linear vector, then an angular one in principal axes and times the root of the inertia.
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
 pub(crate) struct SolverBody {
@@ -17,7 +17,7 @@ pub(crate) struct SolverBody {
     /// What the velocity would be if no constraint had acted in this sub-step.
     free_velocity: SharedRow,
     acceleration: Row,
-    /// The principal axes in the world, the agility about each, and the inverse mass.
+    /// The principal axes in the world, the root of the inverse inertia about each, and the inverse mass.
     mass: Row,
 }
 
@@ -32,22 +32,35 @@ pub(super) fn split(row: [f32; LANES]) -> (Vec3, Vec3) {
 }
 
 impl SolverBody {
-    /// `agility` is the root of the inverse inertia about each of `axes`. All vectors are in world axes.
+    /// `root_inverse_inertia` is about each of `axes`. All vectors are in world axes.
     #[inline]
-    pub fn new(inverse_mass: f32, axes: Quat, agility: Vec3, velocity: Vec3, spin: Vec3) -> Self {
-        let spin = Vec3::select(agility.cmpgt(Vec3::ZERO), (axes.conjugate() * spin) / agility, Vec3::ZERO);
+    pub fn new(inverse_mass: f32, axes: Quat, root_inverse_inertia: Vec3, velocity: Vec3, spin: Vec3) -> Self {
+        let spin = Vec3::select(
+            root_inverse_inertia.cmpgt(Vec3::ZERO),
+            (axes.conjugate() * spin) / root_inverse_inertia,
+            Vec3::ZERO,
+        );
         Self {
             velocity: SharedRow::new(join(velocity, spin)),
             travel: SharedRow::default(),
             free_velocity: SharedRow::new(join(velocity, spin)),
             acceleration: Row::default(),
-            mass: Row([axes.x, axes.y, axes.z, axes.w, agility.x, agility.y, agility.z, inverse_mass]),
+            mass: Row([
+                axes.x,
+                axes.y,
+                axes.z,
+                axes.w,
+                root_inverse_inertia.x,
+                root_inverse_inertia.y,
+                root_inverse_inertia.z,
+                inverse_mass,
+            ]),
         }
     }
 
     /// Something that keeps its velocity whatever pushes it.
     pub fn unyielding(velocity: Vec3, spin: Vec3) -> Self {
-        Self::new(0.0, Quat::IDENTITY, Vec3::splat(UNYIELDING_AGILITY), velocity, spin)
+        Self::new(0.0, Quat::IDENTITY, Vec3::splat(UNYIELDING_ROOT_INVERSE_INERTIA), velocity, spin)
     }
 
     #[inline]
@@ -139,10 +152,10 @@ impl<'a> Side<'a> {
     /// The inverse mass, and the matrix that takes the solver's spin to world axes.
     #[inline(always)]
     pub fn mass<F: Lanes>(&self) -> (F, WideMat3<F>) {
-        let [x, y, z, w, agility_x, agility_y, agility_z, inverse_mass] =
+        let [x, y, z, w, root_x, root_y, root_z, inverse_mass] =
             F::transpose(eight!(|lane| F::load(&self.0[lane].mass)));
         let axes = WideQuat { xyz: WideVec3::new(x, y, z), w }.matrix();
-        (inverse_mass, axes.scale_columns(WideVec3::new(agility_x, agility_y, agility_z)))
+        (inverse_mass, axes.scale_columns(WideVec3::new(root_x, root_y, root_z)))
     }
 }
 

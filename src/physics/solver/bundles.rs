@@ -1,10 +1,10 @@
 //! Constraints packed eight to a bundle, and the sweeps that one thread makes over them.
 
+use super::ball::BallBundle;
 use super::coloring::Coloring;
 use super::contact::ContactBundle;
-use super::pin::PinBundle;
 use super::softness::SubStep;
-use super::{Edge, Patch, Pin, SolverBody};
+use super::{BallConstraint, ContactManifold, Edge, SolverBody};
 use crate::math::simd::{Kernel, LANES, Lanes, VectorPath};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,50 +20,50 @@ pub(super) enum Pass {
 /// What all the sweeps of a tick have in common.
 pub(super) struct Context<'a, Pair> {
     pub bodies: &'a [SolverBody],
-    /// A contact's patch is `pairs[item][detail]`.
+    /// A contact's manifold is `pairs[item][detail]`.
     pub pairs: &'a [Pair],
-    pub pins: &'a [Pin],
+    pub balls: &'a [BallConstraint],
     pub path: VectorPath,
     pub step: SubStep,
 }
 
-/// Contacts and pins that one thread solves.
+/// Contacts and balls that one thread solves.
 #[derive(Debug, Default)]
 pub(crate) struct Workload {
     pub contacts: Vec<Edge>,
-    /// `item` is an index into the batch's pins.
-    pub pins: Vec<Edge>,
+    /// `item` is an index into the batch's balls.
+    pub balls: Vec<Edge>,
     coloring: Coloring,
     contact_bundles: Bundles<ContactBundle>,
-    pin_bundles: Bundles<PinBundle>,
+    ball_bundles: Bundles<BallBundle>,
 }
 
 impl Workload {
     pub fn len(&self) -> usize {
-        self.contacts.len() + self.pins.len()
+        self.contacts.len() + self.balls.len()
     }
 
     pub(super) fn clear(&mut self) {
         self.contacts.clear();
-        self.pins.clear();
+        self.balls.clear();
     }
 
-    pub(super) fn prepare(&mut self, context: &Context<'_, impl AsRef<[Patch]>>) {
+    pub(super) fn prepare(&mut self, context: &Context<'_, impl AsRef<[ContactManifold]>>) {
         self.contact_bundles.pack(&mut self.coloring, &self.contacts, context.bodies.len());
-        self.pin_bundles.pack(&mut self.coloring, &self.pins, context.bodies.len());
+        self.ball_bundles.pack(&mut self.coloring, &self.balls, context.bodies.len());
         self.sweep(Pass::Prepare, context);
     }
 
     /// Contacts come last, and of those the ones with the ground, since what is solved last holds best.
-    pub(super) fn sweep(&mut self, pass: Pass, context: &Context<'_, impl AsRef<[Patch]>>) {
-        self.pin_bundles.sweep(pass, context.pins, context);
+    pub(super) fn sweep(&mut self, pass: Pass, context: &Context<'_, impl AsRef<[ContactManifold]>>) {
+        self.ball_bundles.sweep(pass, context.balls, context);
         self.contact_bundles.sweep(pass, context.pairs, context);
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
         self.contact_bundles.storage.capacity() * size_of::<ContactBundle>()
-            + self.pin_bundles.storage.capacity() * size_of::<PinBundle>()
-            + 4 * (self.contacts.capacity() + self.pins.capacity()) * size_of::<Edge>()
+            + self.ball_bundles.storage.capacity() * size_of::<BallBundle>()
+            + 4 * (self.contacts.capacity() + self.balls.capacity()) * size_of::<Edge>()
     }
 }
 

@@ -1,11 +1,11 @@
-//! Eight contact patches at once: a normal impulse at each point, and friction at their centre.
+//! Eight contact manifolds at once: a normal impulse at each point, and friction at their centre.
 //!
 //! Every routine exists for two bodies and, at about half the cost, for one body on something still.
 
 use super::body::{Motion, Side, SolverBody};
 use super::rolling::Rolling;
 use super::softness::{MAX_PUSH_OUT_M_PER_S, SubStep};
-use super::{Bundle, Constraints, Edge, MAX_POINTS, NO_BODY, Pass, Patch};
+use super::{Bundle, Constraints, ContactManifold, Edge, MAX_POINTS, NO_BODY, Pass};
 use crate::math::simd::{LANES, Lanes, Row, WideVec3};
 
 /// A flat landing needs a few rounds for its corners to bounce alike.
@@ -13,14 +13,14 @@ const BOUNCE_ROUNDS: usize = 4;
 
 /// The angular part of a Jacobian, which in the solver's units is also the spin that a unit impulse gives.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Levers {
+pub(super) struct AngularJacobian {
     pub a: WideVec3<Row>,
     pub b: WideVec3<Row>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Point {
-    pub levers: Levers,
+    pub jacobian: AngularJacobian,
     /// Zero in lanes that have no such point, which then never pushes.
     pub mass: Row,
     pub impulse: Row,
@@ -37,11 +37,11 @@ pub(super) struct Point {
 pub(super) struct Friction {
     pub coefficient: Row,
     pub tangents: [WideVec3<Row>; 2],
-    pub levers: [Levers; 2],
+    pub jacobians: [AngularJacobian; 2],
     /// The symmetric 2 × 2 mass: both diagonal entries, then the other.
     pub mass: [Row; 3],
     pub impulses: [Row; 2],
-    pub twist_levers: Levers,
+    pub twist_jacobian: AngularJacobian,
     pub twist_mass: Row,
     pub twist_impulse: Row,
 }
@@ -56,7 +56,7 @@ pub(super) struct ContactBundle {
     pub resists_rolling: bool,
     /// How many times a pass goes over the points.
     pub rounds: u8,
-    pub patches: [(u32, u16); LANES],
+    pub manifolds: [(u32, u16); LANES],
     pub inverse_masses: [Row; 2],
     pub normal: WideVec3<Row>,
     pub friction: Friction,
@@ -99,9 +99,9 @@ impl<F: Lanes, const TWO: bool> Both<F, TWO> {
 
     /// What turning adds to that.
     #[inline(always)]
-    pub fn closing_by_spin(&self, levers: &Levers) -> F {
-        let a = self.a.angular.dot(levers.a.load());
-        if TWO { a - self.b.angular.dot(levers.b.load()) } else { a }
+    pub fn closing_by_spin(&self, jacobian: &AngularJacobian) -> F {
+        let a = self.a.angular.dot(jacobian.a.load());
+        if TWO { a - self.b.angular.dot(jacobian.b.load()) } else { a }
     }
 
     #[inline(always)]
@@ -113,10 +113,10 @@ impl<F: Lanes, const TWO: bool> Both<F, TWO> {
     }
 
     #[inline(always)]
-    pub fn turn_apart(&mut self, levers: &Levers, impulse: F) {
-        self.a.angular = self.a.angular - levers.a.load() * impulse;
+    pub fn turn_apart(&mut self, jacobian: &AngularJacobian, impulse: F) {
+        self.a.angular = self.a.angular - jacobian.a.load() * impulse;
         if TWO {
-            self.b.angular = self.b.angular + levers.b.load() * impulse;
+            self.b.angular = self.b.angular + jacobian.b.load() * impulse;
         }
     }
 }
@@ -125,22 +125,22 @@ impl Bundle for ContactBundle {
     fn assign(&mut self, edges: &[Edge]) {
         for lane in 0..LANES {
             let edge = edges.get(lane).unwrap_or(&edges[0]);
-            (self.bodies[0][lane], self.bodies[1][lane], self.patches[lane]) =
+            (self.bodies[0][lane], self.bodies[1][lane], self.manifolds[lane]) =
                 (edge.a, edge.b, (edge.item, edge.detail));
         }
         self.point_count = edges[0].points as usize;
     }
 }
 
-impl<Item: AsRef<[Patch]>> Constraints<Item> for ContactBundle {
+impl<Item: AsRef<[ContactManifold]>> Constraints<Item> for ContactBundle {
     #[inline(always)]
-    fn sweep<F: Lanes>(&mut self, pass: Pass, bodies: &[SolverBody], patches: &[Item], step: &SubStep) {
+    fn sweep<F: Lanes>(&mut self, pass: Pass, bodies: &[SolverBody], manifolds: &[Item], step: &SubStep) {
         if self.bodies[1][0] == NO_BODY {
             let side = Side::new(bodies, &self.bodies[0]);
-            self.run::<F, false>(pass, &[side, side], patches, step);
+            self.run::<F, false>(pass, &[side, side], manifolds, step);
         } else {
             let sides = [Side::new(bodies, &self.bodies[0]), Side::new(bodies, &self.bodies[1])];
-            self.run::<F, true>(pass, &sides, patches, step);
+            self.run::<F, true>(pass, &sides, manifolds, step);
         }
     }
 }
@@ -151,11 +151,11 @@ impl ContactBundle {
         &mut self,
         pass: Pass,
         sides: &[Side<'_>; 2],
-        patches: &[impl AsRef<[Patch]>],
+        manifolds: &[impl AsRef<[ContactManifold]>],
         step: &SubStep,
     ) {
         match pass {
-            Pass::Prepare => self.prepare::<F, TWO>(sides, patches, step),
+            Pass::Prepare => self.prepare::<F, TWO>(sides, manifolds, step),
             Pass::WarmStart => self.warm_start::<F, TWO>(Both::velocities(sides)).store(sides),
             Pass::Push => self.solve_normals::<F, TWO, true>(Both::velocities(sides), step).store(sides),
             Pass::Relax => {
@@ -165,7 +165,7 @@ impl ContactBundle {
                 self.solve_friction(velocities).store(sides);
             }
             Pass::Finish => {
-                self.save::<F>(patches, step);
+                self.save::<F>(manifolds, step);
                 if self.bounces {
                     self.bounce::<F, TWO>(Both::velocities(sides)).store(sides);
                 }
@@ -178,14 +178,14 @@ impl ContactBundle {
         let mut total = F::zero();
         for point in &self.points[..self.point_count] {
             total = total + F::load(&point.impulse);
-            both.turn_apart(&point.levers, F::load(&point.impulse));
+            both.turn_apart(&point.jacobian, F::load(&point.impulse));
         }
         let friction = &self.friction;
         let (first, second) = (F::load(&friction.impulses[0]), F::load(&friction.impulses[1]));
-        both.turn_apart(&friction.levers[0], first);
-        both.turn_apart(&friction.levers[1], second);
+        both.turn_apart(&friction.jacobians[0], first);
+        both.turn_apart(&friction.jacobians[1], second);
         if self.point_count > 1 {
-            both.turn_apart(&friction.twist_levers, F::load(&friction.twist_impulse));
+            both.turn_apart(&friction.twist_jacobian, F::load(&friction.twist_impulse));
         }
         if self.resists_rolling {
             self.rolling.warm_start(&mut both);
@@ -200,7 +200,7 @@ impl ContactBundle {
         let closed = travels.closing(self.normal.load());
         for point in &mut self.points[..self.point_count] {
             point.separation =
-                (F::load(&point.first_separation) - (closed + travels.closing_by_spin(&point.levers))).row();
+                (F::load(&point.first_separation) - (closed + travels.closing_by_spin(&point.jacobian))).row();
         }
     }
 
@@ -230,15 +230,15 @@ impl ContactBundle {
                     let overlaps = separation.le(F::zero());
                     let push_out = (separation * F::splat(soft.bias_rate)).max(F::splat(-MAX_PUSH_OUT_M_PER_S));
                     allowed = overlaps.select(push_out, allowed);
-                    mass = overlaps.select(mass * F::splat(soft.rigidity), mass);
-                    kept = old - (overlaps & (old * F::splat(soft.give)));
+                    mass = overlaps.select(mass * F::splat(soft.mass_scale), mass);
+                    kept = old - (overlaps & (old * F::splat(soft.compliance)));
                 }
-                let new = (kept + mass * ((closing - allowed) + both.closing_by_spin(&point.levers))).max(F::zero());
+                let new = (kept + mass * ((closing - allowed) + both.closing_by_spin(&point.jacobian))).max(F::zero());
                 point.impulse = new.row();
                 point.peak_impulse = F::load(&point.peak_impulse).max(new).row();
                 let change = new - old;
                 (closing, total) = (closing - inverse_mass * change, total + change);
-                both.turn_apart(&point.levers, change);
+                both.turn_apart(&point.jacobian, change);
             }
         }
         both.push_apart(&self.inverse_masses, self.normal.load() * total);
@@ -247,10 +247,10 @@ impl ContactBundle {
 
     #[inline(always)]
     fn solve_friction<F: Lanes, const TWO: bool>(&mut self, mut both: Both<F, TWO>) -> Both<F, TWO> {
-        let (mut load, mut leverage) = (F::zero(), F::zero());
+        let (mut load, mut moment) = (F::zero(), F::zero());
         for point in &self.points[..self.point_count] {
             load = load + F::load(&point.impulse);
-            leverage = leverage + F::load(&point.impulse) * F::load(&point.distance);
+            moment = moment + F::load(&point.impulse) * F::load(&point.distance);
         }
         if self.resists_rolling {
             self.rolling.solve(&mut both, load);
@@ -258,16 +258,16 @@ impl ContactBundle {
         let friction = &mut self.friction;
         let coefficient = F::load(&friction.coefficient);
         if self.point_count > 1 {
-            let (old, limit) = (F::load(&friction.twist_impulse), coefficient * leverage);
-            let wanted = old + F::load(&friction.twist_mass) * both.closing_by_spin(&friction.twist_levers);
+            let (old, limit) = (F::load(&friction.twist_impulse), coefficient * moment);
+            let wanted = old + F::load(&friction.twist_mass) * both.closing_by_spin(&friction.twist_jacobian);
             let new = wanted.max(-limit).min(limit);
             friction.twist_impulse = new.row();
-            both.turn_apart(&friction.twist_levers, new - old);
+            both.turn_apart(&friction.twist_jacobian, new - old);
         }
 
         let tangents = [friction.tangents[0].load::<F>(), friction.tangents[1].load()];
-        let slip_x = both.closing(tangents[0]) + both.closing_by_spin(&friction.levers[0]);
-        let slip_y = both.closing(tangents[1]) + both.closing_by_spin(&friction.levers[1]);
+        let slip_x = both.closing(tangents[0]) + both.closing_by_spin(&friction.jacobians[0]);
+        let slip_y = both.closing(tangents[1]) + both.closing_by_spin(&friction.jacobians[1]);
         let (old_x, old_y) = (F::load(&friction.impulses[0]), F::load(&friction.impulses[1]));
         let coupling = F::load(&friction.mass[2]);
         let x = old_x + (F::load(&friction.mass[0]) * slip_x + coupling * slip_y);
@@ -276,8 +276,8 @@ impl ContactBundle {
         let scale = (coefficient * load / (x * x + y * y).sqrt()).min(F::splat(1.0));
         let (x, y) = (x * scale, y * scale);
         friction.impulses = [x.row(), y.row()];
-        both.turn_apart(&friction.levers[0], x - old_x);
-        both.turn_apart(&friction.levers[1], y - old_y);
+        both.turn_apart(&friction.jacobians[0], x - old_x);
+        both.turn_apart(&friction.jacobians[1], y - old_y);
         both.push_apart(&self.inverse_masses, tangents[0] * (x - old_x) + tangents[1] * (y - old_y));
         both
     }
@@ -290,11 +290,11 @@ impl ContactBundle {
             for point in &mut self.points[..self.point_count] {
                 let (rebound, old) = (F::load(&point.rebound), F::load(&point.impulse));
                 let bounces = F::zero().lt(rebound) & F::zero().lt(F::load(&point.peak_impulse));
-                let wanted = old + F::load(&point.mass) * (closing + rebound + both.closing_by_spin(&point.levers));
+                let wanted = old + F::load(&point.mass) * (closing + rebound + both.closing_by_spin(&point.jacobian));
                 let change = bounces & (wanted.max(F::zero()) - old);
                 point.impulse = (old + change).row();
                 (closing, total) = (closing - inverse_mass * change, total + change);
-                both.turn_apart(&point.levers, change);
+                both.turn_apart(&point.jacobian, change);
             }
         }
         both.push_apart(&self.inverse_masses, self.normal.load() * total);

@@ -1,9 +1,9 @@
-//! From patches to a bundle at the start of a tick, and back at its end.
+//! From manifolds to a bundle at the start of a tick, and back at its end.
 
 use super::body::{Side, eight};
-use super::contact::{Both, ContactBundle, Levers};
+use super::contact::{AngularJacobian, Both, ContactBundle};
 use super::softness::SubStep;
-use super::{MAX_POINTS, Patch};
+use super::{ContactManifold, MAX_POINTS};
 use crate::math::simd::{LANES, Lanes, WideMat3, WideVec3};
 
 /// Slower impacts do not bounce, so that things come to rest.
@@ -14,29 +14,29 @@ const HARD_LANDING_ROUNDS: u8 = 3;
 /// A point with a gap this wide has next to no say in where friction acts.
 const FRICTION_REACH_M: f32 = 0.005;
 
-/// What turns arms into levers.
-struct Leverage<F, const TWO: bool> {
-    agility: [WideMat3<F>; 2],
+/// What turns arms into Jacobians.
+struct JacobianBuilder<F, const TWO: bool> {
+    root_inverse_inertia: [WideMat3<F>; 2],
     offset: WideVec3<F>,
 }
 
-impl<F: Lanes, const TWO: bool> Leverage<F, TWO> {
-    /// Stores the levers of these torques on the two bodies, and returns what they add to the inverse mass.
+impl<F: Lanes, const TWO: bool> JacobianBuilder<F, TWO> {
+    /// Stores the Jacobian of these torques on the two bodies, and returns what they add to the inverse mass.
     #[inline(always)]
-    fn of_torques(&self, a: WideVec3<F>, b: WideVec3<F>, levers: &mut Levers) -> F {
-        let a = self.agility[0].transposed_times(a);
-        levers.a = a.rows();
+    fn of_torques(&self, a: WideVec3<F>, b: WideVec3<F>, jacobian: &mut AngularJacobian) -> F {
+        let a = self.root_inverse_inertia[0].transposed_times(a);
+        jacobian.a = a.rows();
         if !TWO {
             return a.dot(a);
         }
-        let b = self.agility[1].transposed_times(b);
-        levers.b = b.rows();
+        let b = self.root_inverse_inertia[1].transposed_times(b);
+        jacobian.b = b.rows();
         a.dot(a) + b.dot(b)
     }
 
     #[inline(always)]
-    fn of_force(&self, arm: WideVec3<F>, direction: WideVec3<F>, levers: &mut Levers) -> F {
-        self.of_torques(arm.cross(direction), (arm - self.offset).cross(direction), levers)
+    fn of_force(&self, arm: WideVec3<F>, direction: WideVec3<F>, jacobian: &mut AngularJacobian) -> F {
+        self.of_torques(arm.cross(direction), (arm - self.offset).cross(direction), jacobian)
     }
 }
 
@@ -55,30 +55,32 @@ fn tangents<F: Lanes>(normal: WideVec3<F>) -> [WideVec3<F>; 2] {
 
 impl ContactBundle {
     #[inline(always)]
-    fn patches<'a>(&self, patches: &'a [impl AsRef<[Patch]>]) -> [&'a Patch; LANES] {
-        eight!(|lane| &patches[self.patches[lane].0 as usize].as_ref()[self.patches[lane].1 as usize])
+    fn manifolds<'a>(&self, manifolds: &'a [impl AsRef<[ContactManifold]>]) -> [&'a ContactManifold; LANES] {
+        eight!(|lane| &manifolds[self.manifolds[lane].0 as usize].as_ref()[self.manifolds[lane].1 as usize])
     }
 
     #[inline(always)]
     pub(super) fn prepare<F: Lanes, const TWO: bool>(
         &mut self,
         sides: &[Side<'_>; 2],
-        patches: &[impl AsRef<[Patch]>],
+        manifolds: &[impl AsRef<[ContactManifold]>],
         step: &SubStep,
     ) {
-        let patches = self.patches(patches);
+        let manifolds = self.manifolds(manifolds);
         let [x, y, z, offset_x, offset_y, offset_z, friction, restitution] =
-            F::transpose(eight!(|lane| F::load(&patches[lane].surface)));
-        let arms_xy = F::transpose(eight!(|lane| F::load(&patches[lane].arms_xy)));
-        let arms_z = F::transpose(eight!(|lane| F::load(&patches[lane].arms_z)));
-        let state = F::transpose(eight!(|lane| patches[lane].normal_state.load::<F>()));
+            F::transpose(eight!(|lane| F::load(&manifolds[lane].surface)));
+        let arms_xy = F::transpose(eight!(|lane| F::load(&manifolds[lane].arms_xy)));
+        let arms_z = F::transpose(eight!(|lane| F::load(&manifolds[lane].arms_z)));
+        let state = F::transpose(eight!(|lane| manifolds[lane].normal_state.load::<F>()));
         let normal = WideVec3::new(x, y, z);
 
-        let (inverse_mass_a, agility_a) = sides[0].mass::<F>();
-        let (inverse_mass_b, agility_b) = if TWO { sides[1].mass() } else { (F::zero(), agility_a) };
+        let (inverse_mass_a, root_a) = sides[0].mass::<F>();
+        let (inverse_mass_b, root_b) = if TWO { sides[1].mass() } else { (F::zero(), root_a) };
         let inverse_mass = inverse_mass_a + inverse_mass_b;
-        let leverage =
-            Leverage::<F, TWO> { agility: [agility_a, agility_b], offset: WideVec3::new(offset_x, offset_y, offset_z) };
+        let builder = JacobianBuilder::<F, TWO> {
+            root_inverse_inertia: [root_a, root_b],
+            offset: WideVec3::new(offset_x, offset_y, offset_z),
+        };
         self.inverse_masses = [inverse_mass_a.row(), inverse_mass_b.row()];
         self.normal = normal.rows();
         self.friction.coefficient = friction.row();
@@ -92,12 +94,12 @@ impl ContactBundle {
             let (arm, separation) =
                 (WideVec3::new(arms_xy[index], arms_xy[MAX_POINTS + index], arms_z[index]), state[index]);
             point.mass =
-                (exists & (inverse_mass + leverage.of_force(arm, normal, &mut point.levers)).recip_or_zero()).row();
+                (exists & (inverse_mass + builder.of_force(arm, normal, &mut point.jacobian)).recip_or_zero()).row();
             point.impulse = (state[MAX_POINTS + index] * F::splat(step.seconds)).row();
             (point.separation, point.first_separation, point.peak_impulse) =
                 (separation.row(), separation.row(), F::zero().row());
 
-            let speed = exists & (closing + velocities.closing_by_spin(&point.levers));
+            let speed = exists & (closing + velocities.closing_by_spin(&point.jacobian));
             let rebound = F::splat(BOUNCE_THRESHOLD_M_PER_S).lt(speed) & (restitution * speed);
             point.rebound = rebound.row();
             (approach, rebounds) = (approach.max(speed), rebounds.max(rebound));
@@ -120,24 +122,24 @@ impl ContactBundle {
         if self.resists_rolling {
             self.rolling.resistance = arms_z[MAX_POINTS + 1].row();
         }
-        self.prepare_friction(&leverage, inverse_mass, center, &patches, step);
+        self.prepare_friction(&builder, inverse_mass, center, &manifolds, step);
     }
 
     #[inline(always)]
     fn prepare_friction<F: Lanes, const TWO: bool>(
         &mut self,
-        leverage: &Leverage<F, TWO>,
+        builder: &JacobianBuilder<F, TWO>,
         inverse_mass: F,
         center: WideVec3<F>,
-        patches: &[&Patch; LANES],
+        manifolds: &[&ContactManifold; LANES],
         step: &SubStep,
     ) {
         let (normal, friction) = (self.normal.load::<F>(), &mut self.friction);
         let [first, second] = tangents(normal);
         friction.tangents = [first.rows(), second.rows()];
-        let xx = inverse_mass + leverage.of_force(center, first, &mut friction.levers[0]);
-        let yy = inverse_mass + leverage.of_force(center, second, &mut friction.levers[1]);
-        let [along, across] = &friction.levers;
+        let xx = inverse_mass + builder.of_force(center, first, &mut friction.jacobians[0]);
+        let yy = inverse_mass + builder.of_force(center, second, &mut friction.jacobians[1]);
+        let [along, across] = &friction.jacobians;
         let mut xy = along.a.load::<F>().dot(across.a.load());
         if TWO {
             xy = xy + along.b.load::<F>().dot(across.b.load());
@@ -146,18 +148,19 @@ impl ContactBundle {
         friction.mass = [(yy * scale).row(), (xx * scale).row(), (-xy * scale).row()];
 
         let [x, y, z, twist, _, _, roll_x, roll_y] =
-            F::transpose(eight!(|lane| patches[lane].friction_state.load::<F>()));
+            F::transpose(eight!(|lane| manifolds[lane].friction_state.load::<F>()));
         let impulse = WideVec3::new(x, y, z) * F::splat(step.seconds);
         friction.impulses = [impulse.dot(first).row(), impulse.dot(second).row()];
         friction.twist_impulse = F::zero().row();
         if self.point_count > 1 {
-            friction.twist_mass = leverage.of_torques(normal, normal, &mut friction.twist_levers).recip_or_zero().row();
+            friction.twist_mass =
+                builder.of_torques(normal, normal, &mut friction.twist_jacobian).recip_or_zero().row();
             friction.twist_impulse = (twist * F::splat(step.seconds)).row();
         }
         if self.resists_rolling {
             let rolling = &mut self.rolling;
-            let xx = leverage.of_torques(first, first, &mut rolling.levers[0]);
-            let yy = leverage.of_torques(second, second, &mut rolling.levers[1]);
+            let xx = builder.of_torques(first, first, &mut rolling.jacobians[0]);
+            let yy = builder.of_torques(second, second, &mut rolling.jacobians[1]);
             rolling.mass = xx.max(yy).recip_or_zero().row();
             let seconds = F::zero().lt(F::load(&rolling.resistance)) & F::splat(step.seconds);
             rolling.impulses = [(roll_x * seconds).row(), (roll_y * seconds).row()];
@@ -165,15 +168,15 @@ impl ContactBundle {
     }
 
     #[inline(always)]
-    pub(super) fn save<F: Lanes>(&self, patches: &[impl AsRef<[Patch]>], step: &SubStep) {
-        let (patches, rate) = (self.patches(patches), F::splat(step.rate));
+    pub(super) fn save<F: Lanes>(&self, manifolds: &[impl AsRef<[ContactManifold]>], step: &SubStep) {
+        let (manifolds, rate) = (self.manifolds(manifolds), F::splat(step.rate));
         let (mut state, mut peak) = ([F::zero(); LANES], F::zero());
         for (index, point) in self.points[..self.point_count].iter().enumerate() {
             (state[index], state[MAX_POINTS + index]) = (F::load(&point.separation), F::load(&point.impulse) * rate);
             peak = peak.max(F::load(&point.peak_impulse));
         }
         let rows = F::transpose(state);
-        let _ = eight!(|lane| patches[lane].normal_state.store(rows[lane]));
+        let _ = eight!(|lane| manifolds[lane].normal_state.store(rows[lane]));
 
         let friction = &self.friction;
         let force = friction.tangents[0].load() * (F::load(&friction.impulses[0]) * rate)
@@ -184,6 +187,6 @@ impl ContactBundle {
             _ => [F::zero(); 2],
         };
         let rows = F::transpose([force.x, force.y, force.z, twist, approach, peak, roll_x, roll_y]);
-        let _ = eight!(|lane| patches[lane].friction_state.store(rows[lane]));
+        let _ = eight!(|lane| manifolds[lane].friction_state.store(rows[lane]));
     }
 }

@@ -8,28 +8,28 @@
 //! - Separations follow linearly from how far the bodies have gone, and carry over to the next tick.
 
 mod axes;
+mod ball;
 mod body;
 mod bundles;
 mod coloring;
 mod contact;
 mod contact_setup;
-mod districts;
-mod patch;
-mod pin;
+mod manifold;
+mod partitions;
 mod rolling;
 mod softness;
 
 use glam::Vec3;
 
 pub(crate) use self::axes::{AxisForces, AxisJoints, JointSetup};
+pub(crate) use self::ball::BallConstraint;
 pub(crate) use self::body::SolverBody;
 use self::bundles::{Bundle, Constraints, Context, Pass, Workload};
 pub(crate) use self::coloring::{Edge, NO_BODY};
-use self::districts::{District, Districts, cuts_for};
-pub(crate) use self::patch::{MAX_POINTS, Patch, PatchPoint, Surface};
-pub(crate) use self::pin::Pin;
+pub(crate) use self::manifold::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
+use self::partitions::{Partition, Partitions, cuts_for};
 use self::softness::SubStep;
-use super::pool::Crew;
+use super::pool::Executor;
 use crate::math::simd::VectorPath;
 
 /// How many bodies a thread loads at a time.
@@ -45,12 +45,12 @@ pub(crate) struct Batch {
     /// What the caller calls each reserved body.
     reserved: Vec<u32>,
     unyielding: Vec<SolverBody>,
-    /// A contact's `item` and `detail` name a patch: see [`Batch::solve`].
+    /// A contact's `item` and `detail` name a manifold: see [`Batch::solve`].
     pub edges: Workload,
-    pub pins: Vec<Pin>,
-    pin_names: Vec<u32>,
+    pub balls: Vec<BallConstraint>,
+    ball_names: Vec<u32>,
     pub axis_joints: AxisJoints,
-    districts: Districts,
+    partitions: Partitions,
 }
 
 impl Batch {
@@ -59,7 +59,7 @@ impl Batch {
         self.reserved.clear();
         self.unyielding.clear();
         self.edges.clear();
-        self.pin_names.clear();
+        self.ball_names.clear();
         self.axis_joints.clear();
     }
 
@@ -83,46 +83,52 @@ impl Batch {
     /// Asks for the reserved bodies by name, and if the batch is large, for where they are.
     pub fn load_bodies(
         &mut self,
-        crew: Crew<'_>,
+        executor: Executor<'_>,
         load: impl Fn(u32) -> SolverBody + Sync,
         locate: impl Fn(u32) -> Vec3,
     ) {
         self.bodies.resize_with(self.reserved.len(), SolverBody::default);
-        crew.chunks(&mut self.bodies, BODIES_PER_CHUNK, |start, bodies| {
+        executor.chunks(&mut self.bodies, BODIES_PER_CHUNK, |start, bodies| {
             bodies.iter_mut().zip(&self.reserved[start..]).for_each(|(body, &name)| *body = load(name));
         });
         self.bodies.append(&mut self.unyielding);
-        self.districts.plan(&self.edges, self.bodies.len(), self.reserved.iter().map(|&name| locate(name)));
+        self.partitions.plan(&self.edges, self.bodies.len(), self.reserved.iter().map(|&name| locate(name)));
     }
 
-    /// Keeps a place for a pin between two of the bodies.
-    pub fn reserve_pin(&mut self, [a, b]: [u32; 2], name: u32) -> u32 {
-        let item = self.pin_names.len() as u32;
-        self.pin_names.push(name);
-        self.edges.pins.push(Edge { a, b, item, detail: 0, points: 1 });
+    /// Keeps a place for a ball between two of the bodies.
+    pub fn reserve_ball(&mut self, [a, b]: [u32; 2], name: u32) -> u32 {
+        let item = self.ball_names.len() as u32;
+        self.ball_names.push(name);
+        self.edges.balls.push(Edge { a, b, item, detail: 0, points: 1 });
         item
     }
 
-    pub fn load_pins(&mut self, load: impl Fn(u32) -> Pin) {
-        self.pins.clear();
-        self.pins.extend(self.pin_names.iter().map(|&name| load(name)));
+    pub fn load_balls(&mut self, load: impl Fn(u32) -> BallConstraint) {
+        self.balls.clear();
+        self.balls.extend(self.ball_names.iter().map(|&name| load(name)));
     }
 
-    /// Advances the bodies by one tick. A contact's patch is `pairs[item][detail]`.
-    pub fn solve(&mut self, pairs: &[impl AsRef<[Patch]> + Sync], seconds: f32, path: VectorPath, crew: Crew<'_>) {
+    /// Advances the bodies by one tick. A contact's manifold is `pairs[item][detail]`.
+    pub fn solve(
+        &mut self,
+        pairs: &[impl AsRef<[ContactManifold]> + Sync],
+        seconds: f32,
+        path: VectorPath,
+        executor: Executor<'_>,
+    ) {
         let (bodies, step) = (&self.bodies[..], SubStep::new(seconds / self.substeps as f32));
-        let context = &Context { bodies, pairs, pins: &self.pins, path, step };
-        let (districts, border) = self.districts.split();
-        let mut in_districts = |work: &(dyn Fn(&mut District) + Sync)| {
-            crew.chunks(districts, 1, |_, districts| districts.iter_mut().for_each(work));
+        let context = &Context { bodies, pairs, balls: &self.balls, path, step };
+        let (partitions, border) = self.partitions.split();
+        let mut in_partitions = |work: &(dyn Fn(&mut Partition) + Sync)| {
+            executor.chunks(partitions, 1, |_, partitions| partitions.iter_mut().for_each(work));
         };
 
         self.axis_joints.sweep(Pass::Prepare, bodies, &step);
         border.prepare(context);
-        in_districts(&|district| {
-            district.inner.prepare(context);
-            body::accelerate(bodies, &district.bodies, step.seconds, path);
-            district.inner.sweep(Pass::WarmStart, context);
+        in_partitions(&|partition| {
+            partition.inner.prepare(context);
+            body::accelerate(bodies, &partition.bodies, step.seconds, path);
+            partition.inner.sweep(Pass::WarmStart, context);
         });
         let mut on_border = |pass: Pass| {
             self.axis_joints.sweep(pass, bodies, &step);
@@ -131,16 +137,16 @@ impl Batch {
         on_border(Pass::WarmStart);
         for substeps_left in (0..self.substeps).rev() {
             on_border(Pass::Push);
-            in_districts(&|district| {
-                district.inner.sweep(Pass::Push, context);
-                body::advance(bodies, &district.bodies, step.seconds, path);
+            in_partitions(&|partition| {
+                partition.inner.sweep(Pass::Push, context);
+                body::advance(bodies, &partition.bodies, step.seconds, path);
             });
             on_border(Pass::Relax);
-            in_districts(&|district| {
-                district.inner.sweep(Pass::Relax, context);
+            in_partitions(&|partition| {
+                partition.inner.sweep(Pass::Relax, context);
                 match substeps_left {
-                    0 => district.inner.sweep(Pass::Finish, context),
-                    _ => body::accelerate(bodies, &district.bodies, step.seconds, path),
+                    0 => partition.inner.sweep(Pass::Finish, context),
+                    _ => body::accelerate(bodies, &partition.bodies, step.seconds, path),
                 }
             });
         }
@@ -149,7 +155,7 @@ impl Batch {
 
     pub fn memory_bytes(&self) -> usize {
         self.bodies.capacity() * size_of::<SolverBody>()
-            + self.pins.capacity() * size_of::<Pin>()
-            + self.districts.memory_bytes()
+            + self.balls.capacity() * size_of::<BallConstraint>()
+            + self.partitions.memory_bytes()
     }
 }

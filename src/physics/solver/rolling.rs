@@ -1,6 +1,6 @@
 //! Rolling resistance: a torque against rolling, of up to the contact's load times a length (Coulomb's law).
 
-use super::contact::{Both, Levers};
+use super::contact::{AngularJacobian, Both};
 use crate::math::simd::{Lanes, Row};
 
 /// The torques about the two tangents of eight contacts.
@@ -8,7 +8,7 @@ use crate::math::simd::{Lanes, Row};
 pub(super) struct Rolling {
     /// In metres.
     pub resistance: Row,
-    pub levers: [Levers; 2],
+    pub jacobians: [AngularJacobian; 2],
     /// One for both tangents, so that the torque opposes the roll and is not skewed by the inertia.
     pub mass: Row,
     pub impulses: [Row; 2],
@@ -17,19 +17,19 @@ pub(super) struct Rolling {
 impl Rolling {
     #[inline(always)]
     pub fn warm_start<F: Lanes, const TWO: bool>(&self, both: &mut Both<F, TWO>) {
-        both.turn_apart(&self.levers[0], F::load(&self.impulses[0]));
-        both.turn_apart(&self.levers[1], F::load(&self.impulses[1]));
+        both.turn_apart(&self.jacobians[0], F::load(&self.impulses[0]));
+        both.turn_apart(&self.jacobians[1], F::load(&self.impulses[1]));
     }
 
     #[inline(always)]
     pub fn solve<F: Lanes, const TWO: bool>(&mut self, both: &mut Both<F, TWO>, load: F) {
         let (old_x, old_y, mass) = (F::load(&self.impulses[0]), F::load(&self.impulses[1]), F::load(&self.mass));
-        let x = old_x + mass * both.closing_by_spin(&self.levers[0]);
-        let y = old_y + mass * both.closing_by_spin(&self.levers[1]);
+        let x = old_x + mass * both.closing_by_spin(&self.jacobians[0]);
+        let y = old_y + mass * both.closing_by_spin(&self.jacobians[1]);
         // Where nothing rolls this is 0 / 0, for which `min` gives 1.
         let scale = (F::load(&self.resistance) * load / (x * x + y * y).sqrt()).min(F::splat(1.0));
         self.impulses = [(x * scale).row(), (y * scale).row()];
-        both.turn_apart(&self.levers[0], x * scale - old_x);
-        both.turn_apart(&self.levers[1], y * scale - old_y);
+        both.turn_apart(&self.jacobians[0], x * scale - old_x);
+        both.turn_apart(&self.jacobians[1], y * scale - old_y);
     }
 }

@@ -21,16 +21,16 @@ pub(super) struct Softness {
     /// The speed that is asked for, for each unit of error.
     pub bias_rate: f32,
     /// The share of the rigid impulse that is applied.
-    pub rigidity: f32,
-    /// The share of the impulse so far that is given back.
-    pub give: f32,
+    pub mass_scale: f32,
+    /// As a share of the impulse so far, which is given back.
+    pub compliance: f32,
 }
 
 impl Softness {
     fn new((radians, damping_ratio): (f32, f32), seconds: f32) -> Self {
         let damping = 2.0 * damping_ratio + radians;
-        let give = (1.0 + radians * damping).recip();
-        Self { bias_rate: radians / (damping * seconds), rigidity: 1.0 - give, give }
+        let compliance = (1.0 + radians * damping).recip();
+        Self { bias_rate: radians / (damping * seconds), mass_scale: 1.0 - compliance, compliance }
     }
 }
 

@@ -27,10 +27,10 @@ impl World {
             ledger.hand_over(&mut simulation.inbox);
             simulation.apply_inbox(&mut scene);
             scene.index();
-            simulation.restate_the_rest(&mut edits);
+            simulation.snapshot_the_rest(&mut edits);
             for (handle, record) in ledger.records.iter() {
                 if let Record::Body(body) = record {
-                    simulation.restate_body(BodyId::from_bits(handle), &body.def, &mut edits);
+                    simulation.snapshot_body(BodyId::from_bits(handle), &body.def, &mut edits);
                 }
             }
             edits.extend(

@@ -1,17 +1,17 @@
 //! What the general routines ask of each kind of piece. Everything here is in the pair's common frame.
 
-mod block;
-mod drum;
+mod capsule;
+mod cuboid;
+mod cylinder;
 mod polyhedron;
-mod rod;
-mod sheet;
+mod triangle;
 
 use glam::Vec3;
 
-pub(super) use block::Block;
-pub(super) use drum::Drum;
+pub(super) use capsule::CapsuleSolid;
+pub(super) use cuboid::BoxSolid;
+pub(super) use cylinder::CylinderSolid;
 pub(super) use polyhedron::Polyhedron;
-pub(super) use rod::Rod;
 
 use super::polygon::Polygon;
 use super::ridge::Ridge;
@@ -122,23 +122,23 @@ pub(super) fn within(value: f32, limit: f32) -> f32 {
 macro_rules! with_solid {
     ($piece:expr, |$solid:ident| $body:expr, |$plane:pat_param| $otherwise:expr) => {{
         use $crate::collision::Convex;
-        use $crate::collision::narrow::solid::{Block, Drum, Polyhedron, Rod};
+        use $crate::collision::narrow::solid::{BoxSolid, CapsuleSolid, CylinderSolid, Polyhedron};
         let frame = &$piece.frame;
         match $piece.convex {
             Convex::Sphere { radius } => {
-                let $solid = &Rod::new(frame, radius, 0.0);
+                let $solid = &CapsuleSolid::new(frame, radius, 0.0);
                 $body
             }
             Convex::Capsule { radius, half_height } => {
-                let $solid = &Rod::new(frame, radius, half_height);
+                let $solid = &CapsuleSolid::new(frame, radius, half_height);
                 $body
             }
             Convex::Cuboid { half_extents } => {
-                let $solid = &Block { frame, half_extents };
+                let $solid = &BoxSolid { frame, half_extents };
                 $body
             }
             Convex::Cylinder { radius, half_height } => {
-                let $solid = &Drum { frame, radius, half_height };
+                let $solid = &CylinderSolid { frame, radius, half_height };
                 $body
             }
             Convex::Hull(hull) => {

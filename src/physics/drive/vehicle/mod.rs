@@ -5,7 +5,7 @@ mod def;
 mod linear;
 mod parameter;
 mod response;
-mod restate;
+mod snapshot;
 
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};

@@ -3,7 +3,7 @@
 use super::{CharacterCommand, CharacterDef, Controller};
 
 impl Controller {
-    pub fn restate(&self) -> (CharacterDef, [CharacterCommand; 8]) {
+    pub fn snapshot(&self) -> (CharacterDef, [CharacterCommand; 8]) {
         let commands = [
             CharacterCommand::Tune(self.tuning),
             CharacterCommand::Force(self.intent.force),

@@ -1,4 +1,4 @@
-//! Cutting a large island into districts that threads solve side by side.
+//! Cutting a large island into partitions that threads solve side by side.
 //!
 //! Threads then meet twice in a sub-step and not once for each colour, and only the bodies along the borders pass from
 //! cache to cache. The cuts depend on the island alone, never on the number of threads.
@@ -8,25 +8,25 @@ use glam::Vec3;
 use super::bundles::Workload;
 use super::{Edge, NO_BODY};
 
-/// Each of these numbers of constraints calls for twice as many districts. More would make too much border.
+/// Each of these numbers of constraints calls for twice as many partitions. More would make too much border.
 const CONSTRAINTS_PER_CUT: [usize; 4] = [1500, 8000, 32_000, 128_000];
 
 /// Bodies, and the constraints that touch no others.
 #[derive(Debug, Default)]
 #[repr(align(64))]
-pub(super) struct District {
+pub(super) struct Partition {
     pub bodies: Vec<u32>,
     pub inner: Workload,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Districts {
+pub(super) struct Partitions {
     /// Those past `in_use` keep their buffers for later.
-    all: Vec<District>,
+    all: Vec<Partition>,
     in_use: usize,
-    /// The constraints between districts, which are solved while those wait.
+    /// The constraints between partitions, which are solved while those wait.
     border: Workload,
-    district_of: Vec<u8>,
+    partition_of: Vec<u8>,
     centers: Vec<Vec3>,
 }
 
@@ -34,8 +34,8 @@ pub(super) fn cuts_for(constraints: usize) -> usize {
     CONSTRAINTS_PER_CUT.iter().filter(|&&least| constraints >= least).count()
 }
 
-impl Districts {
-    pub fn split(&mut self) -> (&mut [District], &mut Workload) {
+impl Partitions {
+    pub fn split(&mut self) -> (&mut [Partition], &mut Workload) {
         (&mut self.all[..self.in_use], &mut self.border)
     }
 
@@ -44,34 +44,34 @@ impl Districts {
     pub fn plan(&mut self, whole: &Workload, bodies: usize, centers: impl Iterator<Item = Vec3>) {
         let cuts = cuts_for(whole.len());
         self.in_use = 1 << cuts;
-        self.all.resize_with(self.all.len().max(self.in_use), District::default);
+        self.all.resize_with(self.all.len().max(self.in_use), Partition::default);
         self.border.clear();
-        for district in &mut self.all[..self.in_use] {
-            district.bodies.clear();
-            district.inner.clear();
+        for partition in &mut self.all[..self.in_use] {
+            partition.bodies.clear();
+            partition.inner.clear();
         }
         if cuts == 0 {
             let only = &mut self.all[0];
             only.bodies.extend(0..bodies as u32);
             only.inner.contacts.extend_from_slice(&whole.contacts);
-            return only.inner.pins.extend_from_slice(&whole.pins);
+            return only.inner.balls.extend_from_slice(&whole.balls);
         }
         self.centers.clear();
         self.centers.extend(centers);
-        self.district_of.clear();
-        self.district_of.resize(bodies, 0);
+        self.partition_of.clear();
+        self.partition_of.resize(bodies, 0);
         (0..cuts).for_each(|_| self.halve());
         whole.contacts.iter().for_each(|edge| self.workload_of(edge).contacts.push(*edge));
-        whole.pins.iter().for_each(|edge| self.workload_of(edge).pins.push(*edge));
-        (0..).zip(&self.district_of).for_each(|(body, &district)| self.all[usize::from(district)].bodies.push(body));
+        whole.balls.iter().for_each(|edge| self.workload_of(edge).balls.push(*edge));
+        (0..).zip(&self.partition_of).for_each(|(body, &partition)| self.all[usize::from(partition)].bodies.push(body));
     }
 
-    /// Cuts each district through its mean centre, across the axis along which it spreads most.
+    /// Cuts each partition through its mean centre, across the axis along which it spreads most.
     fn halve(&mut self) {
         let mut sums = [(0.0, Vec3::ZERO, Vec3::ZERO); 1 << (CONSTRAINTS_PER_CUT.len() - 1)];
         let origin = self.centers[0];
-        for (&district, &center) in self.district_of.iter().zip(&self.centers) {
-            let (count, sum, squares) = &mut sums[usize::from(district)];
+        for (&partition, &center) in self.partition_of.iter().zip(&self.centers) {
+            let (count, sum, squares) = &mut sums[usize::from(partition)];
             let offset = center - origin;
             (*count, *sum, *squares) = (*count + 1.0, *sum + offset, *squares + offset * offset);
         }
@@ -79,9 +79,9 @@ impl Districts {
             let axis = (squares - sum * sum / count).max_position();
             (axis, origin[axis] + sum[axis] / count)
         });
-        for (district, center) in self.district_of.iter_mut().zip(&self.centers) {
-            let (axis, level) = cuts[usize::from(*district)];
-            *district = 2 * *district + u8::from(center[axis] > level);
+        for (partition, center) in self.partition_of.iter_mut().zip(&self.centers) {
+            let (axis, level) = cuts[usize::from(*partition)];
+            *partition = 2 * *partition + u8::from(center[axis] > level);
         }
     }
 
@@ -89,15 +89,19 @@ impl Districts {
     fn workload_of(&mut self, edge: &Edge) -> &mut Workload {
         let other = if edge.b == NO_BODY { edge.a } else { edge.b };
         let (first, last) = (edge.a.min(other) as usize, edge.a.max(other) as usize);
-        let district = self.district_of[first];
+        let partition = self.partition_of[first];
         if last >= self.centers.len() {
-            self.district_of[last] = district;
+            self.partition_of[last] = partition;
         }
-        if self.district_of[last] == district { &mut self.all[usize::from(district)].inner } else { &mut self.border }
+        if self.partition_of[last] == partition {
+            &mut self.all[usize::from(partition)].inner
+        } else {
+            &mut self.border
+        }
     }
 
     pub fn memory_bytes(&self) -> usize {
-        self.all.iter().map(|district| district.inner.memory_bytes()).sum::<usize>() + self.border.memory_bytes()
+        self.all.iter().map(|partition| partition.inner.memory_bytes()).sum::<usize>() + self.border.memory_bytes()
     }
 }
 
@@ -105,9 +109,9 @@ impl Districts {
 mod tests {
     use super::*;
 
-    /// Threads write the bodies of their districts with no lock, so their safety rests on this.
+    /// Threads write the bodies of their partitions with no lock, so their safety rests on this.
     #[test]
-    fn a_district_touches_only_its_own_bodies_and_no_edge_is_lost() {
+    fn a_partition_touches_only_its_own_bodies_and_no_edge_is_lost() {
         let (side, mut whole) = (70, Workload::default());
         let yielding = side * side;
         for a in 0..yielding {
@@ -115,15 +119,15 @@ mod tests {
             whole.contacts.extend(others.map(|b| Edge { a, b, ..Edge::default() }));
         }
         let centers = (0..yielding).map(|body| Vec3::new((body % side) as f32, (body / side) as f32, 0.0));
-        let mut districts = Districts::default();
-        districts.plan(&whole, 2 * yielding as usize, centers);
-        let (all, border) = districts.split();
-        for District { bodies, inner } in all.iter() {
+        let mut partitions = Partitions::default();
+        partitions.plan(&whole, 2 * yielding as usize, centers);
+        let (all, border) = partitions.split();
+        for Partition { bodies, inner } in all.iter() {
             let owns = |body| body == NO_BODY || bodies.binary_search(&body).is_ok();
             assert!(inner.contacts.iter().all(|edge| owns(edge.a) && owns(edge.b)));
             assert_eq!(bodies.len() as u32, 2 * yielding / 4);
         }
-        assert_eq!(all.iter().map(|district| district.inner.len()).sum::<usize>() + border.len(), whole.len());
+        assert_eq!(all.iter().map(|partition| partition.inner.len()).sum::<usize>() + border.len(), whole.len());
         assert!(border.len() < whole.len() / 50);
     }
 }

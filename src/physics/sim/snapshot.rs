@@ -38,30 +38,31 @@ impl CarriedTouches {
 
 impl Simulation {
     /// The edits that make a body as it is. It is made awake, so that it finds its touches again.
-    pub fn restate_body(&self, id: BodyId, def: &BodyDef, edits: &mut Vec<Edit>) {
-        let mover = self.movers.get(id.index());
+    pub fn snapshot_body(&self, id: BodyId, def: &BodyDef, edits: &mut Vec<Edit>) {
+        let sim = self.sims.get(id.index());
         let (linear_velocity, angular_velocity) =
-            mover.map_or_else(Default::default, |mover| (mover.linear_velocity, mover.angular_velocity));
+            sim.map_or_else(Default::default, |sim| (sim.linear_velocity, sim.angular_velocity));
         edits.push(Edit::CreateBody(
             id,
             Box::new(BodyDef { asleep: false, linear_velocity, angular_velocity, ..def.clone() }),
         ));
-        let drive = mover.map_or(self.parked_drives.get(&id.index()), |mover| mover.drive.as_ref());
+        let drive = sim.map_or(self.parked_drives.get(&id.index()), |sim| sim.drive.as_ref());
         edits.extend(
-            drive.into_iter().flat_map(|drive| drive.restate()).map(|command| Edit::Body(id, BodyEdit::Drive(command))),
+            drive
+                .into_iter()
+                .flat_map(|drive| drive.snapshot())
+                .map(|command| Edit::Body(id, BodyEdit::Drive(command))),
         );
-        if let Some([linear, angular]) =
-            mover.map(|mover| mover.loads.for_step).filter(|&loads| loads != [Vec3::ZERO; 2])
-        {
+        if let Some([linear, angular]) = sim.map(|sim| sim.loads.for_step).filter(|&loads| loads != [Vec3::ZERO; 2]) {
             edits.push(Edit::Body(id, BodyEdit::Force(Push { linear, angular, point: None })));
         }
     }
 
     /// The edits that make the settings, the terrain and the characters as they are.
-    pub fn restate_the_rest(&self, edits: &mut Vec<Edit>) {
+    pub fn snapshot_the_rest(&self, edits: &mut Vec<Edit>) {
         edits.extend([Edit::Settings(Box::new(self.settings)), Edit::Terrain(self.terrain)]);
         for character in &self.characters {
-            let (def, commands) = character.controller.restate();
+            let (def, commands) = character.controller.snapshot();
             edits.push(Edit::CreateCharacter(character.id, Box::new(def)));
             edits.extend(commands.into_iter().map(|command| Edit::Character(character.id, command)));
         }

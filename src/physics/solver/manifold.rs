@@ -1,4 +1,4 @@
-//! Up to four contact points that share a normal, laid out so that eight patches load by transposition.
+//! Up to four contact points that share a normal, laid out so that eight manifolds load by transposition.
 
 use glam::Vec3;
 
@@ -9,7 +9,7 @@ pub(crate) const MAX_POINTS: usize = 4;
 const CARRIED_FRICTION: [usize; 6] = [0, 1, 2, 3, 6, 7];
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct PatchPoint {
+pub(crate) struct ManifoldPoint {
     /// On the first body, from its centre of mass, in world axes.
     pub arm: Vec3,
     pub separation: f32,
@@ -26,7 +26,7 @@ pub(crate) struct Surface {
 
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
-pub(crate) struct Patch {
+pub(crate) struct ContactManifold {
     /// The normal, the offset, friction and restitution.
     pub(super) surface: Row,
     /// The arms' x, then their y.
@@ -47,19 +47,20 @@ pub(crate) struct Patch {
     pub is_round: bool,
 }
 
-impl Patch {
+impl ContactManifold {
     /// `offset` leads from the first centre of mass to the second.
     #[inline]
-    pub fn new(normal: Vec3, offset: Vec3, surface: Surface, points: &[PatchPoint]) -> Self {
+    pub fn new(normal: Vec3, offset: Vec3, surface: Surface, points: &[ManifoldPoint]) -> Self {
         let Surface { friction, restitution, rolling_resistance } = surface;
-        let mut patch = Self { count: points.len() as u8, ..Self::default() };
-        patch.surface = Row([normal.x, normal.y, normal.z, offset.x, offset.y, offset.z, friction, restitution]);
-        (patch.arms_z.0[MAX_POINTS], patch.arms_z.0[MAX_POINTS + 1]) = (points.len() as f32, rolling_resistance);
+        let mut manifold = Self { count: points.len() as u8, ..Self::default() };
+        manifold.surface = Row([normal.x, normal.y, normal.z, offset.x, offset.y, offset.z, friction, restitution]);
+        (manifold.arms_z.0[MAX_POINTS], manifold.arms_z.0[MAX_POINTS + 1]) = (points.len() as f32, rolling_resistance);
         for (index, point) in points.iter().enumerate().take(MAX_POINTS) {
-            (patch.arms_xy.0[index], patch.arms_xy.0[MAX_POINTS + index], patch.arms_z.0[index]) = point.arm.into();
-            patch.normal_state.get_mut()[index] = point.separation;
+            (manifold.arms_xy.0[index], manifold.arms_xy.0[MAX_POINTS + index], manifold.arms_z.0[index]) =
+                point.arm.into();
+            manifold.normal_state.get_mut()[index] = point.separation;
         }
-        patch
+        manifold
     }
 
     /// From the first body toward the second.
@@ -73,9 +74,9 @@ impl Patch {
     }
 
     #[inline]
-    pub fn points(&self) -> impl Iterator<Item = PatchPoint> {
+    pub fn points(&self) -> impl Iterator<Item = ManifoldPoint> {
         let state = self.normal_state.get();
-        (0..MAX_POINTS.min(self.count as usize)).map(move |index| PatchPoint {
+        (0..MAX_POINTS.min(self.count as usize)).map(move |index| ManifoldPoint {
             arm: Vec3::new(self.arms_xy.0[index], self.arms_xy.0[MAX_POINTS + index], self.arms_z.0[index]),
             separation: state[index],
         })
@@ -123,7 +124,7 @@ impl Patch {
         }
     }
 
-    /// Takes on the load of an earlier patch. Each point's force goes to the nearest point, so none is lost.
+    /// Takes on the load of an earlier manifold. Each point's force goes to the nearest point, so none is lost.
     #[inline]
     pub fn inherit(&mut self, earlier: &Self) {
         let (forces, friction) = (earlier.normal_state.get(), earlier.friction_state.get());

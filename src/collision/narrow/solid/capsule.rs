@@ -9,16 +9,16 @@ use crate::collision::triangle::nearest_on_segment;
 use crate::math::Frame;
 
 /// A capsule, or with no height a sphere.
-pub(in crate::collision::narrow) struct Rod(pub Shaft);
+pub(in crate::collision::narrow) struct CapsuleSolid(pub Shaft);
 
-impl Rod {
+impl CapsuleSolid {
     #[inline(always)]
     pub fn new(frame: &Frame, radius: f32, half_height: f32) -> Self {
         Self(Shaft { center: frame.translation, axis: frame.rotation.z_axis, half_height, radius })
     }
 }
 
-impl Solid for Rod {
+impl Solid for CapsuleSolid {
     #[inline(always)]
     fn support(&self, direction: Vec3) -> Vec3 {
         self.0.center + self.0.axis * self.0.half_height.copysign(self.0.axis.dot(direction))

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Face, Rod, Shaft, Solid};
+use super::{CapsuleSolid, Face, Shaft, Solid};
 use crate::collision::Plane;
 use crate::collision::narrow::point::surface_of_cylinder;
 use crate::collision::narrow::polygon::Polygon;
@@ -21,13 +21,13 @@ const WIDE_CAP_M: f32 = 0.6;
 const SIXTEENTH_TURN: Vec2 = Vec2::new(0.923_879_5, 0.382_683_43);
 
 /// A cylinder.
-pub(in crate::collision::narrow) struct Drum<'a> {
+pub(in crate::collision::narrow) struct CylinderSolid<'a> {
     pub frame: &'a Frame,
     pub radius: f32,
     pub half_height: f32,
 }
 
-impl Drum<'_> {
+impl CylinderSolid<'_> {
     /// Eight points around a cap, the first of them toward the unit vector `start`.
     #[inline(always)]
     fn rim(&self, start: Vec2, height: f32) -> [Vec3; 8] {
@@ -38,7 +38,7 @@ impl Drum<'_> {
     }
 }
 
-impl Solid for Drum<'_> {
+impl Solid for CylinderSolid<'_> {
     #[inline(always)]
     fn support(&self, direction: Vec3) -> Vec3 {
         let local = self.frame.local_vector(direction);
@@ -103,7 +103,7 @@ impl Solid for Drum<'_> {
 
     #[inline(always)]
     fn ridge(&self, direction: Vec3) -> Ridge {
-        let side = Rod::new(self.frame, self.radius, self.half_height).0;
+        let side = CapsuleSolid::new(self.frame, self.radius, self.half_height).0;
         let along = side.axis.dot(direction);
         if along.abs() < LEVEL_SIDE_SINE {
             return Ridge::Side(side);
@@ -125,6 +125,6 @@ impl Solid for Drum<'_> {
 
     #[inline(always)]
     fn shaft(&self) -> Option<Shaft> {
-        Some(Rod::new(self.frame, self.radius, self.half_height).0)
+        Some(CapsuleSolid::new(self.frame, self.radius, self.half_height).0)
     }
 }

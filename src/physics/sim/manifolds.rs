@@ -1,52 +1,52 @@
-//! From the contacts of a pair's pieces to a few patches, which take over the load of the ones before.
+//! From the contacts of a pair's pieces to a few manifolds, which take over the load of the ones before.
 
 use glam::Vec3;
 
-use super::narrow::Encounter;
+use super::narrow::PairContext;
 use crate::physics::RestitutionRule;
 use crate::physics::scene::Role;
-use crate::physics::solver::{MAX_POINTS, Patch, PatchPoint, Surface};
+use crate::physics::solver::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
 
 /// Contacts are merged if their normals are within this angle, and if at their speed that is worth less than this.
 const MERGE_RADIANS: f32 = 0.05;
 const MERGE_ERROR_M: f32 = 0.0004;
-/// A new patch inherits from an old one whose normal is within about 25 degrees.
+/// A new manifold inherits from an old one whose normal is within about 25 degrees.
 const INHERIT_COSINE: f32 = 0.9;
 /// In choosing which points to keep, each millimetre of extra gap costs a point this share of its worth.
 const GAP_PENALTY_PER_M: f32 = 300.0;
 /// And each metre from their middle counts as this much depth.
 const OUTER_BONUS: f32 = 0.002;
-const MOST_PATCHES: usize = 256;
+const MOST_MANIFOLDS: usize = 256;
 
 /// Where two pieces touch.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
     pub normal: Vec3,
     pub lead: Vec3,
-    pub points: [PatchPoint; MAX_POINTS],
+    pub points: [ManifoldPoint; MAX_POINTS],
     pub count: usize,
-    pub deepest: PatchPoint,
+    pub deepest: ManifoldPoint,
     pub pieces: [u32; 2],
     pub children: [u32; 2],
     pub on_face: bool,
     pub is_round: bool,
-    /// The patch that it went into, and how much wider its gap is than that patch's. A sensor's has none.
-    pub patch: Option<(u16, f32)>,
+    /// The manifold that it went into, and how much wider its gap is than that manifold's. A sensor's has none.
+    pub manifold: Option<(u16, f32)>,
 }
 
 impl Contact {
     #[inline]
-    pub fn points(&self) -> &[PatchPoint] {
+    pub fn points(&self) -> &[ManifoldPoint] {
         &self.points[..self.count]
     }
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Patcher {
+pub(super) struct ManifoldBuilder {
     pub contacts: Vec<Contact>,
     groups: Vec<Group>,
-    points: Vec<PatchPoint>,
-    fresh: Vec<Patch>,
+    points: Vec<ManifoldPoint>,
+    fresh: Vec<ContactManifold>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +57,7 @@ struct Group {
     surface: Surface,
 }
 
-impl Encounter<'_> {
+impl PairContext<'_> {
     /// Whether either of two children is a sensor.
     #[inline]
     pub fn senses(&self, children: [u32; 2]) -> bool {
@@ -79,7 +79,7 @@ impl Encounter<'_> {
             RestitutionRule::Max => first.restitution.max(second.restitution),
             RestitutionRule::Product => first.restitution * second.restitution,
         };
-        if self.sides.iter().any(|side| side.mover.is_some_and(|mover| mover.grip.is_slick)) {
+        if self.sides.iter().any(|side| side.sim.is_some_and(|sim| sim.grip.is_slick)) {
             return Some(Surface { restitution, ..Surface::default() });
         }
         let rolling_resistance = a.collider.rolling_resistance.max(b.collider.rolling_resistance);
@@ -87,59 +87,60 @@ impl Encounter<'_> {
     }
 
     #[inline]
-    fn patch(&self, leader: &Contact, surface: Surface, points: &[PatchPoint]) -> Patch {
+    fn manifold(&self, leader: &Contact, surface: Surface, points: &[ManifoldPoint]) -> ContactManifold {
         let offset = (self.sides[1].center() - self.origin).as_vec3() - leader.lead;
-        let mut patch = Patch::new(leader.normal, offset, surface, points);
-        (patch.lead, patch.pieces, patch.on_face, patch.is_round) =
+        let mut manifold = ContactManifold::new(leader.normal, offset, surface, points);
+        (manifold.lead, manifold.pieces, manifold.on_face, manifold.is_round) =
             (leader.lead, leader.pieces, leader.on_face, leader.is_round);
-        patch
+        manifold
     }
 }
 
-impl Patcher {
+impl ManifoldBuilder {
     #[inline]
     pub fn clear(&mut self) {
         self.contacts.clear();
     }
 
-    /// Replaces `patches` by those of the contacts gathered.
+    /// Replaces `manifolds` by those of the contacts gathered.
     #[inline]
-    pub fn build(&mut self, encounter: &Encounter<'_>, patches: &mut Vec<Patch>) {
+    pub fn build(&mut self, context: &PairContext<'_>, manifolds: &mut Vec<ContactManifold>) {
         if let [only] = &mut self.contacts[..]
-            && let Some(surface) = encounter.surface(only.children)
+            && let Some(surface) = context.surface(only.children)
         {
-            only.patch = Some((0, 0.0));
-            let mut patch = encounter.patch(only, surface, only.points());
-            for old in patches.iter().filter(|old| old.normal().dot(only.normal) > INHERIT_COSINE) {
-                patch.inherit(old);
+            only.manifold = Some((0, 0.0));
+            let mut manifold = context.manifold(only, surface, only.points());
+            for old in manifolds.iter().filter(|old| old.normal().dot(only.normal) > INHERIT_COSINE) {
+                manifold.inherit(old);
             }
-            patches.clear();
-            return patches.push(patch);
+            manifolds.clear();
+            return manifolds.push(manifold);
         }
-        self.group(encounter);
-        (0..self.groups.len()).for_each(|group| self.make_patch(encounter, group));
-        for old in patches.iter() {
-            let likeness =
-                |patch: &Patch| patch.normal().dot(old.normal()) + if patch.pieces == old.pieces { 0.01 } else { 0.0 };
+        self.group(context);
+        (0..self.groups.len()).for_each(|group| self.make_manifold(context, group));
+        for old in manifolds.iter() {
+            let likeness = |manifold: &ContactManifold| {
+                manifold.normal().dot(old.normal()) + if manifold.pieces == old.pieces { 0.01 } else { 0.0 }
+            };
             let (mut heir, mut best) = (None, INHERIT_COSINE);
-            for patch in &mut self.fresh {
-                if likeness(patch) >= best {
-                    (best, heir) = (likeness(patch), Some(patch));
+            for manifold in &mut self.fresh {
+                if likeness(manifold) >= best {
+                    (best, heir) = (likeness(manifold), Some(manifold));
                 }
             }
             heir.into_iter().for_each(|heir| heir.inherit(old));
         }
-        patches.clear();
-        patches.append(&mut self.fresh);
+        manifolds.clear();
+        manifolds.append(&mut self.fresh);
     }
 
-    fn group(&mut self, encounter: &Encounter<'_>) {
-        let travel = encounter.motion.length() + encounter.spin_travel;
+    fn group(&mut self, context: &PairContext<'_>) {
+        let travel = context.motion.length() + context.spin_travel;
         let loose = MERGE_RADIANS.min(MERGE_ERROR_M / travel);
         self.groups.clear();
         for index in 0..self.contacts.len() {
             let contact = &self.contacts[index];
-            let Some(surface) = encounter.surface(contact.children) else { continue };
+            let Some(surface) = context.surface(contact.children) else { continue };
             // A ball in a shallow valley needs both of its sides to come to rest.
             let angle = if contact.is_round { loose.min(0.002) } else { loose };
             let fits = |group: &Group| {
@@ -148,7 +149,7 @@ impl Patcher {
             };
             let place = match self.groups.iter().position(fits) {
                 Some(place) => place,
-                None if self.groups.len() == MOST_PATCHES => continue,
+                None if self.groups.len() == MOST_MANIFOLDS => continue,
                 None => {
                     self.groups.push(Group { leader: index, size: 0, surface });
                     self.groups.len() - 1
@@ -160,37 +161,38 @@ impl Patcher {
                 group.leader = index;
             }
             group.size += 1;
-            self.contacts[index].patch = Some((place as u16, 0.0));
+            self.contacts[index].manifold = Some((place as u16, 0.0));
         }
     }
 
-    fn make_patch(&mut self, encounter: &Encounter<'_>, place: usize) {
+    fn make_manifold(&mut self, context: &PairContext<'_>, place: usize) {
         let Group { leader, size, surface } = self.groups[place];
         if size == 1 {
             let only = &self.contacts[leader];
-            return self.fresh.push(encounter.patch(only, surface, only.points()));
+            return self.fresh.push(context.manifold(only, surface, only.points()));
         }
-        let is_member = |contact: &&mut Contact| contact.patch.is_some_and(|(patch, _)| patch as usize == place);
+        let is_member =
+            |contact: &&mut Contact| contact.manifold.is_some_and(|(manifold, _)| manifold as usize == place);
         self.points.clear();
         self.contacts.iter_mut().filter(is_member).for_each(|contact| self.points.extend_from_slice(contact.points()));
         let count = keep_widest(&mut self.points, self.contacts[leader].normal);
         for contact in self.contacts.iter_mut().filter(is_member) {
-            contact.patch = Some((place as u16, contact.deepest.separation - self.points[0].separation));
+            contact.manifold = Some((place as u16, contact.deepest.separation - self.points[0].separation));
         }
-        self.fresh.push(encounter.patch(&self.contacts[leader], surface, &self.points[..count]));
+        self.fresh.push(context.manifold(&self.contacts[leader], surface, &self.points[..count]));
     }
 }
 
 /// Brings to the front the deepest point and up to three more that span the most area, and returns how many that is.
-fn keep_widest(points: &mut [PatchPoint], normal: Vec3) -> usize {
+fn keep_widest(points: &mut [ManifoldPoint], normal: Vec3) -> usize {
     // Of points that are about equally deep, an outer one makes the best start.
     let middle = points.iter().map(|point| point.arm).sum::<Vec3>() / points.len() as f32;
     let rank = |index: &usize| points[*index].separation - OUTER_BONUS * points[*index].arm.distance(middle);
     let deepest = (0..points.len()).min_by(|a, b| rank(a).total_cmp(&rank(b)));
     points.swap(0, deepest.unwrap_or(0));
     let first = points[0];
-    let promote = |points: &mut [PatchPoint], place: usize, least: f32, gain: &dyn Fn(Vec3) -> f32| {
-        let worth = |point: &PatchPoint| {
+    let promote = |points: &mut [ManifoldPoint], place: usize, least: f32, gain: &dyn Fn(Vec3) -> f32| {
+        let worth = |point: &ManifoldPoint| {
             gain(point.arm) / (1.0 + GAP_PENALTY_PER_M * (point.separation - first.separation.max(0.0)).max(0.0))
         };
         let (mut best, mut best_worth) = (None, least);

@@ -5,7 +5,7 @@ use crate::physics::drive::DriveCommand;
 
 impl Vehicle {
     /// A motor that has at least half its grip is set afresh, and a weaker one is left off.
-    pub fn restate(&self) -> impl Iterator<Item = DriveCommand> + use<> {
+    pub fn snapshot(&self) -> impl Iterator<Item = DriveCommand> + use<> {
         let motors = [
             (self.linear_grip, VehicleParameter::LinearMotorDirection(self.def.linear_motor_direction)),
             (self.angular_grip, VehicleParameter::AngularMotorDirection(self.def.angular_motor_direction)),

@@ -6,13 +6,13 @@
 use glam::Vec3;
 
 use super::leaves::Leaves;
-use super::narrow::{Encounter, Side};
+use super::manifolds::{Contact, ManifoldBuilder};
+use super::narrow::{PairContext, Side};
 use super::pairs::Pair;
-use super::patching::{Contact, Patcher};
 use super::touches::{self, TouchState};
 use crate::collision::{AxisCache, Convex, Manifold, Piece, collide};
 use crate::math::{Aabb, Frame};
-use crate::physics::solver::{MAX_POINTS, PatchPoint};
+use crate::physics::solver::{MAX_POINTS, ManifoldPoint};
 
 /// Pieces count as touching within this share of their margin.
 pub(super) const TOUCH_SHARE: f32 = 0.25;
@@ -33,17 +33,17 @@ pub(super) struct PieceMemory {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Gatherer {
-    patcher: Patcher,
+pub(super) struct Collector {
+    builder: ManifoldBuilder,
     remembered: Vec<PieceMemory>,
 }
 
 impl Side<'_> {
     /// The whole shape as one piece, if it is convex.
     #[inline(always)]
-    fn as_piece(&self, encounter: &Encounter<'_>) -> Option<Piece<'_>> {
+    fn as_piece(&self, context: &PairContext<'_>) -> Option<Piece<'_>> {
         let convex = self.collider.as_convex()?;
-        Some(Piece::new(convex, self.frame(encounter)))
+        Some(Piece::new(convex, self.frame(context)))
     }
 
     /// Whether it is convex, so that its centre of mass is inside it, and no ball.
@@ -53,50 +53,50 @@ impl Side<'_> {
 
     #[inline]
     fn leaves(&self) -> Option<&Leaves> {
-        self.mover?.leaves.as_deref()
+        self.sim?.leaves.as_deref()
     }
 
     #[inline]
-    fn aabb(&self, encounter: &Encounter<'_>) -> Aabb {
-        let of_leaves = |leaves: &Leaves| leaves.bounds().moved((self.center() - encounter.origin).as_vec3());
-        self.leaves().map_or_else(|| self.collider.shape.filled_aabb_in(&self.frame(encounter)), of_leaves)
+    fn aabb(&self, context: &PairContext<'_>) -> Aabb {
+        let of_leaves = |leaves: &Leaves| leaves.bounds().moved((self.center() - context.origin).as_vec3());
+        self.leaves().map_or_else(|| self.collider.shape.filled_aabb_in(&self.frame(context)), of_leaves)
     }
 
     #[inline(always)]
-    fn frame(&self, encounter: &Encounter<'_>) -> Frame {
-        Frame { rotation: self.rotation(), translation: (self.pose.position - encounter.origin).as_vec3() }
+    fn frame(&self, context: &PairContext<'_>) -> Frame {
+        Frame { rotation: self.rotation(), translation: (self.pose.position - context.origin).as_vec3() }
     }
 }
 
-impl Gatherer {
-    /// Renews a pair's patches and touches. Returns how far it may move before it can touch, and the work done.
+impl Collector {
+    /// Renews a pair's manifolds and touches. Returns how far it may move before it can touch, and the work done.
     #[inline]
-    pub fn update(&mut self, encounter: &Encounter<'_>, pair: &mut Pair) -> (f32, u32) {
-        let [a, b] = &encounter.sides;
+    pub fn update(&mut self, context: &PairContext<'_>, pair: &mut Pair) -> (f32, u32) {
+        let [a, b] = &context.sides;
         let (mut clearance, mut work) = (0.0, WORK_PER_COLLISION);
-        self.patcher.clear();
-        if let (Some(a), Some(b)) = (&a.as_piece(encounter), &b.as_piece(encounter)) {
-            clearance = self.meet(encounter, a, b, &mut pair.axis);
+        self.builder.clear();
+        if let (Some(a), Some(b)) = (&a.as_piece(context), &b.as_piece(context)) {
+            clearance = self.meet(context, a, b, &mut pair.axis);
         } else {
-            work += self.meet_all_pieces(encounter, &mut pair.pieces);
+            work += self.meet_all_pieces(context, &mut pair.pieces);
         }
-        if !(self.patcher.contacts.is_empty() && pair.patches.is_empty() && pair.touch_state == TouchState::None) {
-            self.patcher.build(encounter, &mut pair.patches);
-            touches::renew(pair, encounter, &self.patcher.contacts);
+        if !(self.builder.contacts.is_empty() && pair.manifolds.is_empty() && pair.touch_state == TouchState::None) {
+            self.builder.build(context, &mut pair.manifolds);
+            touches::renew(pair, context, &self.builder.contacts);
         }
         (clearance, work)
     }
 
     /// Returns the work done.
-    fn meet_all_pieces(&mut self, encounter: &Encounter<'_>, memories: &mut Vec<PieceMemory>) -> u32 {
-        let [a, b] = &encounter.sides;
-        let (origin, margin) = (encounter.origin, encounter.margin + encounter.spin_travel);
-        let most_collisions = if encounter.settings.work_budget == 0 { u32::MAX } else { MOST_BUDGETED_PIECE_PAIRS };
+    fn meet_all_pieces(&mut self, context: &PairContext<'_>, memories: &mut Vec<PieceMemory>) -> u32 {
+        let [a, b] = &context.sides;
+        let (origin, margin) = (context.origin, context.margin + context.spin_travel);
+        let most_collisions = if context.settings.work_budget == 0 { u32::MAX } else { MOST_BUDGETED_PIECE_PAIRS };
         let (mut collisions, mut visits, mut cursor) = (0, 0u32, 0);
         self.remembered.clear();
         self.remembered.append(memories);
 
-        let whole_b = b.as_piece(encounter).map(|piece| (piece, piece.aabb()));
+        let whole_b = b.as_piece(context).map(|piece| (piece, piece.aabb()));
         let mut meet_b = |piece_a: Piece<'_>, aabb: Aabb| {
             visits = visits.saturating_add(1);
             if collisions >= most_collisions {
@@ -110,29 +110,28 @@ impl Gatherer {
                     cursor += skipped + 1;
                 }
                 // A plane may stand for many triangles, so what is remembered of one does not hold for it.
-                if encounter.reach >= memory.clear_until || matches!(piece_b.convex, Convex::Plane(_)) {
+                if context.reach >= memory.clear_until || matches!(piece_b.convex, Convex::Plane(_)) {
                     collisions += 1;
                     memory.clear_until =
-                        encounter.odometers + f64::from(self.meet(encounter, &piece_a, piece_b, &mut memory.axis));
+                        context.odometers + f64::from(self.meet(context, &piece_a, piece_b, &mut memory.axis));
                 }
                 memories.push(memory);
             };
-            let region = aabb.swept(encounter.motion).grown(margin);
+            let region = aabb.swept(context.motion).grown(margin);
             match (&whole_b, b.leaves()) {
                 (Some((whole, aabb)), _) => aabb.overlaps(&region).then_some(whole).map_or((), meet),
                 (None, Some(leaves)) => leaves.visit((b.center() - origin).as_vec3(), &region, |piece, _| meet(&piece)),
                 (None, None) => {
                     b.collider
                         .shape
-                        .visit_pieces_near(b.pose, origin, &piece_a, encounter.motion, margin, |piece| meet(&piece))
+                        .visit_pieces_near(b.pose, origin, &piece_a, context.motion, margin, |piece| meet(&piece))
                 }
             }
         };
-        if let Some(whole) = a.as_piece(encounter) {
+        if let Some(whole) = a.as_piece(context) {
             meet_b(whole, whole.aabb());
         } else {
-            let region =
-                whole_b.map_or_else(|| b.aabb(encounter), |(_, aabb)| aabb).swept(-encounter.motion).grown(margin);
+            let region = whole_b.map_or_else(|| b.aabb(context), |(_, aabb)| aabb).swept(-context.motion).grown(margin);
             match a.leaves() {
                 Some(leaves) => leaves.visit(Vec3::ZERO, &region, meet_b),
                 None => a.collider.shape.visit_pieces(a.pose, origin, &region, |piece| meet_b(piece, piece.aabb())),
@@ -143,36 +142,36 @@ impl Gatherer {
 
     /// Records the contact of two pieces, if they have one. If not, returns how far they may move before they do.
     #[inline]
-    fn meet(&mut self, encounter: &Encounter<'_>, a: &Piece<'_>, b: &Piece<'_>, axis: &mut AxisCache) -> f32 {
-        let (motion, margin) = (encounter.motion, encounter.margin + encounter.spin_travel);
+    fn meet(&mut self, context: &PairContext<'_>, a: &Piece<'_>, b: &Piece<'_>, axis: &mut AxisCache) -> f32 {
+        let (motion, margin) = (context.motion, context.margin + context.spin_travel);
         let travel = motion.length();
-        let reach = margin + travel.min(2.0 * encounter.margin);
+        let reach = margin + travel.min(2.0 * context.margin);
         let mut manifold = collide(a, b, reach, axis);
         let (gap, closing, mut lead) = (least_gap(&manifold), manifold.normal.dot(motion), Vec3::ZERO);
         if gap > margin + closing.max(0.0) {
-            return gap - TOUCH_SHARE * encounter.margin;
+            return gap - TOUCH_SHARE * context.margin;
         }
-        let touch = TOUCH_SHARE * encounter.margin + encounter.spin_travel;
-        if travel > 2.0 * encounter.margin && gap > touch && closing > gap - touch {
+        let touch = TOUCH_SHARE * context.margin + context.spin_travel;
+        if travel > 2.0 * context.margin && gap > touch && closing > gap - touch {
             let Some(strike) = advance(a, b, motion, [touch, reach], manifold, *axis) else { return -f32::INFINITY };
             (manifold, lead) = strike;
         }
-        if let Some(skid) = encounter.skid.as_ref().filter(|_| !manifold.points().is_empty())
+        if let Some(skid) = context.skid.as_ref().filter(|_| !manifold.points().is_empty())
             && let Some(over) = skid.over(a, b, &manifold, lead, margin)
-            && !encounter.senses([a.child, b.child])
+            && !context.senses([a.child, b.child])
         {
             (manifold, lead) = over;
         }
 
         let normal = manifold.normal;
         let (ahead, limit) = (normal.dot(lead), margin + normal.dot(motion).max(0.0));
-        let (mut points, mut count) = ([PatchPoint::default(); MAX_POINTS], 0);
+        let (mut points, mut count) = ([ManifoldPoint::default(); MAX_POINTS], 0);
         for point in manifold.points().iter().filter(|point| point.separation + ahead <= limit) {
-            points[count] = PatchPoint { arm: point.position - lead, separation: point.separation + ahead };
+            points[count] = ManifoldPoint { arm: point.position - lead, separation: point.separation + ahead };
             count += 1;
         }
-        let a_side = &encounter.sides[0];
-        let core = a_side.mover.map_or(0.0, |mover| 0.5 * mover.size.inner_radius);
+        let a_side = &context.sides[0];
+        let core = a_side.sim.map_or(0.0, |sim| 0.5 * sim.size.inner_radius);
         if closing > 2.0 * core
             && count > 0
             && manifold.on_face_of_b
@@ -183,12 +182,13 @@ impl Gatherer {
             let separation = points[0].separation + normal.dot(points[0].arm) - core;
             points[..count].sort_unstable_by(|a, b| a.separation.total_cmp(&b.separation));
             count = (count + 1).min(MAX_POINTS);
-            points[count - 1] = PatchPoint { arm: normal * core, separation };
+            points[count - 1] = ManifoldPoint { arm: normal * core, separation };
         }
         if count > 0 {
-            let deeper =
-                |best: PatchPoint, &point: &PatchPoint| if point.separation < best.separation { point } else { best };
-            self.patcher.contacts.push(Contact {
+            let deeper = |best: ManifoldPoint, &point: &ManifoldPoint| {
+                if point.separation < best.separation { point } else { best }
+            };
+            self.builder.contacts.push(Contact {
                 deepest: points[1..count].iter().fold(points[0], deeper),
                 normal,
                 lead,
@@ -198,7 +198,7 @@ impl Gatherer {
                 children: [a.child, b.child],
                 on_face: manifold.on_face_of_b,
                 is_round: a.convex.is_round(),
-                patch: None,
+                manifold: None,
             });
         }
         -f32::INFINITY
@@ -206,7 +206,7 @@ impl Gatherer {
 }
 
 /// Whether a body's points all lie to one side of its centre, on a face that goes on to where that centre will be.
-fn strikes_off_center(b: &Piece<'_>, points: &[PatchPoint], normal: Vec3, lead: Vec3) -> bool {
+fn strikes_off_center(b: &Piece<'_>, points: &[ManifoldPoint], normal: Vec3, lead: Vec3) -> bool {
     let inward = -points.iter().map(|point| point.arm).sum::<Vec3>().reject_from_normalized(normal);
     let is_lopsided = points.len() < MAX_POINTS || points.iter().all(|point| point.arm.dot(inward) < 0.0);
     // A triangle's neighbours may go on where it does not.

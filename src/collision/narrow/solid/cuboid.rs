@@ -10,12 +10,12 @@ use crate::collision::narrow::ridge::Ridge;
 use crate::math::Frame;
 
 /// A box.
-pub(in crate::collision::narrow) struct Block<'a> {
+pub(in crate::collision::narrow) struct BoxSolid<'a> {
     pub frame: &'a Frame,
     pub half_extents: Vec3,
 }
 
-impl Block<'_> {
+impl BoxSolid<'_> {
     /// The axes and half extents in cyclic order, starting from `first`.
     #[inline(always)]
     pub fn axes_from(&self, first: usize) -> [(Vec3, f32); 3] {
@@ -41,7 +41,7 @@ impl Block<'_> {
     }
 }
 
-impl Solid for Block<'_> {
+impl Solid for BoxSolid<'_> {
     #[inline(always)]
     fn support(&self, direction: Vec3) -> Vec3 {
         self.frame.point(self.half_extents.copysign(self.frame.local_vector(direction)))

@@ -29,7 +29,7 @@ pub(super) enum Activity {
 /// The first fields are the ones that the narrow phase reads.
 #[derive(Debug)]
 #[repr(C, align(64))]
-pub(super) struct Mover {
+pub(super) struct BodySim {
     /// No point of the body has travelled further than this in all. It tells a pair when its contacts are stale.
     pub odometer: f64,
     /// The odometer as it is expected to stand at the end of this tick.
@@ -127,7 +127,7 @@ impl Size {
     }
 }
 
-impl Mover {
+impl BodySim {
     /// A body that nothing pushes, at rest and not yet in the broad phase.
     pub fn new(body: u32, role: Role, shape: &Shape, pose: Pose) -> Self {
         Self {
@@ -238,23 +238,23 @@ impl Mover {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Movers {
-    all: Vec<Mover>,
+pub(super) struct Bodies {
+    all: Vec<BodySim>,
     awake: usize,
     /// Each body's place in `all`.
     places: Vec<u32>,
 }
 
-impl Movers {
-    pub fn all(&self) -> &[Mover] {
+impl Bodies {
+    pub fn all(&self) -> &[BodySim] {
         &self.all
     }
 
-    pub fn awake(&self) -> &[Mover] {
+    pub fn awake(&self) -> &[BodySim] {
         &self.all[..self.awake]
     }
 
-    pub fn awake_mut(&mut self) -> &mut [Mover] {
+    pub fn awake_mut(&mut self) -> &mut [BodySim] {
         &mut self.all[..self.awake]
     }
 
@@ -270,12 +270,12 @@ impl Movers {
     }
 
     #[inline]
-    pub fn get(&self, body: u32) -> Option<&Mover> {
+    pub fn get(&self, body: u32) -> Option<&BodySim> {
         self.all.get(self.place(body) as usize)
     }
 
     #[inline]
-    pub fn get_mut(&mut self, body: u32) -> Option<&mut Mover> {
+    pub fn get_mut(&mut self, body: u32) -> Option<&mut BodySim> {
         let place = self.place(body);
         self.all.get_mut(place as usize)
     }
@@ -283,24 +283,24 @@ impl Movers {
     /// Starts to fetch what the narrow phase reads.
     #[inline]
     pub fn prefetch(&self, body: u32) {
-        if let Some(mover) = self.get(body) {
-            prefetch(&mover.odometer);
-            prefetch(&mover.center);
-            prefetch(&mover.pose.position);
-            prefetch(&mover.inertia.inverse_mass);
+        if let Some(sim) = self.get(body) {
+            prefetch(&sim.odometer);
+            prefetch(&sim.center);
+            prefetch(&sim.pose.position);
+            prefetch(&sim.inertia.inverse_mass);
         }
     }
 
     /// Adds one that is not awake.
-    pub fn insert(&mut self, mover: Mover) {
-        let body = mover.body as usize;
+    pub fn insert(&mut self, sim: BodySim) {
+        let body = sim.body as usize;
         self.places.resize(self.places.len().max(body + 1), NONE);
         self.places[body] = self.all.len() as u32;
-        self.all.push(mover);
+        self.all.push(sim);
     }
 
     /// Removes one that is not awake.
-    pub fn remove(&mut self, body: u32) -> Option<Mover> {
+    pub fn remove(&mut self, body: u32) -> Option<BodySim> {
         self.get(body)?;
         self.swap(self.place(body) as usize, self.all.len() - 1);
         self.places[body as usize] = NONE;
@@ -327,22 +327,22 @@ impl Movers {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        self.all.capacity() * size_of::<Mover>() + self.places.capacity() * 4
+        self.all.capacity() * size_of::<BodySim>() + self.places.capacity() * 4
     }
 }
 
-impl std::ops::Index<u32> for Movers {
-    type Output = Mover;
+impl std::ops::Index<u32> for Bodies {
+    type Output = BodySim;
 
     #[inline]
-    fn index(&self, body: u32) -> &Mover {
+    fn index(&self, body: u32) -> &BodySim {
         &self.all[self.places[body as usize] as usize]
     }
 }
 
-impl std::ops::IndexMut<u32> for Movers {
+impl std::ops::IndexMut<u32> for Bodies {
     #[inline]
-    fn index_mut(&mut self, body: u32) -> &mut Mover {
+    fn index_mut(&mut self, body: u32) -> &mut BodySim {
         &mut self.all[self.places[body as usize] as usize]
     }
 }
