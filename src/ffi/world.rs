@@ -125,6 +125,7 @@ impl HeftWorldSettings {
             work_budget: self.work_budget,
             threads: self.threads,
             wide_vectors: read_bool("wide_vectors", self.wide_vectors)?,
+            tuning: Default::default(),
         })
     }
 }

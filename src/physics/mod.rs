@@ -1,29 +1,41 @@
 //! Worlds of rigid bodies, joints and characters. Start at [`World`].
 
+mod bodies;
 mod body;
 mod character;
+mod contacts;
+mod crowd;
 mod drive;
 mod edit;
+mod glides;
 mod handle;
 mod inertia;
+mod io;
+mod islands;
 mod joint;
+mod joints;
 mod pool;
-mod record;
+mod replay;
 mod report;
 mod scene;
 mod settings;
-mod sim;
+mod simulation;
 mod solver;
+mod tick;
+mod tuning;
 mod view;
+mod waker;
 mod world;
 
 pub use body::{BodyDef, BodyKind, BodyState, Filter, MASS_RANGE, MAX_FORCE, Mass, Material, Part};
 pub use character::{CharacterDef, CharacterState, CharacterTuning};
 pub use drive::{Hover, LookAt, MoveTo, VehicleDef, VehicleFlags, VehicleModel, VehicleParameter, VehicleType};
 pub use handle::{BodyId, CharacterId, JointId, MAX_BODIES};
+pub use io::{BodyCost, BodyInspection, RecordingStatus, WakeReason};
 pub use joint::{JointAxis, JointDef, JointKind, JointLoad};
-pub use record::{RecordingStatus, Replay, ReplayEvent};
+pub use replay::{Replay, ReplayEvent};
 pub use report::{BodyPart, BodyUpdate, CharacterUpdate, Notice, PhaseTimes, Statistics, StepReport, TouchEvent};
 pub use settings::{MAX_SPEED, MAX_STEP_SECONDS, MAX_THREADS, RestitutionRule, WorldSettings};
+pub use tuning::WorldTuning;
 pub use view::Film;
-pub use world::{BodyCost, BodyInspection, QueryFilter, WakeReason, World, WorldHit};
+pub use world::{QueryFilter, World, WorldHit};

@@ -163,6 +163,8 @@ pub(crate) struct Scene {
     colliders: Vec<Option<Collider>>,
     pub fixed: Tree,
     pub moving: Tree,
+    /// The height field that things hover over. The handle may have gone stale.
+    pub terrain: Option<BodyId>,
     /// Static bodies that wait to enter the tree, so that loading a region builds it once.
     unindexed: Vec<u32>,
 }
@@ -181,6 +183,10 @@ impl Scene {
     /// The collider of a handle that may be stale.
     pub fn named(&self, id: BodyId) -> Option<&Collider> {
         self.get(id.index()).filter(|collider| collider.id == id)
+    }
+
+    pub fn terrain(&self) -> Option<&Collider> {
+        self.named(self.terrain?)
     }
 
     pub fn colliders(&self) -> impl Iterator<Item = &Collider> {

@@ -3,7 +3,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::WorldTuning;
 use crate::error::{check_range, check_vector};
+use crate::math::simd::VectorPath;
 use crate::math::{Aabb, MAX_COORDINATE_M};
 use crate::{Error, Result};
 
@@ -55,6 +57,9 @@ pub struct WorldSettings {
     pub threads: u32,
     /// Whether the solver uses AVX2 where the CPU has it. Results do not depend on it.
     pub wide_vectors: bool,
+    /// Accuracy against speed.
+    #[serde(default)]
+    pub tuning: WorldTuning,
 }
 
 impl Default for WorldSettings {
@@ -72,6 +77,7 @@ impl Default for WorldSettings {
             work_budget: 0,
             threads: 1,
             wide_vectors: true,
+            tuning: WorldTuning::default(),
         }
     }
 }
@@ -90,6 +96,10 @@ impl WorldSettings {
         (cap(linear, self.max_linear_speed), cap(angular, self.max_angular_speed))
     }
 
+    pub(crate) fn vector_path(&self) -> VectorPath {
+        if self.wide_vectors { VectorPath::widest() } else { VectorPath::BASELINE }
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         let farthest = MAX_COORDINATE_M as f32;
         check_vector("gravity", self.gravity, 1.0e4)?;
@@ -103,6 +113,7 @@ impl WorldSettings {
             return Err(Error::invalid("the lower corner of the bounds must be below the upper one on every axis"));
         }
         check_range("the water level", self.water_level as f32, -farthest, farthest)?;
-        check_range("the thread count", self.threads as f32, 1.0, MAX_THREADS as f32)
+        check_range("the thread count", self.threads as f32, 1.0, MAX_THREADS as f32)?;
+        self.tuning.validate()
     }
 }

@@ -1,6 +1,5 @@
 //! Characters: upright capsules that walk, climb, ride, jump and fly, outside the solver.
 
-mod calls;
 mod def;
 mod floor;
 mod gait;

@@ -1,6 +1,5 @@
 //! What steers a body: a position to reach, a rotation to face, a height to hover at, or the LSL vehicle model.
 
-mod calls;
 mod snapshot;
 mod targets;
 mod vehicle;
@@ -9,7 +8,8 @@ use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use targets::{Hover, LookAt, MoveTo};
-use vehicle::{Vehicle, VehicleCommand};
+use vehicle::Vehicle;
+pub(crate) use vehicle::VehicleCommand;
 pub use vehicle::{VehicleDef, VehicleFlags, VehicleModel, VehicleParameter, VehicleType};
 
 use crate::Result;

@@ -4,7 +4,7 @@
 
 use super::body::{Motion, Side, SolverBody};
 use super::rolling::Rolling;
-use super::softness::{MAX_PUSH_OUT_M_PER_S, SubStep};
+use super::softness::SubStep;
 use super::{Bundle, Constraints, ContactManifold, Edge, MAX_POINTS, NO_BODY, Pass};
 use crate::math::simd::{LANES, Lanes, Row, WideVec3};
 
@@ -228,7 +228,7 @@ impl ContactBundle {
                 let (mut allowed, mut kept) = (separation.max(F::zero()) * F::splat(step.rate), old);
                 if PUSH {
                     let overlaps = separation.le(F::zero());
-                    let push_out = (separation * F::splat(soft.bias_rate)).max(F::splat(-MAX_PUSH_OUT_M_PER_S));
+                    let push_out = (separation * F::splat(soft.bias_rate)).max(F::splat(-step.max_push_out_speed));
                     allowed = overlaps.select(push_out, allowed);
                     mass = overlaps.select(mass * F::splat(soft.mass_scale), mass);
                     kept = old - (overlaps & (old * F::splat(soft.compliance)));

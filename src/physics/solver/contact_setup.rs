@@ -6,8 +6,6 @@ use super::softness::SubStep;
 use super::{ContactManifold, MAX_POINTS};
 use crate::math::simd::{LANES, Lanes, WideMat3, WideVec3};
 
-/// Slower impacts do not bounce, so that things come to rest.
-const BOUNCE_THRESHOLD_M_PER_S: f32 = 1.0;
 /// A face that lands faster than this would be kicked aside by whichever corner is solved first, so it is solved again.
 const HARD_LANDING_M_PER_S: f32 = 2.0;
 const HARD_LANDING_ROUNDS: u8 = 3;
@@ -100,7 +98,7 @@ impl ContactBundle {
                 (separation.row(), separation.row(), F::zero().row());
 
             let speed = exists & (closing + velocities.closing_by_spin(&point.jacobian));
-            let rebound = F::splat(BOUNCE_THRESHOLD_M_PER_S).lt(speed) & (restitution * speed);
+            let rebound = F::splat(step.bounce_threshold).lt(speed) & (restitution * speed);
             point.rebound = rebound.row();
             (approach, rebounds) = (approach.max(speed), rebounds.max(rebound));
 

@@ -29,8 +29,8 @@ pub(crate) use self::coloring::{Edge, NO_BODY};
 pub(crate) use self::manifold::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
 use self::partitions::{Partition, Partitions, cuts_for};
 use self::softness::SubStep;
+use super::WorldSettings;
 use super::pool::Executor;
-use crate::math::simd::VectorPath;
 
 /// How many bodies a thread loads at a time.
 const BODIES_PER_CHUNK: usize = 128;
@@ -113,10 +113,11 @@ impl Batch {
         &mut self,
         pairs: &[impl AsRef<[ContactManifold]> + Sync],
         seconds: f32,
-        path: VectorPath,
+        settings: &WorldSettings,
         executor: Executor<'_>,
     ) {
-        let (bodies, step) = (&self.bodies[..], SubStep::new(seconds / self.substeps as f32));
+        let (bodies, step) = (&self.bodies[..], SubStep::new(seconds / self.substeps as f32, &settings.tuning));
+        let path = settings.vector_path();
         let context = &Context { bodies, pairs, balls: &self.balls, path, step };
         let (partitions, border) = self.partitions.split();
         let mut in_partitions = |work: &(dyn Fn(&mut Partition) + Sync)| {

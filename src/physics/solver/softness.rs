@@ -1,4 +1,8 @@
 //! How stiff constraints are. A contact is a damped spring whose frequency is tied to the rate of sub-steps.
+//!
+//! The form is that of Erin Catto, "Soft Constraints" (GDC 2011) and "Solver2D" (2024).
+
+use crate::physics::WorldTuning;
 
 /// The radians that each spring's oscillation advances in a sub-step, and its damping ratio.
 ///
@@ -7,9 +11,7 @@
 const CONTACT_SPRING: (f32, f32) = (1.0, 10.0);
 const GROUND_SPRING: (f32, f32) = (1.5, 8.0);
 
-/// Overlapping bodies are moved apart no faster than this. In a heap, the speeds of its layers add up.
-pub(super) const MAX_PUSH_OUT_M_PER_S: f32 = 1.0;
-/// Joints are rigid. This share of what one has drifted is taken back in each sub-step, by moving its bodies and not by
+/// Joints have no spring. This share of what one has drifted is taken back in each sub-step, by moving its bodies and not by
 /// pushing them: a spring stiff enough for a loaded chain would feed the chain's slow modes.
 pub(super) const JOINT_CORRECTION_SHARE: f32 = 0.8;
 /// A joint that is pulled far apart is closed no faster than this, in metres or radians.
@@ -40,11 +42,18 @@ pub(super) struct SubStep {
     pub rate: f32,
     pub contact: Softness,
     pub ground: Softness,
+    /// In m/s. In a heap, the speeds of its layers add up.
+    pub max_push_out_speed: f32,
+    /// In m/s.
+    pub bounce_threshold: f32,
 }
 
 impl SubStep {
-    pub fn new(seconds: f32) -> Self {
-        let [contact, ground] = [CONTACT_SPRING, GROUND_SPRING].map(|spring| Softness::new(spring, seconds));
-        Self { seconds, rate: seconds.recip(), contact, ground }
+    pub fn new(seconds: f32, tuning: &WorldTuning) -> Self {
+        let WorldTuning { contact_stiffness, max_push_out_speed, bounce_threshold, .. } = *tuning;
+        let [contact, ground] = [CONTACT_SPRING, GROUND_SPRING].map(|(radians, damping_ratio)| {
+            Softness::new((radians * contact_stiffness.sqrt(), damping_ratio), seconds)
+        });
+        Self { seconds, rate: seconds.recip(), contact, ground, max_push_out_speed, bounce_threshold }
     }
 }

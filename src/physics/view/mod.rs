@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use self::models::Models;
 use super::BodyId;
+use super::io::Engine;
 use super::scene::{Collider, Role, Scene};
-use super::sim::Simulation;
 use crate::{Error, Result};
 
 /// A frame shows no more contact points than this.
@@ -65,10 +65,10 @@ fn rounded<const N: usize>(values: [f32; N], steps_per_unit: f32) -> [f32; N] {
 }
 
 impl Film {
-    pub(crate) fn capture(&mut self, simulation: &Simulation, scene: &Scene, seconds: f32) {
+    pub(crate) fn capture(&mut self, engine: &Engine, scene: &Scene, seconds: f32) {
         let frame = self.frames.len();
         for collider in scene.colliders() {
-            let (state, work) = simulation.activity(collider.id.index());
+            let (state, work) = engine.activity(collider.id.index());
             let position = rounded(collider.pose.position.as_vec3().into(), 1.0e3);
             let key = Key(frame, position, rounded(collider.pose.rotation.into(), 1.0e4), state, work as u32);
             let track = self.track(collider);
@@ -77,7 +77,7 @@ impl Film {
                 track.keys.push(key);
             }
         }
-        let contacts = simulation.contact_points().take(MOST_CONTACTS);
+        let contacts = engine.contact_points().take(MOST_CONTACTS);
         let contacts =
             contacts.map(|(point, normal)| [rounded(point.as_vec3().into(), 1.0e3), rounded(normal.into(), 1.0e2)]);
         self.frames.push(Frame { seconds, contacts: contacts.collect() });

@@ -34,7 +34,7 @@ impl World {
         Ok(self.usable_ledger()?.character(character)?.state)
     }
 
-    pub(crate) fn command_character(&self, character: CharacterId, command: CharacterCommand) -> Result<()> {
+    pub(super) fn command_character(&self, character: CharacterId, command: CharacterCommand) -> Result<()> {
         command.validate()?;
         self.edit(|ledger| {
             let batch = ledger.batch;

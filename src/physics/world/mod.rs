@@ -1,10 +1,12 @@
 //! The world as callers see it.
 //!
-//! It has three parts, locked in this order: the [`Simulation`], which a step holds throughout; the [`Scene`], which
+//! It has three parts, locked in this order: the [`Engine`], which a step holds throughout; the [`Scene`], which
 //! queries read; and the [`Ledger`], which answers getters and queues edits. So only steps wait for steps.
 
 mod bodies;
+mod character_commands;
 mod characters;
+mod drives;
 mod inspect;
 mod joints;
 mod ledger;
@@ -17,12 +19,11 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-pub use self::inspect::{BodyCost, BodyInspection, WakeReason};
 use self::ledger::Ledger;
 pub use self::queries::{QueryFilter, WorldHit};
 use super::edit::Edit;
+use super::io::Engine;
 use super::scene::Scene;
-use super::sim::Simulation;
 use super::{BodyId, MAX_STEP_SECONDS, Statistics, StepReport, WorldSettings};
 use crate::error::check_range;
 use crate::{Error, Result};
@@ -36,7 +37,7 @@ const LONGEST_QUEUE: usize = 4096;
 /// solver, and sees every earlier edit unless a step is under way, in which case it sees the world as that step began.
 #[derive(Debug)]
 pub struct World {
-    simulation: Mutex<Simulation>,
+    engine: Mutex<Engine>,
     scene: RwLock<Scene>,
     ledger: Mutex<Ledger>,
     /// Whether the scene lags behind the ledger.
@@ -51,7 +52,7 @@ impl World {
         static NEXT_TAG: AtomicU32 = AtomicU32::new(1);
         settings.validate()?;
         Ok(Self {
-            simulation: Mutex::new(Simulation::new(settings)),
+            engine: Mutex::new(Engine::new(settings)),
             scene: RwLock::default(),
             ledger: Mutex::new(Ledger::new(NEXT_TAG.fetch_add(1, Ordering::Relaxed), settings)),
             scene_is_stale: AtomicBool::new(false),
@@ -87,27 +88,27 @@ impl World {
         })
     }
 
-    /// Advances by `seconds`, in equal ticks of at most about 1/55 s, and fills `report` with what happened.
+    /// Advances by `seconds`, in equal ticks of at most about 1/55 s by default, and fills `report` with what happened.
     ///
     /// A step of no time only applies the queued edits.
     pub fn step(&self, seconds: f32, report: &mut StepReport) -> Result<()> {
         check_range("a step's length", seconds, 0.0, MAX_STEP_SECONDS)?;
-        let mut simulation = self.simulation.lock();
+        let mut engine = self.engine.lock();
         let _watch = self.watch_for_panic()?;
         let started = Instant::now();
-        let mut scene = self.apply_edits(&mut simulation);
+        let mut scene = self.apply_edits(&mut engine);
         scene.index();
         self.is_stepping.store(true, Ordering::SeqCst);
         let edit_time = started.elapsed();
 
-        simulation.step(&RwLockWriteGuard::downgrade(scene), seconds);
+        engine.step(&RwLockWriteGuard::downgrade(scene), seconds);
 
         let started = Instant::now();
         let mut scene = self.scene.write();
         self.is_stepping.store(false, Ordering::SeqCst);
-        simulation.publish(&mut scene, report);
+        engine.publish(&mut scene, report);
         let mut ledger = self.ledger.lock();
-        ledger.absorb(report, simulation.statistics(&scene));
+        ledger.absorb(report, engine.statistics(&scene));
         ledger.statistics.times.edits = edit_time;
         ledger.statistics.times.publish += started.elapsed();
         Ok(())
@@ -150,9 +151,9 @@ impl World {
     #[cold]
     fn catch_up(&self, must_index: bool) {
         while !self.is_stepping.load(Ordering::SeqCst) {
-            let Some(mut simulation) = self.simulation.try_lock_for(Duration::from_micros(100)) else { continue };
+            let Some(mut engine) = self.engine.try_lock_for(Duration::from_micros(100)) else { continue };
             let Ok(_watch) = self.watch_for_panic() else { return };
-            let mut scene = self.apply_edits(&mut simulation);
+            let mut scene = self.apply_edits(&mut engine);
             if must_index || scene.unindexed_len() > 2 * scene.len() {
                 scene.index();
             } else if !scene.is_indexed() {
@@ -163,23 +164,23 @@ impl World {
     }
 
     /// Waits for any step, and brings the simulation up to date.
-    fn settled(&self) -> Result<(MutexGuard<'_, Simulation>, RwLockReadGuard<'_, Scene>)> {
-        let mut simulation = self.simulation.lock();
+    fn settled(&self) -> Result<(MutexGuard<'_, Engine>, RwLockReadGuard<'_, Scene>)> {
+        let mut engine = self.engine.lock();
         let _watch = self.watch_for_panic()?;
-        let mut scene = self.apply_edits(&mut simulation);
+        let mut scene = self.apply_edits(&mut engine);
         scene.index();
-        Ok((simulation, RwLockWriteGuard::downgrade(scene)))
+        Ok((engine, RwLockWriteGuard::downgrade(scene)))
     }
 
     /// Results do not depend on when this is called, or how often.
-    fn apply_edits(&self, simulation: &mut Simulation) -> RwLockWriteGuard<'_, Scene> {
+    fn apply_edits(&self, engine: &mut Engine) -> RwLockWriteGuard<'_, Scene> {
         let mut scene = self.scene.write();
         {
             let mut ledger = self.ledger.lock();
-            ledger.hand_over(&mut simulation.inbox);
+            ledger.hand_over(&mut engine.inbox);
             self.scene_is_stale.store(false, Ordering::Release);
         }
-        simulation.apply_inbox(&mut scene);
+        engine.apply_inbox(&mut scene);
         scene
     }
 
@@ -196,7 +197,7 @@ impl World {
     /// Makes the next step panic, so that a host can test how it recovers.
     #[doc(hidden)]
     pub fn inject_fault(&self) {
-        self.simulation.lock().must_panic = true;
+        self.engine.lock().must_panic = true;
     }
 }
 

@@ -88,7 +88,7 @@ impl World {
     }
 
     /// Instructs a body's vehicle or controllers. They act while it is dynamic, and are kept while it is not.
-    pub(crate) fn drive(&self, body: BodyId, command: DriveCommand) -> Result<()> {
+    pub(super) fn drive(&self, body: BodyId, command: DriveCommand) -> Result<()> {
         self.pass_on(body, BodyEdit::Drive(command))
     }
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::World;
 use super::ledger::Record;
 use crate::physics::edit::Edit;
-use crate::physics::record::Recorder;
+use crate::physics::io::Recorder;
 use crate::physics::{BodyId, Film, JointId, RecordingStatus};
 use crate::{Error, Result};
 
@@ -15,22 +15,22 @@ impl World {
     /// So that the replay can match it bit for bit, the world itself starts afresh from what was written: sleepers wake
     /// and contacts find their forces again. The recording stops by itself at `max_bytes`, or if a write fails.
     pub fn start_recording(&self, output: impl Write + Send + 'static, max_bytes: u64) -> Result<()> {
-        let mut simulation = self.simulation.lock();
+        let mut engine = self.engine.lock();
         let _watch = self.watch_for_panic()?;
-        if simulation.recorder.is_running() {
+        if engine.recorder.is_running() {
             return Err(Error::invalid("the world is already being recorded"));
         }
         let (mut scene, mut edits) = (self.scene.write(), Vec::new());
         {
             // The ledger stays locked until it has been read, so that it and the simulation agree.
             let mut ledger = self.ledger.lock();
-            ledger.hand_over(&mut simulation.inbox);
-            simulation.apply_inbox(&mut scene);
+            ledger.hand_over(&mut engine.inbox);
+            engine.apply_inbox(&mut scene);
             scene.index();
-            simulation.snapshot_the_rest(&mut edits);
+            engine.snapshot_the_rest(&scene, &mut edits);
             for (handle, record) in ledger.records.iter() {
                 if let Record::Body(body) = record {
-                    simulation.snapshot_body(BodyId::from_bits(handle), &body.def, &mut edits);
+                    engine.snapshot_body(BodyId::from_bits(handle), &body.def, &mut edits);
                 }
             }
             edits.extend(
@@ -46,32 +46,32 @@ impl World {
         if let Some(problem) = recorder.status.problem {
             return Err(Error::Io(format!("the recording could not start: {problem}")));
         }
-        simulation.start_afresh(&mut scene, edits, recorder);
+        engine.start_afresh(&mut scene, edits, recorder);
         Ok(())
     }
 
     /// Gives whatever has this user data a name in the recording, if one is running.
     pub fn label_in_recording(&self, user_data: u64, name: &str) {
-        self.simulation.lock().recorder.label(user_data, name);
+        self.engine.lock().recorder.label(user_data, name);
     }
 
     /// Ends the recording, if one is running, and says how it stands.
     pub fn stop_recording(&self) -> Result<RecordingStatus> {
-        let (mut simulation, scene) = self.settled()?;
-        let hash = simulation.state_hash(&scene);
-        simulation.recorder.finish(hash);
-        Ok(simulation.recorder.status.clone())
+        let (mut engine, scene) = self.settled()?;
+        let hash = engine.state_hash(&scene);
+        engine.recorder.finish(hash);
+        Ok(engine.recorder.status.clone())
     }
 
     /// How the latest recording stands. This waits for a step that is under way.
     pub fn recording_status(&self) -> RecordingStatus {
-        self.simulation.lock().recorder.status.clone()
+        self.engine.lock().recorder.status.clone()
     }
 
     /// Adds the world as it stands to a film, as its frame at this time.
     pub fn add_to_film(&self, film: &mut Film, seconds: f32) -> Result<()> {
-        let (simulation, scene) = self.settled()?;
-        film.capture(&simulation, &scene, seconds);
+        let (engine, scene) = self.settled()?;
+        film.capture(&engine, &scene, seconds);
         Ok(())
     }
 }

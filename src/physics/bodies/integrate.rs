@@ -1,0 +1,167 @@
+//! Moving each awake body as the solver says.
+
+use glam::{Quat, Vec3};
+
+use super::{Bodies, BodySim, ChunkOutput};
+use crate::collision::{Ray, RayOptions};
+use crate::math::{Aabb, rotation_from_vector};
+use crate::physics::scene::{Role, Scene};
+use crate::physics::solver::SolverBody;
+use crate::physics::tick::{CHUNK, Clock, Tick};
+use crate::physics::{Notice, WorldSettings};
+
+/// Nothing would stop a drifting body, so it is still only below this.
+const STILL_ADRIFT_M_PER_S: f32 = 0.004;
+
+/// How much of each tick's work enters a body's mean.
+const WORK_SMOOTHING: f32 = 0.02;
+
+/// The static bodies, less those that are gliding: the scene has them where they will be once the step is over.
+#[derive(Clone, Copy)]
+struct Walls<'a> {
+    scene: &'a Scene,
+    gliding: &'a [u32],
+}
+
+/// What a tick made of a body.
+pub(crate) struct Outcome<'a> {
+    /// Its state in the solver, if it went through that.
+    pub solved: Option<&'a SolverBody>,
+    pub work: u32,
+    pub is_touching: bool,
+    pub was_near_something: bool,
+}
+
+impl Bodies {
+    /// Moves the awake bodies, and notes those that must be stopped. `outcome` is asked for each one's place.
+    pub fn integrate<'a>(&mut self, tick: &Tick<'_>, gliding: &[u32], outcome: impl Fn(usize) -> Outcome<'a> + Sync) {
+        debug_assert_eq!(self.summaries.len(), self.awake, "no body wakes between its forces and its motion");
+        let (walls, awake) = (Walls { scene: tick.scene, gliding }, &mut self.all[..self.awake]);
+        let outputs = tick.executor.chunks_with(awake, CHUNK, &mut self.outputs, |start, bodies, output| {
+            for (place, sim) in (start..).zip(bodies) {
+                output.troubles.extend(sim.integrate(tick, walls, &outcome(place)));
+            }
+        });
+        outputs.iter_mut().for_each(|ChunkOutput { troubles, .. }| self.troubles.append(troubles));
+    }
+}
+
+impl BodySim {
+    /// Returns why it must be stopped, if it must.
+    #[inline]
+    fn integrate(&mut self, tick: &Tick<'_>, walls: Walls<'_>, outcome: &Outcome<'_>) -> Option<Notice> {
+        self.work += (outcome.work as f32 - self.work) * if self.work == 0.0 { 1.0 } else { WORK_SMOOTHING };
+        (self.is_touching, self.previous_pose) = (outcome.is_touching, self.pose);
+        let unchanged = (self.linear_velocity, self.angular_velocity);
+        let (velocity, travel) = match (outcome.solved, self.role) {
+            (Some(body), _) => (body.velocity(), body.travel()),
+            (None, Role::Character) => return None,
+            (None, Role::Dynamic) => (unchanged, Default::default()),
+            (None, _) => (unchanged, (self.motion, self.angular_velocity * tick.clock.tick_seconds)),
+        };
+        if !(velocity.0 + velocity.1 + travel.0 + travel.1).length_squared().is_finite() {
+            (self.linear_velocity, self.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+            return Some(Notice::NotFinite(tick.scene[self.body].id));
+        }
+        if self.role == Role::Character {
+            // Its controller moves it, and takes this as a shove.
+            self.linear_velocity = velocity.0;
+            return None;
+        }
+        (self.linear_velocity, self.angular_velocity) = velocity;
+        self.advance(travel, outcome.was_near_something, walls, tick.settings, tick.clock);
+        let (position, bounds) = (self.pose.position, tick.settings.bounds);
+        let is_inside = position.cmpge(bounds.min.as_dvec3()) & position.cmple(bounds.max.as_dvec3());
+        (!is_inside.all() && self.role != Role::Static).then(|| Notice::LeftBounds(tick.scene[self.body].id))
+    }
+
+    #[inline]
+    fn advance(
+        &mut self,
+        (mut moved, turn): (Vec3, Vec3),
+        is_near_something: bool,
+        walls: Walls<'_>,
+        settings: &WorldSettings,
+        clock: Clock,
+    ) {
+        let seconds = clock.tick_seconds;
+        let is_long = |way: Vec3| way.length_squared() > self.size.inner_radius * self.size.inner_radius;
+        if self.role == Role::Dynamic && is_long(moved) && (is_near_something || is_long(moved - self.motion)) {
+            moved = settings.capped(moved / (2.0 * seconds), Vec3::ZERO).0 * (2.0 * seconds);
+            moved = self.stop_at_walls(moved, walls);
+        }
+        let before = self.pose.rotation;
+        let rotation = if turn == Vec3::ZERO { before } else { (rotation_from_vector(turn) * before).normalize() };
+        if moved != Vec3::ZERO || turn != Vec3::ZERO {
+            self.set_center(self.center + moved.as_dvec3(), rotation);
+        }
+        let (distance, angle) = (moved.length(), turn.length());
+        self.odometer += f64::from(distance + angle.min(2.0) * self.size.spin_radius);
+        self.turn = turn;
+        if self.role != Role::Dynamic {
+            return;
+        }
+        if angle > 0.003 {
+            self.precess(before);
+        }
+        (self.linear_velocity, self.angular_velocity) = settings.capped(self.linear_velocity, self.angular_velocity);
+
+        let is_adrift = !self.is_touching;
+        let limit = settings.tuning.sleep_speed.min(if is_adrift { STILL_ADRIFT_M_PER_S } else { self.size.radius });
+        let is_pulled = is_adrift && (self.acceleration.length_squared() > 1.0e-8 || self.torque != Vec3::ZERO);
+        let is_still = distance + angle * self.size.radius < limit * seconds && !is_pulled;
+        self.still_seconds = if is_still { self.still_seconds + seconds } else { 0.0 };
+    }
+
+    /// Keeps the angular momentum where it was while the body turned under it, and the energy as it was.
+    #[inline]
+    fn precess(&mut self, before: Quat) {
+        let inverse_moments = self.inertia.root_inverse_inertia * self.inertia.root_inverse_inertia;
+        if inverse_moments.min_element() == 0.0 || inverse_moments.max_element() < 1.01 * inverse_moments.min_element()
+        {
+            return;
+        }
+        let (old_axes, new_axes) = (before * self.inertia.axes, self.pose.rotation * self.inertia.axes);
+        let inverse_moments = inverse_moments / inverse_moments.max_element();
+        let old_spin = old_axes.conjugate() * self.angular_velocity;
+        let old_momentum = old_spin / inverse_moments;
+        let new_momentum = (new_axes.conjugate() * old_axes) * old_momentum;
+        let new_energy = new_momentum.dot(new_momentum * inverse_moments);
+        if new_energy > f32::MIN_POSITIVE {
+            self.angular_velocity =
+                new_axes * (new_momentum * inverse_moments) * (old_momentum.dot(old_spin) / new_energy).sqrt();
+        }
+    }
+
+    /// Contacts were found for the expected path, and for little turning. Whatever came of that, no wall is crossed.
+    #[inline(never)]
+    fn stop_at_walls(&mut self, moved: Vec3, Walls { scene, gliding }: Walls<'_>) -> Vec3 {
+        let own = &scene[self.body];
+        // The centre of a ring, say, may rightly pass into things.
+        if own.sensor || own.as_convex().is_none() {
+            return moved;
+        }
+        let ray = Ray { start: self.center, end: self.center + moved.as_dvec3() };
+        let mut first = 1.0;
+        scene.fixed.for_each_overlapping(
+            &Aabb::around(Vec3::ZERO, Vec3::ZERO).swept(moved).offset(self.center),
+            |body| {
+                let wall = &scene[body];
+                if own.meets(wall) && !gliding.contains(&body) {
+                    wall.shape.visit_ray_hits(&wall.pose, &ray, &RayOptions::default(), 1.0, |hit| {
+                        if !wall.part(hit.child).sensor {
+                            first = hit.fraction.min(first);
+                        }
+                        1.0
+                    });
+                }
+            },
+        );
+        if first == 1.0 {
+            return moved;
+        }
+        // Its contacts' separations no longer follow from the solver's travel.
+        self.odometer += f64::from(moved.length() + self.size.radius);
+        moved * (first - self.size.inner_radius / moved.length()).max(0.0)
+    }
+}

@@ -1,0 +1,244 @@
+//! Finding where the pieces of two shapes touch, or will before the tick is out.
+//!
+//! A fast piece is advanced along its path to where it strikes, and the contact found there is handed to the solver as
+//! a gap that may close. It is stopped by what lies on that path, and no time is lost.
+
+use glam::Vec3;
+
+use super::context::{PairContext, Side};
+use super::manifolds::{Contact, ManifoldBuilder};
+use super::pairs::Pair;
+use super::touches::{self, TouchState};
+use crate::collision::{AxisCache, Convex, Manifold, Piece, collide};
+use crate::math::{Aabb, Frame};
+use crate::physics::bodies::Leaves;
+use crate::physics::solver::{MAX_POINTS, ManifoldPoint};
+
+/// Pieces count as touching within this share of their margin.
+pub(crate) const TOUCH_SHARE: f32 = 0.25;
+const MAX_ADVANCES: usize = 8;
+/// How many remembered pairs of pieces are searched for the next one.
+const LOOKAHEAD: usize = 12;
+/// Under a work budget, one pair of bodies may collide no more pairs of pieces than this in a tick.
+const MOST_BUDGETED_PIECE_PAIRS: u32 = 20_000;
+/// The work of colliding two pieces.
+const WORK_PER_COLLISION: u32 = 8;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct PieceMemory {
+    ids: [u32; 2],
+    axis: AxisCache,
+    /// The two cannot touch before the bodies' odometers add up to this.
+    clear_until: f64,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Collector {
+    builder: ManifoldBuilder,
+    remembered: Vec<PieceMemory>,
+}
+
+impl Side<'_> {
+    /// The whole shape as one piece, if it is convex.
+    #[inline(always)]
+    fn as_piece(&self, context: &PairContext<'_>) -> Option<Piece<'_>> {
+        let convex = self.collider.as_convex()?;
+        Some(Piece::new(convex, self.frame(context)))
+    }
+
+    /// Whether it is convex, so that its centre of mass is inside it, and no ball.
+    fn can_cartwheel(&self) -> bool {
+        self.collider.as_convex().is_some_and(|convex| !matches!(convex, Convex::Sphere { .. }))
+    }
+
+    #[inline]
+    fn leaves(&self) -> Option<&Leaves> {
+        self.sim?.leaves.as_deref()
+    }
+
+    #[inline]
+    fn aabb(&self, context: &PairContext<'_>) -> Aabb {
+        let of_leaves = |leaves: &Leaves| leaves.bounds().moved((self.center() - context.origin).as_vec3());
+        self.leaves().map_or_else(|| self.collider.shape.filled_aabb_in(&self.frame(context)), of_leaves)
+    }
+
+    #[inline(always)]
+    fn frame(&self, context: &PairContext<'_>) -> Frame {
+        Frame { rotation: self.rotation(), translation: (self.pose.position - context.origin).as_vec3() }
+    }
+}
+
+impl Collector {
+    /// Renews a pair's manifolds and touches. Returns how far it may move before it can touch, and the work done.
+    #[inline]
+    pub fn update(&mut self, context: &PairContext<'_>, pair: &mut Pair) -> (f32, u32) {
+        let [a, b] = &context.sides;
+        let (mut clearance, mut work) = (0.0, WORK_PER_COLLISION);
+        self.builder.clear();
+        if let (Some(a), Some(b)) = (&a.as_piece(context), &b.as_piece(context)) {
+            clearance = self.meet(context, a, b, &mut pair.axis);
+        } else {
+            work += self.meet_all_pieces(context, &mut pair.pieces);
+        }
+        if !(self.builder.contacts.is_empty() && pair.manifolds.is_empty() && pair.touch_state == TouchState::None) {
+            self.builder.build(context, &mut pair.manifolds);
+            touches::renew(pair, context, &self.builder.contacts);
+        }
+        (clearance, work)
+    }
+
+    /// Returns the work done.
+    fn meet_all_pieces(&mut self, context: &PairContext<'_>, memories: &mut Vec<PieceMemory>) -> u32 {
+        let [a, b] = &context.sides;
+        let (origin, margin) = (context.origin, context.margin + context.spin_travel);
+        let most_collisions = if context.settings.work_budget == 0 { u32::MAX } else { MOST_BUDGETED_PIECE_PAIRS };
+        let (mut collisions, mut visits, mut cursor) = (0, 0u32, 0);
+        self.remembered.clear();
+        self.remembered.append(memories);
+
+        let whole_b = b.as_piece(context).map(|piece| (piece, piece.aabb()));
+        let mut meet_b = |piece_a: Piece<'_>, aabb: Aabb| {
+            visits = visits.saturating_add(1);
+            if collisions >= most_collisions {
+                return;
+            }
+            let mut meet = |piece_b: &Piece<'_>| {
+                let ids = [piece_a.id, piece_b.id];
+                let mut memory = PieceMemory { ids, clear_until: f64::NEG_INFINITY, ..PieceMemory::default() };
+                if let Some(skipped) = self.remembered[cursor..].iter().take(LOOKAHEAD).position(|old| old.ids == ids) {
+                    memory = self.remembered[cursor + skipped];
+                    cursor += skipped + 1;
+                }
+                // A plane may stand for many triangles, so what is remembered of one does not hold for it.
+                if context.reach >= memory.clear_until || matches!(piece_b.convex, Convex::Plane(_)) {
+                    collisions += 1;
+                    memory.clear_until =
+                        context.odometers + f64::from(self.meet(context, &piece_a, piece_b, &mut memory.axis));
+                }
+                memories.push(memory);
+            };
+            let region = aabb.swept(context.motion).grown(margin);
+            match (&whole_b, b.leaves()) {
+                (Some((whole, aabb)), _) => aabb.overlaps(&region).then_some(whole).map_or((), meet),
+                (None, Some(leaves)) => leaves.visit((b.center() - origin).as_vec3(), &region, |piece, _| meet(&piece)),
+                (None, None) => {
+                    b.collider
+                        .shape
+                        .visit_pieces_near(b.pose, origin, &piece_a, context.motion, margin, |piece| meet(&piece))
+                }
+            }
+        };
+        if let Some(whole) = a.as_piece(context) {
+            meet_b(whole, whole.aabb());
+        } else {
+            let region = whole_b.map_or_else(|| b.aabb(context), |(_, aabb)| aabb).swept(-context.motion).grown(margin);
+            match a.leaves() {
+                Some(leaves) => leaves.visit(Vec3::ZERO, &region, meet_b),
+                None => a.collider.shape.visit_pieces(a.pose, origin, &region, |piece| meet_b(piece, piece.aabb())),
+            }
+        }
+        visits.saturating_add(memories.len() as u32).saturating_add(collisions.saturating_mul(WORK_PER_COLLISION))
+    }
+
+    /// Records the contact of two pieces, if they have one. If not, returns how far they may move before they do.
+    #[inline]
+    fn meet(&mut self, context: &PairContext<'_>, a: &Piece<'_>, b: &Piece<'_>, axis: &mut AxisCache) -> f32 {
+        let (motion, margin) = (context.motion, context.margin + context.spin_travel);
+        let travel = motion.length();
+        let reach = margin + travel.min(2.0 * context.margin);
+        let mut manifold = collide(a, b, reach, axis);
+        let (gap, closing, mut lead) = (least_gap(&manifold), manifold.normal.dot(motion), Vec3::ZERO);
+        if gap > margin + closing.max(0.0) {
+            return gap - TOUCH_SHARE * context.margin;
+        }
+        let touch = TOUCH_SHARE * context.margin + context.spin_travel;
+        if travel > 2.0 * context.margin && gap > touch && closing > gap - touch {
+            let Some(strike) = advance(a, b, motion, [touch, reach], manifold, *axis) else { return -f32::INFINITY };
+            (manifold, lead) = strike;
+        }
+        if let Some(skid) = context.skid.as_ref().filter(|_| !manifold.points().is_empty())
+            && let Some(over) = skid.over(a, b, &manifold, lead, margin)
+            && !context.senses([a.child, b.child])
+        {
+            (manifold, lead) = over;
+        }
+
+        let normal = manifold.normal;
+        let (ahead, limit) = (normal.dot(lead), margin + normal.dot(motion).max(0.0));
+        let (mut points, mut count) = ([ManifoldPoint::default(); MAX_POINTS], 0);
+        for point in manifold.points().iter().filter(|point| point.separation + ahead <= limit) {
+            points[count] = ManifoldPoint { arm: point.position - lead, separation: point.separation + ahead };
+            count += 1;
+        }
+        let a_side = &context.sides[0];
+        let core = a_side.sim.map_or(0.0, |sim| 0.5 * sim.size.inner_radius);
+        if closing > 2.0 * core
+            && count > 0
+            && manifold.on_face_of_b
+            && a_side.can_cartwheel()
+            && strikes_off_center(b, &points[..count], normal, lead)
+        {
+            // Stopped only there, it would cartwheel through the face within the tick.
+            let separation = points[0].separation + normal.dot(points[0].arm) - core;
+            points[..count].sort_unstable_by(|a, b| a.separation.total_cmp(&b.separation));
+            count = (count + 1).min(MAX_POINTS);
+            points[count - 1] = ManifoldPoint { arm: normal * core, separation };
+        }
+        if count > 0 {
+            let deeper = |best: ManifoldPoint, &point: &ManifoldPoint| {
+                if point.separation < best.separation { point } else { best }
+            };
+            self.builder.contacts.push(Contact {
+                deepest: points[1..count].iter().fold(points[0], deeper),
+                normal,
+                lead,
+                points,
+                count,
+                pieces: [a.id, b.id],
+                children: [a.child, b.child],
+                on_face: manifold.on_face_of_b,
+                is_round: a.convex.is_round(),
+                manifold: None,
+            });
+        }
+        -f32::INFINITY
+    }
+}
+
+/// Whether a body's points all lie to one side of its centre, on a face that goes on to where that centre will be.
+fn strikes_off_center(b: &Piece<'_>, points: &[ManifoldPoint], normal: Vec3, lead: Vec3) -> bool {
+    let inward = -points.iter().map(|point| point.arm).sum::<Vec3>().reject_from_normalized(normal);
+    let is_lopsided = points.len() < MAX_POINTS || points.iter().all(|point| point.arm.dot(inward) < 0.0);
+    // A triangle's neighbours may go on where it does not.
+    is_lopsided && (matches!(b.convex, Convex::Triangle(_)) || inward.dot(b.support(inward) - lead) >= 0.0)
+}
+
+#[inline]
+fn least_gap(manifold: &Manifold) -> f32 {
+    manifold.points().iter().map(|point| point.separation).reduce(f32::min).unwrap_or(manifold.distance)
+}
+
+/// Moves `a` along `motion` by gaps that are known to be clear. Returns the contact where it strikes, and how far it went.
+fn advance(
+    a: &Piece<'_>,
+    b: &Piece<'_>,
+    motion: Vec3,
+    [touch, reach]: [f32; 2],
+    mut manifold: Manifold,
+    mut axis: AxisCache,
+) -> Option<(Manifold, Vec3)> {
+    let (mut fraction, mut moved) = (0.0, *a);
+    for _ in 0..MAX_ADVANCES {
+        let (gap, closing) = (least_gap(&manifold), manifold.normal.dot(motion));
+        if gap <= touch {
+            break;
+        }
+        if closing * (1.0 - fraction) <= gap - touch {
+            return None;
+        }
+        fraction = (fraction + gap / closing).min(1.0);
+        moved.frame.translation = a.frame.translation + motion * fraction;
+        manifold = collide(&moved, b, reach, &mut axis);
+    }
+    Some((manifold, motion * fraction))
+}

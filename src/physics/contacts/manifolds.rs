@@ -1,0 +1,220 @@
+//! From the contacts of a pair's pieces to a few manifolds, which take over the load of the ones before.
+
+use glam::Vec3;
+
+use super::context::PairContext;
+use crate::physics::RestitutionRule;
+use crate::physics::scene::Role;
+use crate::physics::solver::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
+
+/// Contacts are merged if their normals are within this angle, and if at their speed that is worth less than this.
+const MERGE_RADIANS: f32 = 0.05;
+const MERGE_ERROR_M: f32 = 0.0004;
+/// A new manifold inherits from an old one whose normal is within about 25 degrees.
+const INHERIT_COSINE: f32 = 0.9;
+/// In choosing which points to keep, each millimetre of extra gap costs a point this share of its worth.
+const GAP_PENALTY_PER_M: f32 = 300.0;
+/// And each metre from their middle counts as this much depth.
+const OUTER_BONUS: f32 = 0.002;
+const MOST_MANIFOLDS: usize = 256;
+
+/// Where two pieces touch.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Contact {
+    pub normal: Vec3,
+    pub lead: Vec3,
+    pub points: [ManifoldPoint; MAX_POINTS],
+    pub count: usize,
+    pub deepest: ManifoldPoint,
+    pub pieces: [u32; 2],
+    pub children: [u32; 2],
+    pub on_face: bool,
+    pub is_round: bool,
+    /// The manifold that it went into, and how much wider its gap is than that manifold's. A sensor's has none.
+    pub manifold: Option<(u16, f32)>,
+}
+
+impl Contact {
+    #[inline]
+    pub fn points(&self) -> &[ManifoldPoint] {
+        &self.points[..self.count]
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct ManifoldBuilder {
+    pub contacts: Vec<Contact>,
+    groups: Vec<Group>,
+    points: Vec<ManifoldPoint>,
+    fresh: Vec<ContactManifold>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Group {
+    /// The deepest of its contacts.
+    leader: usize,
+    size: usize,
+    surface: Surface,
+}
+
+impl PairContext<'_> {
+    /// Whether either of two children is a sensor.
+    #[inline]
+    pub fn senses(&self, children: [u32; 2]) -> bool {
+        self.sides[0].collider.part(children[0]).sensor || self.sides[1].collider.part(children[1]).sensor
+    }
+
+    /// The surface between two children, or nothing if either is a sensor.
+    #[inline]
+    fn surface(&self, children: [u32; 2]) -> Option<Surface> {
+        let [a, b] = &self.sides;
+        if self.senses(children) {
+            return None;
+        }
+        if b.collider.role == Role::Character {
+            return Some(Surface::default());
+        }
+        let (first, second) = (a.collider.material_of(children[0]), b.collider.material_of(children[1]));
+        let restitution = match self.settings.restitution_rule {
+            RestitutionRule::Max => first.restitution.max(second.restitution),
+            RestitutionRule::Product => first.restitution * second.restitution,
+        };
+        if self.sides.iter().any(|side| side.sim.is_some_and(|sim| sim.grip.is_slick)) {
+            return Some(Surface { restitution, ..Surface::default() });
+        }
+        let rolling_resistance = a.collider.rolling_resistance.max(b.collider.rolling_resistance);
+        Some(Surface { friction: (first.friction * second.friction).sqrt(), restitution, rolling_resistance })
+    }
+
+    #[inline]
+    fn manifold(&self, leader: &Contact, surface: Surface, points: &[ManifoldPoint]) -> ContactManifold {
+        let offset = (self.sides[1].center() - self.origin).as_vec3() - leader.lead;
+        let mut manifold = ContactManifold::new(leader.normal, offset, surface, points);
+        (manifold.lead, manifold.pieces, manifold.on_face, manifold.is_round) =
+            (leader.lead, leader.pieces, leader.on_face, leader.is_round);
+        manifold
+    }
+}
+
+impl ManifoldBuilder {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.contacts.clear();
+    }
+
+    /// Replaces `manifolds` by those of the contacts gathered.
+    #[inline]
+    pub fn build(&mut self, context: &PairContext<'_>, manifolds: &mut Vec<ContactManifold>) {
+        if let [only] = &mut self.contacts[..]
+            && let Some(surface) = context.surface(only.children)
+        {
+            only.manifold = Some((0, 0.0));
+            let mut manifold = context.manifold(only, surface, only.points());
+            for old in manifolds.iter().filter(|old| old.normal().dot(only.normal) > INHERIT_COSINE) {
+                manifold.inherit(old);
+            }
+            manifolds.clear();
+            return manifolds.push(manifold);
+        }
+        self.group(context);
+        (0..self.groups.len()).for_each(|group| self.make_manifold(context, group));
+        for old in manifolds.iter() {
+            let likeness = |manifold: &ContactManifold| {
+                manifold.normal().dot(old.normal()) + if manifold.pieces == old.pieces { 0.01 } else { 0.0 }
+            };
+            let (mut heir, mut best) = (None, INHERIT_COSINE);
+            for manifold in &mut self.fresh {
+                if likeness(manifold) >= best {
+                    (best, heir) = (likeness(manifold), Some(manifold));
+                }
+            }
+            heir.into_iter().for_each(|heir| heir.inherit(old));
+        }
+        manifolds.clear();
+        manifolds.append(&mut self.fresh);
+    }
+
+    fn group(&mut self, context: &PairContext<'_>) {
+        let travel = context.motion.length() + context.spin_travel;
+        let loose = MERGE_RADIANS.min(MERGE_ERROR_M / travel);
+        self.groups.clear();
+        for index in 0..self.contacts.len() {
+            let contact = &self.contacts[index];
+            let Some(surface) = context.surface(contact.children) else { continue };
+            // A ball in a shallow valley needs both of its sides to come to rest.
+            let angle = if contact.is_round { loose.min(0.002) } else { loose };
+            let fits = |group: &Group| {
+                let leader = &self.contacts[group.leader];
+                leader.normal.distance_squared(contact.normal) <= angle * angle && group.surface == surface
+            };
+            let place = match self.groups.iter().position(fits) {
+                Some(place) => place,
+                None if self.groups.len() == MOST_MANIFOLDS => continue,
+                None => {
+                    self.groups.push(Group { leader: index, size: 0, surface });
+                    self.groups.len() - 1
+                }
+            };
+            let (group, leader) = (&mut self.groups[place], &self.contacts[..]);
+            let rank = |contact: &Contact| (!contact.on_face, contact.deepest.separation);
+            if group.size > 0 && rank(contact) < rank(&leader[group.leader]) {
+                group.leader = index;
+            }
+            group.size += 1;
+            self.contacts[index].manifold = Some((place as u16, 0.0));
+        }
+    }
+
+    fn make_manifold(&mut self, context: &PairContext<'_>, place: usize) {
+        let Group { leader, size, surface } = self.groups[place];
+        if size == 1 {
+            let only = &self.contacts[leader];
+            return self.fresh.push(context.manifold(only, surface, only.points()));
+        }
+        let is_member =
+            |contact: &&mut Contact| contact.manifold.is_some_and(|(manifold, _)| manifold as usize == place);
+        self.points.clear();
+        self.contacts.iter_mut().filter(is_member).for_each(|contact| self.points.extend_from_slice(contact.points()));
+        let count = keep_widest(&mut self.points, self.contacts[leader].normal);
+        for contact in self.contacts.iter_mut().filter(is_member) {
+            contact.manifold = Some((place as u16, contact.deepest.separation - self.points[0].separation));
+        }
+        self.fresh.push(context.manifold(&self.contacts[leader], surface, &self.points[..count]));
+    }
+}
+
+/// Brings to the front the deepest point and up to three more that span the most area, and returns how many that is.
+fn keep_widest(points: &mut [ManifoldPoint], normal: Vec3) -> usize {
+    // Of points that are about equally deep, an outer one makes the best start.
+    let middle = points.iter().map(|point| point.arm).sum::<Vec3>() / points.len() as f32;
+    let rank = |index: &usize| points[*index].separation - OUTER_BONUS * points[*index].arm.distance(middle);
+    let deepest = (0..points.len()).min_by(|a, b| rank(a).total_cmp(&rank(b)));
+    points.swap(0, deepest.unwrap_or(0));
+    let first = points[0];
+    let promote = |points: &mut [ManifoldPoint], place: usize, least: f32, gain: &dyn Fn(Vec3) -> f32| {
+        let worth = |point: &ManifoldPoint| {
+            gain(point.arm) / (1.0 + GAP_PENALTY_PER_M * (point.separation - first.separation.max(0.0)).max(0.0))
+        };
+        let (mut best, mut best_worth) = (None, least);
+        for (index, point) in points.iter().enumerate().skip(place) {
+            if worth(point) > best_worth {
+                (best, best_worth) = (Some(index), worth(point));
+            }
+        }
+        best.map(|index| points.swap(place, index)).is_some()
+    };
+    let area = |a: Vec3, b: Vec3, c: Vec3| (b - a).cross(c - a).dot(normal);
+
+    if !promote(points, 1, 1.0e-4, &|arm| (arm - first.arm).reject_from_normalized(normal).length()) {
+        return 1;
+    }
+    let (a, b) = (first.arm, points[1].arm);
+    let least_area = 1.0e-3 * a.distance_squared(b);
+    if !promote(points, 2, least_area, &|arm| area(a, b, arm).abs()) {
+        return 2;
+    }
+    let c = points[2].arm;
+    let (a, b) = if area(a, b, c) > 0.0 { (a, b) } else { (b, a) };
+    let outside = |arm: Vec3| area(b, a, arm).max(area(c, b, arm)).max(area(a, c, arm));
+    if promote(points, 3, least_area, &outside) { 4 } else { 3 }
+}

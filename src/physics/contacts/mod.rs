@@ -1,0 +1,61 @@
+//! Which bodies are near each other, where they touch, and what is reported of that.
+//!
+//! Invariants:
+//! - The tree holds every body that can move and is not suspended, in its fat AABB. That holds the body for as long as
+//!   its odometer says.
+//! - Two bodies that may collide, and whose fat AABBs meet, make one pair. It is in the lists of both.
+//! - A pair's first body is dynamic. The pair is active exactly while one of the two is awake.
+//! - A manifold has one to four points and a unit normal.
+
+mod broad;
+mod collect;
+mod context;
+mod manifolds;
+mod narrow;
+mod pairs;
+mod relief;
+mod seams;
+mod touches;
+
+use self::broad::BroadPhase;
+pub(crate) use self::broad::{CRUSH, WORK_PER_PAIR};
+pub(crate) use self::collect::TOUCH_SHARE;
+pub(crate) use self::narrow::NarrowOutput;
+pub(crate) use self::pairs::Pairs;
+pub(crate) use self::seams::GroundedEdges;
+use super::TouchEvent;
+use super::scene::Scene;
+
+#[derive(Debug, Default)]
+pub(crate) struct Contacts {
+    pub broad: BroadPhase,
+    pub pairs: Pairs,
+    /// What the narrow phase has found in this tick.
+    pub found: NarrowOutput,
+    /// The touches that have begun or ended since the last report, in order.
+    pub events: Vec<TouchEvent>,
+    chunks: Vec<narrow::Chunk>,
+    /// For each chunk of bodies, the edges that are at seams.
+    verdicts: Vec<Vec<(u32, seams::Verdict)>>,
+    /// The bodies whose contacts wait to be unloaded.
+    unrelieved: Vec<u32>,
+}
+
+impl Contacts {
+    /// Removes a pair, which ends its touches.
+    pub fn remove_pair(&mut self, scene: &Scene, id: u32) {
+        self.events.extend(self.pairs[id].ends_of_touches(scene));
+        self.pairs.remove(id);
+    }
+
+    /// Drops the pairs whose fat AABBs were found to have parted.
+    pub fn retire_pairs(&mut self, scene: &Scene) {
+        for index in 0..self.found.parted.len() {
+            self.remove_pair(scene, self.found.parted[index]);
+        }
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.broad.tree.memory_bytes() + self.pairs.memory_bytes()
+    }
+}

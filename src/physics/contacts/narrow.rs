@@ -1,0 +1,225 @@
+//! Keeping each active pair's manifolds up to date, and leaving them alone while its bodies barely move.
+//!
+//! That is Erin Catto's contact recycling, from Box2D and Box3D. Heft judges it by the bodies' odometers.
+
+use glam::Vec3;
+
+use super::Contacts;
+use super::collect::Collector;
+use super::context::{PairContext, Side};
+use super::pairs::Pair;
+use crate::collision::{Skid, Tree};
+use crate::math::Aabb;
+use crate::math::simd::prefetch;
+use crate::physics::WorldSettings;
+use crate::physics::bodies::{Bodies, BodySim};
+use crate::physics::scene::{Role, Scene};
+use crate::physics::tick::{CHUNK, Tick};
+
+/// Contacts are reused until the bodies have moved by this many of the world's margins, or by this share of the smaller
+/// radius. So is the lack of any, but only as far as the pair's margin.
+const REUSE_MARGINS: f32 = 2.0;
+const REUSE_SHARE: f32 = 0.08;
+
+/// The memory of this many pairs is fetched at once.
+const GROUP: usize = 8;
+/// A normal within about 8 degrees of the vertical is level.
+const LEVEL_COSINE: f32 = 0.99;
+
+/// The ratios of an upper body's mass to a lower one's from which more sub-steps are taken, and how many.
+const HEAVY_LOADS: [(f32, u8); 3] = [(80.0, 32), (30.0, 16), (12.0, 8)];
+
+/// A manifold that the solver should see.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ContactEdge {
+    pub bodies: [u32; 2],
+    /// The pair's place among the active ones.
+    pub pair: u32,
+    pub manifold: u16,
+    /// Zero once the manifold is known to be a seam.
+    pub points: u8,
+    pub substeps: u8,
+    /// It lies level on a face, as the boxes of a stack do.
+    pub is_seat: bool,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct NarrowOutput {
+    pub edges: Vec<ContactEdge>,
+    /// The ids of pairs whose fat AABBs have parted.
+    pub(super) parted: Vec<u32>,
+    /// Bodies, and the work of colliding them.
+    pub work: Vec<(u32, u32)>,
+    /// Sleeping bodies that awake ones touch.
+    pub disturbed: Vec<u32>,
+    /// The places of pairs whose touches may have begun or ended.
+    pub(super) newsworthy: Vec<u32>,
+    /// How many of the active pairs have been visited.
+    visited: usize,
+}
+
+/// What one thread finds in one chunk of pairs.
+#[derive(Debug, Default)]
+pub(super) struct Chunk {
+    found: NarrowOutput,
+    collector: Collector,
+}
+
+impl NarrowOutput {
+    pub fn clear(&mut self) {
+        self.edges.clear();
+        self.parted.clear();
+        self.work.clear();
+        self.newsworthy.clear();
+        self.visited = 0;
+    }
+}
+
+impl Contacts {
+    /// Brings up to date the active pairs that this tick has not yet visited.
+    pub fn collide_pairs(&mut self, &Tick { scene, settings, clock, executor, .. }: &Tick<'_>, bodies: &Bodies) {
+        let narrow = NarrowPhase { scene, bodies, settings, tree: &self.broad.tree, seconds: clock.tick_seconds };
+        let NarrowOutput { edges, parted, work, disturbed, newsworthy, visited } = &mut self.found;
+        let first = std::mem::replace(visited, self.pairs.active().len());
+        let waiting = &mut self.pairs.active_mut()[first..];
+        let chunks = executor.chunks_with(waiting, CHUNK, &mut self.chunks, |start, pairs, chunk| {
+            for (place, group) in (first + start..).step_by(GROUP).zip(pairs.chunks_mut(GROUP)) {
+                let mut reaches = [0.0; GROUP];
+                group.iter().zip(&mut reaches).for_each(|(pair, reach)| *reach = narrow.look_ahead(pair));
+                for ((place, pair), reach) in (place as u32..).zip(group).zip(reaches) {
+                    narrow.visit(place, pair, reach, chunk);
+                }
+            }
+        });
+        for Chunk { found, .. } in chunks {
+            edges.append(&mut found.edges);
+            parted.append(&mut found.parted);
+            work.append(&mut found.work);
+            newsworthy.append(&mut found.newsworthy);
+            disturbed.append(&mut found.disturbed);
+        }
+    }
+}
+
+struct NarrowPhase<'a> {
+    scene: &'a Scene,
+    bodies: &'a Bodies,
+    settings: &'a WorldSettings,
+    tree: &'a Tree,
+    seconds: f32,
+}
+
+impl NarrowPhase<'_> {
+    /// Returns the pair's reach, and if that makes it stale, starts to fetch what refreshing it will read.
+    #[inline]
+    fn look_ahead(&self, pair: &Pair) -> f64 {
+        let reach = self.bodies.reach(pair.bodies[0]) + self.bodies.reach(pair.bodies[1]);
+        if reach >= pair.good_until {
+            pair.manifolds.first().into_iter().for_each(prefetch);
+            for body in pair.bodies {
+                self.scene.prefetch(body);
+                self.bodies.prefetch(body);
+            }
+        }
+        reach
+    }
+
+    #[inline]
+    fn visit(&self, place: u32, pair: &mut Pair, reach: f64, chunk: &mut Chunk) {
+        if reach >= pair.good_until {
+            self.refresh(pair, reach, chunk);
+        }
+        if pair.touch_state.may_change() {
+            chunk.found.newsworthy.push(place);
+        }
+        if pair.manifolds.is_empty() {
+            return;
+        }
+        let edge = ContactEdge {
+            bodies: pair.bodies,
+            pair: place,
+            manifold: 0,
+            points: pair.first_points,
+            substeps: pair.substeps,
+            is_seat: pair.is_seat,
+        };
+        chunk.found.edges.push(edge);
+        for (manifold, further) in (1..).zip(&pair.manifolds[1..]) {
+            chunk.found.edges.push(ContactEdge { manifold, points: further.count, is_seat: false, ..edge });
+        }
+        for body in pair.bodies.into_iter().filter(|&body| !self.bodies.is_awake(body)) {
+            let is_asleep = |sim: &BodySim| sim.is_asleep() && sim.role.yields();
+            chunk.found.disturbed.extend(self.bodies.get(body).is_some_and(is_asleep).then_some(body));
+        }
+    }
+
+    fn refresh(&self, pair: &mut Pair, reach: f64, chunk: &mut Chunk) {
+        let (a, b) = (&self.bodies[pair.bodies[0]], self.bodies.get(pair.bodies[1]));
+        let (fat, other) = (self.fat_box(pair.bodies[0]), &self.scene[pair.bodies[1]]);
+        if pair.manifolds.is_empty()
+            && !fat.overlaps(&self.fat_box(pair.bodies[1]))
+            && !(other.is_ground() && fat.overlaps(&other.shape.filled_aabb(&other.pose)))
+        {
+            return chunk.found.parted.push(pair.id);
+        }
+        let radius = b.map_or(a.size.radius, |b| a.size.radius.min(b.size.radius));
+        let context = PairContext {
+            sides: [
+                Side::new(pair.bodies[0], self.scene, self.bodies),
+                Side::new(pair.bodies[1], self.scene, self.bodies),
+            ],
+            settings: self.settings,
+            origin: a.center,
+            motion: b.map_or(a.motion, |b| a.motion - b.motion),
+            margin: self.settings.tuning.margin_for(radius),
+            spin_travel: b.map_or(a.spin_travel, |b| a.spin_travel + b.spin_travel).min(0.25 * radius),
+            odometers: a.odometer + b.map_or(0.0, |b| b.odometer),
+            reach,
+            skid: self.skid(a, b),
+        };
+        let (clearance, work) = chunk.collector.update(&context, pair);
+        chunk.found.work.push((pair.bodies[0], work));
+        let longest_reuse = REUSE_MARGINS * self.settings.tuning.contact_margin;
+        let reuse = (REUSE_SHARE * radius).min(if pair.manifolds.is_empty() { context.margin } else { longest_reuse });
+        pair.good_until = context.odometers + f64::from(clearance.max(reuse));
+        let Some(first) = pair.manifolds.first() else { return };
+        let (gravity, fall) = (self.settings.gravity, first.normal().dot(self.settings.gravity));
+        let is_level = fall * fall > LEVEL_COSINE * LEVEL_COSINE * gravity.length_squared();
+        (pair.first_points, pair.substeps, pair.is_seat) = (first.count, 0, first.count > 2 && is_level);
+        match b {
+            Some(b) if b.role == Role::Dynamic => pair.substeps = self.substeps_for_load(a, b, first.normal()),
+            // A character does not go where the solver takes it, so the separations would be wrong.
+            Some(b) if b.role == Role::Character => pair.invalidate(),
+            _ => {}
+        }
+    }
+
+    /// How `a` slides over the lips of `b`, if it does.
+    #[inline]
+    fn skid(&self, a: &BodySim, b: Option<&BodySim>) -> Option<Skid> {
+        if a.grip.skid_height == 0.0 || b.is_some_and(|b| b.role.yields()) {
+            return None;
+        }
+        let up = -self.settings.gravity.try_normalize()?;
+        let velocity = a.linear_velocity + a.acceleration.reject_from_normalized(up) * self.seconds;
+        let way = velocity * self.seconds - b.map_or(Vec3::ZERO, |b| b.motion);
+        Some(Skid { height: a.grip.skid_height, up, way })
+    }
+
+    #[inline]
+    fn fat_box(&self, body: u32) -> Aabb {
+        match self.bodies.get(body) {
+            Some(sim) if sim.fat != Aabb::EMPTY => sim.fat,
+            Some(_) => self.tree.aabb(body),
+            None => self.scene.fixed.aabb(body),
+        }
+    }
+
+    /// A contact is as stiff as its lighter body makes it, so a heavy body on a light one needs shorter sub-steps.
+    #[inline]
+    fn substeps_for_load(&self, a: &BodySim, b: &BodySim, normal: Vec3) -> u8 {
+        let (upper, lower) = if normal.dot(self.settings.gravity) > 0.0 { (a, b) } else { (b, a) };
+        let exceeds = |ratio: f32| lower.inertia.inverse_mass >= ratio * upper.inertia.inverse_mass;
+        HEAVY_LOADS.into_iter().find(|&(ratio, _)| exceeds(ratio)).map_or(0, |(_, substeps)| substeps)
+    }
+}

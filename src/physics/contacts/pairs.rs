@@ -1,0 +1,253 @@
+//! The pairs of bodies whose fat AABBs meet, with those that have an awake body first.
+
+use rustc_hash::FxHashSet;
+
+use super::collect::PieceMemory;
+use super::touches::{Touch, TouchState};
+use crate::collision::AxisCache;
+use crate::physics::scene::Scene;
+use crate::physics::solver::ContactManifold;
+use crate::physics::tick::NONE;
+
+/// The manifolds and the pieces that a new pair of shapes with many pieces has room for.
+const FIRST_MANIFOLDS: usize = 4;
+const FIRST_PIECES: usize = 16;
+
+/// Most visits read only the first cache line, which ends after `axis`.
+#[derive(Debug, Default)]
+#[repr(C, align(64))]
+pub(crate) struct Pair {
+    /// What was found holds until the two bodies' odometers add up to this.
+    pub good_until: f64,
+    /// The first is always dynamic.
+    pub bodies: [u32; 2],
+    pub manifolds: Vec<ContactManifold>,
+    pub id: u32,
+    /// The sub-steps that its ratio of masses calls for.
+    pub substeps: u8,
+    /// The points of the first manifold.
+    pub first_points: u8,
+    /// The first manifold lies level on a face.
+    pub is_seat: bool,
+    pub(super) touch_state: TouchState,
+    pub(super) axis: AxisCache,
+    pub(super) touches: Vec<Touch>,
+    /// For shapes of many pieces, in the order in which they are visited.
+    pub(super) pieces: Vec<PieceMemory>,
+}
+
+impl AsRef<[ContactManifold]> for Pair {
+    #[inline(always)]
+    fn as_ref(&self) -> &[ContactManifold] {
+        &self.manifolds
+    }
+}
+
+impl Pair {
+    /// Its buffers are made at once, so that only a new peak in the number of pairs allocates.
+    fn new(id: u32, has_pieces: bool) -> Self {
+        let (manifolds, pieces) = if has_pieces { (FIRST_MANIFOLDS, FIRST_PIECES) } else { (1, 0) };
+        let (manifolds, touches, pieces) =
+            (Vec::with_capacity(manifolds), Vec::with_capacity(1), Vec::with_capacity(pieces));
+        Self { id, manifolds, touches, pieces, ..Self::default() }
+    }
+
+    pub fn other(&self, body: u32) -> u32 {
+        self.bodies[usize::from(self.bodies[0] == body)]
+    }
+
+    /// Makes the narrow phase look again, and trust nothing that it knew.
+    pub fn invalidate(&mut self) {
+        self.good_until = f64::NEG_INFINITY;
+        if matches!(self.touch_state, TouchState::Near | TouchState::Steady) {
+            self.touch_state = TouchState::News;
+        }
+        self.pieces.clear();
+    }
+}
+
+/// Where a pair is, and its neighbours in the list of each of its bodies. An end is a pair's id times two, plus a side.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    place: u32,
+    previous_ends: [u32; 2],
+    next_ends: [u32; 2],
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Pairs {
+    /// The active ones, then the dormant ones.
+    all: Vec<Pair>,
+    active: usize,
+    /// Pairs whose ids and buffers wait to be used again: those of convex shapes, and those with room for pieces.
+    spent: [Vec<Pair>; 2],
+    entries: Vec<Entry>,
+    first_ends: Vec<u32>,
+    keys: FxHashSet<u64>,
+}
+
+/// A position in a body's list of pairs. The pair that it last gave may be removed, and no other.
+pub(crate) struct Cursor {
+    end: u32,
+}
+
+impl Cursor {
+    pub fn next(&mut self, pairs: &Pairs) -> Option<u32> {
+        let (id, side) = (self.end != NONE).then(|| id_and_side(self.end))?;
+        self.end = pairs.entries[id].next_ends[side];
+        Some(id as u32)
+    }
+}
+
+fn key([a, b]: [u32; 2]) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+fn id_and_side(end: u32) -> (usize, usize) {
+    (end as usize / 2, end as usize % 2)
+}
+
+impl Pairs {
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn all(&self) -> &[Pair] {
+        &self.all
+    }
+
+    pub fn active(&self) -> &[Pair] {
+        &self.all[..self.active]
+    }
+
+    pub fn active_mut(&mut self) -> &mut [Pair] {
+        &mut self.all[..self.active]
+    }
+
+    #[inline]
+    pub fn contains(&self, bodies: [u32; 2]) -> bool {
+        self.keys.contains(&key(bodies))
+    }
+
+    /// The ids of a body's pairs.
+    pub fn of(&self, body: u32) -> impl Iterator<Item = u32> {
+        let mut cursor = self.cursor(body);
+        std::iter::from_fn(move || cursor.next(self))
+    }
+
+    /// The same, for a caller that changes the pairs as it goes.
+    pub fn cursor(&self, body: u32) -> Cursor {
+        Cursor { end: self.first_ends.get(body as usize).copied().unwrap_or(NONE) }
+    }
+
+    /// Makes the narrow phase look again at all of a body's pairs.
+    pub fn invalidate_all_of(&mut self, body: u32) {
+        self.for_each_of(body, Pair::invalidate);
+    }
+
+    pub fn for_each_of(&mut self, body: u32, mut visit: impl FnMut(&mut Pair)) {
+        let mut cursor = self.cursor(body);
+        while let Some(id) = cursor.next(self) {
+            visit(&mut self[id]);
+        }
+    }
+
+    pub fn invalidate_all(&mut self) {
+        self.all.iter_mut().for_each(Pair::invalidate);
+    }
+
+    /// Adds a pair, unless it exists.
+    pub(super) fn insert(&mut self, bodies: [u32; 2], scene: &Scene, is_active: bool) {
+        if !self.keys.insert(key(bodies)) {
+            return;
+        }
+        let has_pieces = bodies.iter().any(|&body| scene[body].as_convex().is_none());
+        let mut pair = self.spent[usize::from(has_pieces)].pop().unwrap_or_else(|| {
+            self.entries.push(Entry { place: NONE, previous_ends: [NONE; 2], next_ends: [NONE; 2] });
+            Pair::new(self.entries.len() as u32 - 1, has_pieces)
+        });
+        (pair.bodies, pair.axis, pair.touch_state) = (bodies, AxisCache::default(), TouchState::None);
+        pair.manifolds.clear();
+        pair.touches.clear();
+        pair.invalidate();
+
+        let id = pair.id;
+        self.entries[id as usize].place = self.all.len() as u32;
+        self.all.push(pair);
+        self.first_ends.resize(self.first_ends.len().max(bodies[0].max(bodies[1]) as usize + 1), NONE);
+        for (side, body) in bodies.into_iter().enumerate() {
+            let end = 2 * id + side as u32;
+            self.connect(body, end, self.first_ends[body as usize]);
+            self.connect(body, NONE, end);
+        }
+        self.set_active(id, is_active);
+    }
+
+    pub(super) fn remove(&mut self, id: u32) {
+        self.set_active(id, false);
+        let (entry, bodies) = (self.entries[id as usize], self[id].bodies);
+        self.keys.remove(&key(bodies));
+        for (side, body) in bodies.into_iter().enumerate() {
+            self.connect(body, entry.previous_ends[side], entry.next_ends[side]);
+        }
+        self.swap(entry.place as usize, self.all.len() - 1);
+        let spent = self.all.pop().expect("the pair is there");
+        self.spent[usize::from(spent.pieces.capacity() > 0)].push(spent);
+    }
+
+    /// Moves a pair to the right side of the divide. Activating one leaves the active ones in their places.
+    pub fn set_active(&mut self, id: u32, is_active: bool) {
+        let place = self.entries[id as usize].place as usize;
+        if is_active && place >= self.active {
+            self.swap(place, self.active);
+            self.active += 1;
+        } else if !is_active && place < self.active {
+            self.active -= 1;
+            self.swap(place, self.active);
+        }
+    }
+
+    /// Makes `next` follow `previous` in a body's list. Either may be [`NONE`].
+    fn connect(&mut self, body: u32, previous: u32, next: u32) {
+        if previous == NONE {
+            self.first_ends[body as usize] = next;
+        } else {
+            let (id, side) = id_and_side(previous);
+            self.entries[id].next_ends[side] = next;
+        }
+        if next != NONE {
+            let (id, side) = id_and_side(next);
+            self.entries[id].previous_ends[side] = previous;
+        }
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        if a != b {
+            self.all.swap(a, b);
+            self.entries[self.all[a].id as usize].place = a as u32;
+            self.entries[self.all[b].id as usize].place = b as u32;
+        }
+    }
+
+    /// Counts one manifold and one touch for each pair, so as not to visit them all.
+    pub fn memory_bytes(&self) -> usize {
+        (self.all.capacity() + self.spent[0].capacity() + self.spent[1].capacity()) * size_of::<Pair>()
+            + self.entries.len() * (size_of::<Entry>() + size_of::<ContactManifold>() + size_of::<Touch>())
+            + self.first_ends.capacity() * 4
+            + self.keys.capacity() * 9
+    }
+}
+
+impl std::ops::Index<u32> for Pairs {
+    type Output = Pair;
+
+    fn index(&self, id: u32) -> &Pair {
+        &self.all[self.entries[id as usize].place as usize]
+    }
+}
+
+impl std::ops::IndexMut<u32> for Pairs {
+    fn index_mut(&mut self, id: u32) -> &mut Pair {
+        &mut self.all[self.entries[id as usize].place as usize]
+    }
+}

@@ -1,0 +1,25 @@
+//! The solver starts each contact from its last force. Once a great load is gone, that force would throw what bore it.
+
+use super::Contacts;
+use crate::physics::bodies::Bodies;
+use crate::physics::scene::Role;
+use crate::physics::solver::ContactManifold;
+
+/// The solver takes back within a tick a stale force that would give a body less than this acceleration.
+const HARMLESS_M_PER_S2: f32 = 50.0;
+
+impl Contacts {
+    /// Unloads the contacts of a body that has gone or become lighter, and then those of each body that felt that.
+    pub fn relieve(&mut self, bodies: &Bodies, body: u32) {
+        self.unrelieved.push(body);
+        while let Some(body) = self.unrelieved.pop() {
+            self.pairs.for_each_of(body, |pair| {
+                let load: f32 = pair.manifolds.iter().map(ContactManifold::load).sum();
+                let other = bodies.get(pair.other(body)).filter(|other| other.role == Role::Dynamic);
+                let felt = other.filter(|other| load * other.inertia.inverse_mass > HARMLESS_M_PER_S2);
+                self.unrelieved.extend(felt.map(|other| other.body));
+                pair.manifolds.iter_mut().for_each(ContactManifold::unload);
+            });
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! What a character's controller is shown of the world.
+
+use std::ops::ControlFlow;
+
+use glam::Vec3;
+
+use crate::collision::Tree;
+use crate::math::Aabb;
+use crate::physics::WorldSettings;
+use crate::physics::bodies::{Activity, Bodies, BodySim, Ground};
+use crate::physics::character::{CharacterTouch, Obstacle, Surroundings};
+use crate::physics::contacts::Pairs;
+use crate::physics::drive::Land;
+use crate::physics::scene::{Collider, Role, Scene};
+
+/// A resting character is woken by anything that moves this close to it.
+const ALERT_DISTANCE_M: f32 = 0.1;
+/// A character heeds no more moving bodies than this: the ones of lowest index.
+const MOST_MOVING_OBSTACLES: usize = 64;
+
+/// The world as one character sees it in one tick.
+pub(super) struct Around<'a> {
+    pub own: &'a Collider,
+    pub scene: &'a Scene,
+    pub bodies: &'a Bodies,
+    pub pairs: &'a Pairs,
+    pub tree: &'a Tree,
+    pub settings: &'a WorldSettings,
+    pub ground: Ground<'a>,
+    pub seconds: f32,
+}
+
+impl Around<'_> {
+    /// Lists the bodies that pressed on the character in the solver.
+    pub fn find_strikes(&self, strikes: &mut Vec<CharacterTouch>) {
+        for pair in self.pairs.of(self.own.id.index()).map(|pair| &self.pairs[pair]) {
+            let (body, other) = (pair.bodies[0], &self.bodies[pair.bodies[0]]);
+            for manifold in pair.manifolds.iter().filter(|manifold| manifold.was_pressed()) {
+                let child = self.scene[body].shape.piece(manifold.pieces[0], &other.pose, other.center).child;
+                let (point, normal) = (other.center + manifold.deepest_arm().as_dvec3(), -manifold.normal());
+                let approach_speed = manifold.approach_speed().max(0.0);
+                strikes.push(CharacterTouch { body, child, point, normal, approach_speed });
+            }
+        }
+        strikes.sort_unstable_by_key(|strike| (strike.body, strike.child, strike.approach_speed.to_bits()));
+    }
+
+    pub fn is_stirred(&self, own: &BodySim) -> bool {
+        let region = own.aabb(self.own).grown(ALERT_DISTANCE_M);
+        let stirs = |body| {
+            let other = &self.bodies[body];
+            let has_moved = if other.role == Role::Character {
+                other.motion != Vec3::ZERO
+            } else {
+                other.pose != other.previous_pose
+            };
+            let stirs = other.activity == Activity::Awake && has_moved && body != own.body;
+            if stirs { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        !self.bodies.awake().is_empty() && self.tree.overlapping(&region, stirs).is_break()
+    }
+}
+
+impl Land for Around<'_> {
+    fn ground_height(&self, x: f64, y: f64) -> f64 {
+        self.ground.ground_height(x, y)
+    }
+
+    fn water_level(&self) -> f64 {
+        self.ground.water_level()
+    }
+}
+
+impl Surroundings for Around<'_> {
+    fn gravity(&self) -> Vec3 {
+        self.settings.gravity
+    }
+
+    fn bounds(&self) -> Aabb {
+        self.settings.bounds
+    }
+
+    fn visit_fixed(&self, region: &Aabb, mut visit: impl FnMut(u32)) {
+        self.scene.fixed.for_each_overlapping(region, |body| {
+            if self.own.meets(&self.scene[body]) {
+                visit(body);
+            }
+        });
+    }
+
+    fn visit_moving(&self, region: &Aabb, visit: impl FnMut(u32)) {
+        let (mut found, mut count) = ([0; MOST_MOVING_OBSTACLES], 0);
+        self.tree.for_each_overlapping(region, |body| {
+            if body == self.own.id.index() || !self.own.meets(&self.scene[body]) {
+                return;
+            }
+            if count < MOST_MOVING_OBSTACLES {
+                (found[count], count) = (body, count + 1);
+            } else if let Some(highest) = found.iter_mut().max().filter(|highest| **highest > body) {
+                *highest = body;
+            }
+        });
+        found[..count].iter().copied().for_each(visit);
+    }
+
+    fn obstacle(&self, body: u32) -> Option<Obstacle<'_>> {
+        let collider = self.scene.get(body).filter(|collider| !collider.suspended)?;
+        let mut obstacle = Obstacle {
+            shape: &collider.shape,
+            parts: collider.parts.as_deref().unwrap_or_default(),
+            pose: collider.pose,
+            linear_velocity: Vec3::ZERO,
+            angular_velocity: Vec3::ZERO,
+            mass: f32::INFINITY,
+            is_character: collider.role == Role::Character,
+            is_sensor: collider.sensor,
+            is_shell: collider.shell,
+        };
+        let Some(sim) = self.bodies.get(body) else { return Some(obstacle) };
+        (obstacle.pose, obstacle.mass) = (sim.pose, sim.inertia.inverse_mass.recip());
+        if sim.activity == Activity::Awake {
+            if obstacle.is_character {
+                obstacle.linear_velocity = sim.motion / self.seconds;
+            } else {
+                obstacle.linear_velocity = (sim.pose.position - sim.previous_pose.position).as_vec3() / self.seconds;
+                (obstacle.pose, obstacle.angular_velocity) = (sim.previous_pose, sim.turn / self.seconds);
+            }
+        }
+        Some(obstacle)
+    }
+}

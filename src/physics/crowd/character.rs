@@ -1,0 +1,150 @@
+//! One character in a world: its controller, its proxy body and its touches.
+
+use glam::{Quat, Vec3};
+
+use super::around::Around;
+use crate::math::Pose;
+use crate::physics::bodies::{Activity, Bodies};
+use crate::physics::character::{CharacterTouch, Controller};
+use crate::physics::contacts::Contacts;
+use crate::physics::islands::wake;
+use crate::physics::scene::{Role, Scene};
+use crate::physics::tick::Tick;
+use crate::physics::{BodyPart, CharacterId, CharacterState, TouchEvent};
+
+#[derive(Debug)]
+pub(crate) struct Character {
+    pub id: CharacterId,
+    pub controller: Controller,
+    /// The state that was last reported.
+    pub reported: Option<CharacterState>,
+    /// The touches that have begun, and whether each was there in the last tick.
+    touching: Vec<(BodyPart, bool)>,
+    own_part: BodyPart,
+    /// The bodies that the solver pressed against it in the last tick. One may have glanced off before its end.
+    strikes: Vec<CharacterTouch>,
+    /// Some touch is gone or may be, and has yet to be reported.
+    owes_ends: bool,
+    /// Whether it took the last tick.
+    has_ticked: bool,
+    /// The velocity that its proxy entered the solver with.
+    push_velocity: Vec3,
+}
+
+impl Character {
+    pub(super) fn new(id: CharacterId, controller: Controller, own_part: BodyPart) -> Self {
+        Self {
+            id,
+            controller,
+            reported: None,
+            touching: Vec::new(),
+            own_part,
+            strikes: Vec::new(),
+            owes_ends: false,
+            has_ticked: false,
+            push_velocity: Vec3::ZERO,
+        }
+    }
+
+    /// Its own part and the other's, for each touch that has begun and not ended.
+    pub fn touching(&self) -> impl Iterator<Item = [BodyPart; 2]> {
+        self.touching.iter().map(|&(part, _)| [self.own_part, part])
+    }
+
+    pub fn is_resting(&self) -> bool {
+        self.controller.is_resting() && self.strikes.is_empty()
+    }
+
+    pub fn body(&self) -> u32 {
+        self.id.body().index()
+    }
+
+    pub fn pose(&self) -> Pose {
+        Pose::new(self.controller.state().position, Quat::IDENTITY)
+    }
+
+    pub(super) fn tick(&mut self, around: &Around<'_>) {
+        let sim = &around.bodies[self.body()];
+        let shove = sim.linear_velocity - self.push_velocity;
+        let was_struck = !self.strikes.is_empty();
+        self.strikes.clear();
+        if sim.activity == Activity::Awake && sim.is_touching {
+            around.find_strikes(&mut self.strikes);
+            let floor = self.controller.weight_on().map(|(floor, _)| floor);
+            let shovers = self.strikes.iter().filter(|strike| Some(strike.body) != floor);
+            let masses = shovers.map(|strike| around.bodies[strike.body].inertia.inverse_mass.recip());
+            self.controller.shove(shove, masses.fold(0.0, f32::max));
+        }
+        self.owes_ends |= was_struck || !self.strikes.is_empty();
+        if self.is_resting() && around.is_stirred(sim) {
+            self.controller.wake();
+        }
+        self.has_ticked = was_struck || !self.is_resting();
+        if self.has_ticked {
+            self.controller.tick(around, around.seconds);
+        }
+    }
+
+    /// Reports its touches, brings its proxy to where its controller went, and presses on what it stands on.
+    pub(super) fn finish_tick(&mut self, tick: &Tick<'_>, bodies: &mut Bodies, contacts: &mut Contacts) {
+        if self.has_ticked && (self.controller.touches_changed() || self.owes_ends) {
+            self.report_touches(tick.scene, tick.is_last || self.is_resting(), &mut contacts.events);
+        }
+        let (body, floor) = (self.body(), self.controller.weight_on());
+        self.push_velocity = if self.has_ticked { self.controller.push_velocity() } else { Vec3::ZERO };
+        if self.has_ticked || bodies.is_awake(body) {
+            let (pose, sim) = (self.pose(), &mut bodies[body]);
+            let moved = pose.position.distance(sim.pose.position);
+            (sim.pose, sim.center, sim.linear_velocity) = (pose, pose.position, self.push_velocity);
+            sim.odometer += moved;
+            if moved > 0.0 || self.push_velocity != Vec3::ZERO {
+                wake(bodies, contacts, body);
+                floor.into_iter().for_each(|(floor, _)| wake(bodies, contacts, floor));
+            } else {
+                sim.still_seconds = f32::INFINITY;
+            }
+        }
+        if let Some((floor, point)) = floor.filter(|&(floor, _)| bodies.is_awake(floor)) {
+            bodies[floor].press(tick.settings.gravity * self.controller.mass(), point);
+        }
+    }
+
+    pub(super) fn end_all_touches(&mut self, events: &mut Vec<TouchEvent>) {
+        self.touching.iter_mut().for_each(|(_, is_there)| *is_there = false);
+        self.end_touches(events);
+    }
+
+    /// Of two characters, the one of lower index reports their touch.
+    fn report_touches(&mut self, scene: &Scene, may_end: bool, events: &mut Vec<TouchEvent>) {
+        self.touching.iter_mut().for_each(|(_, is_there)| *is_there = false);
+        for touch in self.strikes.iter().chain(self.controller.touches()) {
+            let Some(other) =
+                scene.get(touch.body).filter(|other| other.role != Role::Character || touch.body > self.body())
+            else {
+                continue;
+            };
+            let part = other.part(touch.child);
+            match self
+                .touching
+                .iter_mut()
+                .find(|(known, _)| (known.body, known.user_data) == (part.body, part.user_data))
+            {
+                Some((_, is_there)) => *is_there = true,
+                None => {
+                    self.touching.push((part, true));
+                    let (point, normal, approach_speed) = (touch.point, touch.normal, touch.approach_speed);
+                    events.push(TouchEvent { began: true, a: self.own_part, b: part, point, normal, approach_speed });
+                }
+            }
+        }
+        if may_end {
+            self.end_touches(events);
+        }
+        self.owes_ends = self.touching.iter().any(|(_, is_there)| !is_there);
+    }
+
+    fn end_touches(&mut self, events: &mut Vec<TouchEvent>) {
+        let gone = self.touching.extract_if(.., |(_, is_there)| !*is_there);
+        events.extend(gone.map(|(b, _)| TouchEvent { a: self.own_part, b, ..TouchEvent::default() }));
+    }
+}

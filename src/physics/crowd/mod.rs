@@ -1,0 +1,99 @@
+//! The characters of a world. Each moves outside the solver, and has a proxy body that trades pushes inside it.
+//!
+//! Invariants:
+//! - They are kept in the order of their bodies, one for each collider of that role.
+//! - A proxy stands where its controller does.
+
+mod around;
+mod character;
+
+use glam::Quat;
+
+use self::around::Around;
+use self::character::Character;
+use super::bodies::{Bodies, BodySim, Ground};
+use super::character::Controller;
+use super::contacts::Contacts;
+use super::islands::activate;
+use super::scene::{Collider, Role, Scene};
+use super::tick::Tick;
+use super::{BodyDef, BodyKind, CharacterDef, CharacterId};
+use crate::math::{Aabb, Pose};
+
+const CHARACTERS_PER_CHUNK: usize = 16;
+
+#[derive(Debug, Default)]
+pub(crate) struct Crowd(Vec<Character>);
+
+impl Crowd {
+    pub fn all(&self) -> &[Character] {
+        &self.0
+    }
+
+    pub fn all_mut(&mut self) -> &mut [Character] {
+        &mut self.0
+    }
+
+    pub fn get_mut(&mut self, body: u32) -> &mut Character {
+        let place = self.place(body);
+        &mut self.0[place]
+    }
+
+    pub fn is_resting(&self) -> bool {
+        self.0.iter().all(Character::is_resting)
+    }
+
+    pub fn create(
+        &mut self,
+        scene: &mut Scene,
+        bodies: &mut Bodies,
+        contacts: &mut Contacts,
+        id: CharacterId,
+        def: &CharacterDef,
+    ) {
+        let controller = Controller::new(def);
+        let pose = Pose::new(controller.state().position, Quat::IDENTITY);
+        let proxy = BodyDef {
+            filter: def.filter,
+            user_data: def.user_data,
+            ..BodyDef::new(BodyKind::Dynamic, controller.shape().clone(), pose)
+        };
+        let (mut collider, body) = (Collider::new(id.body(), &proxy), id.body().index());
+        collider.role = Role::Character;
+        let mut sim = BodySim::new(body, Role::Character, &proxy.shape, pose);
+        sim.inertia.inverse_mass = controller.mass().recip();
+        self.wake_near(&collider.aabb());
+        self.0.insert(self.place(body), Character::new(id, controller, collider.part(0)));
+        scene.insert(collider);
+        bodies.insert(sim);
+        activate(bodies, contacts, body);
+    }
+
+    /// Removes a character, which ends its touches. Its proxy is the caller's to remove.
+    pub fn destroy(&mut self, contacts: &mut Contacts, body: u32) {
+        self.0.remove(self.place(body)).end_all_touches(&mut contacts.events);
+    }
+
+    /// Tells the characters that watch `region` that something in it has changed.
+    pub fn wake_near(&mut self, region: &Aabb) {
+        let controllers = self.0.iter_mut().map(|character| &mut character.controller);
+        controllers.filter(|controller| controller.watched_region().overlaps(region)).for_each(Controller::wake);
+    }
+
+    /// Moves all characters at once, each against where the others were.
+    pub fn tick(&mut self, tick: &Tick<'_>, bodies: &mut Bodies, contacts: &mut Contacts) {
+        let (Tick { scene, settings, .. }, seconds) = (*tick, tick.clock.tick_seconds);
+        let (pairs, tree, ground) = (&contacts.pairs, &contacts.broad.tree, Ground::new(scene, settings));
+        tick.executor.chunks(&mut self.0, CHARACTERS_PER_CHUNK, |_, characters| {
+            for character in characters {
+                let own = &scene[character.body()];
+                character.tick(&Around { own, scene, bodies, pairs, tree, settings, ground, seconds });
+            }
+        });
+        self.0.iter_mut().for_each(|character| character.finish_tick(tick, bodies, contacts));
+    }
+
+    fn place(&self, body: u32) -> usize {
+        self.0.partition_point(|character| character.body() < body)
+    }
+}

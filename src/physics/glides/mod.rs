@@ -1,0 +1,100 @@
+//! Static bodies that are moved by a run of teleports. For one step each is kinematic, and so carries its riders.
+//!
+//! Invariant: between steps no glide is under way, and only static bodies have one planned.
+
+mod carry;
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::carry::surface_travel;
+use self::carry::{Carriers, is_short_carry};
+use super::bodies::{Activity, BodySim};
+use super::scene::{Role, Scene};
+use super::waker::Waker;
+use crate::math::{Pose, rotation_to_vector};
+
+/// A longer move within one step is a teleport.
+const LONGEST_GLIDE_M: f64 = 4.0;
+
+#[derive(Debug, Default)]
+pub(crate) struct Glides {
+    starts: FxHashMap<u32, Start>,
+    sorted: Vec<(u32, Start)>,
+    under_way: Vec<u32>,
+    pub carriers: Carriers,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Start {
+    /// Where the body was when the last step ended.
+    from: Pose,
+    /// It is to leave nothing with speed.
+    carries: bool,
+}
+
+impl Glides {
+    /// Puts a static body where it will be at the end of the next step.
+    pub fn plan(&mut self, scene: &mut Scene, body: u32, pose: Pose, carries: bool) {
+        self.starts.entry(body).or_insert(Start { from: scene[body].pose, carries }).carries = carries;
+        scene.place(body, pose, scene[body].shape.aabb(&pose));
+    }
+
+    /// Forgets a body's planned glide, and returns where the other bodies last saw it.
+    pub fn cancel(&mut self, scene: &Scene, body: u32) -> Pose {
+        self.starts.remove(&body).map_or(scene[body].pose, |start| start.from)
+    }
+
+    pub fn under_way(&self) -> &[u32] {
+        &self.under_way
+    }
+
+    /// Sets the planned glides going, for a step of this length.
+    pub fn start(&mut self, scene: &Scene, seconds: f32, waker: &mut Waker<'_>) {
+        self.sorted.extend(self.starts.drain());
+        self.sorted.sort_unstable_by_key(|&(body, _)| body);
+        while let Some((body, Start { from, carries })) = self.sorted.pop() {
+            let collider = &scene[body];
+            let (before, after) = (collider.shape.aabb(&from), scene.fixed.aabb(body));
+            let swept = before.union(&after);
+            if from == collider.pose {
+                continue;
+            }
+            let mut sim = BodySim::new(body, Role::Static, &collider.shape, from);
+            let is_short = if carries {
+                let travel = surface_travel(&from, &collider.pose, sim.size.spin_radius);
+                f64::from(travel) <= LONGEST_GLIDE_M && is_short_carry(scene, waker, body, &from, travel)
+            } else {
+                from.position.distance(collider.pose.position) <= LONGEST_GLIDE_M
+            };
+            let is_alone = || waker.contacts.broad.tree.overlapping(&swept, |_| ControlFlow::Break(())).is_continue();
+            if !is_short || collider.suspended || is_alone() {
+                waker.disturb(scene, body, &before);
+                waker.disturb(scene, body, &after);
+                continue;
+            }
+            sim.linear_velocity = (collider.pose.position - from.position).as_vec3() / seconds;
+            sim.angular_velocity = rotation_to_vector(collider.pose.rotation * from.rotation.conjugate()) / seconds;
+            sim.fat = swept;
+            waker.bodies.insert(sim);
+            waker.activate(body);
+            waker.contacts.add_pairs_around(scene, waker.bodies, waker.joints, body, &swept);
+            waker.crowd.wake_near(&swept);
+            self.under_way.push(body);
+            self.carriers.bodies.extend(carries.then_some(body));
+        }
+    }
+
+    pub fn end(&mut self, scene: &Scene, waker: &mut Waker<'_>) {
+        self.carriers.bodies.clear();
+        while let Some(body) = self.under_way.pop() {
+            let swept = waker.bodies[body].fat;
+            waker.deactivate(scene, body, Activity::Suspended);
+            waker.bodies.remove(body);
+            // Its odometer is gone, and its riders must not find the old separations good.
+            waker.contacts.pairs.invalidate_all_of(body);
+            waker.crowd.wake_near(&swept);
+        }
+    }
+}

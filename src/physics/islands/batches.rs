@@ -1,0 +1,132 @@
+//! Dealing islands into batches for the solver. The deal depends on the state alone, never on the number of threads.
+
+use glam::Vec3;
+
+use super::Islands;
+use super::graph::{Fate, Graph};
+use crate::physics::bodies::{Bodies, BodySim, Outcome};
+use crate::physics::contacts::Contacts;
+use crate::physics::joints::Joints;
+use crate::physics::pool::Executor;
+use crate::physics::solver::{Batch, Edge, NO_BODY, SolverBody};
+use crate::physics::tick::{NONE, Tick};
+
+/// A batch is closed once it has this many bodies and constraints. It then fits a core's second-level cache.
+const BATCH_SIZE: u32 = 600;
+
+#[derive(Debug, Default)]
+pub(super) struct Batches {
+    /// Those past `in_use` keep their buffers for later.
+    all: Vec<Batch>,
+    in_use: usize,
+    /// For each number of sub-steps: that number, the batch that is being filled, and its size.
+    open: Vec<(u8, u32, u32)>,
+}
+
+impl Batches {
+    pub fn in_use(&self) -> &[Batch] {
+        &self.all[..self.in_use]
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.all.iter().map(Batch::memory_bytes).sum()
+    }
+
+    fn deal(&mut self, graph: &mut Graph) {
+        self.in_use = 0;
+        self.open.clear();
+        for island in graph.islands.iter_mut().filter(|island| !island.is_inert && island.fate != Fate::Sleep) {
+            let size = island.bodies + island.constraints;
+            self.open.retain(|&(_, _, filled)| filled < BATCH_SIZE);
+            let fits = |open: &&mut (u8, u32, u32)| open.0 == island.substeps && size < BATCH_SIZE;
+            if let Some((_, batch, filled)) = self.open.iter_mut().find(fits) {
+                (island.batch, *filled) = (*batch, *filled + size);
+                continue;
+            }
+            if self.all.len() == self.in_use {
+                self.all.push(Batch::default());
+            }
+            self.all[self.in_use].reset(island.substeps.into());
+            island.batch = self.in_use as u32;
+            self.open.push((island.substeps, island.batch, size));
+            self.in_use += 1;
+        }
+    }
+
+    fn reserve_bodies(&mut self, graph: &mut Graph) {
+        for (place, member) in (0..).zip(&mut graph.members) {
+            let batch = graph.islands[member.island as usize].batch;
+            if batch != NONE && member.yields {
+                member.solved_at = [batch, self.all[batch as usize].reserve_body(place)];
+            }
+        }
+    }
+
+    fn load_contacts(&mut self, graph: &Graph, bodies: &Bodies, contacts: &Contacts) {
+        for edge in contacts.found.edges.iter().filter(|edge| edge.points > 0) {
+            let Some((batch, [mut a, mut b])) = graph.locate(bodies, edge.bodies) else { continue };
+            let batch = &mut self.all[batch as usize];
+            if a == NONE {
+                a = batch.add_body(SolverBody::unyielding(Vec3::ZERO, Vec3::ZERO));
+            } else if b == NONE {
+                // Each contact gets a copy of its own, so a lift with fifty crates needs no more colours than one.
+                let obstacle = bodies.get(edge.bodies[1]).and_then(BodySim::as_obstacle);
+                b = obstacle.map_or(NO_BODY, |obstacle| batch.add_body(obstacle));
+            }
+            batch.edges.contacts.push(Edge { a, b, item: edge.pair, detail: edge.manifold, points: edge.points });
+        }
+    }
+}
+
+impl Graph {
+    /// The batch that solves a constraint between two bodies, and where it holds each, if it does.
+    #[inline]
+    fn locate(&self, bodies: &Bodies, ends: [u32; 2]) -> Option<(u32, [u32; 2])> {
+        let [a, b] = ends.map(|body| {
+            let place = bodies.place(body);
+            if self.yields(place) { self.members[place as usize].solved_at } else { [NONE; 2] }
+        });
+        debug_assert!(a[0] == b[0] || a[0] == NONE || b[0] == NONE, "{ends:?} are in two batches");
+        let batch = a[0].min(b[0]);
+        (batch != NONE).then_some((batch, [a[1], b[1]]))
+    }
+}
+
+impl Islands {
+    /// Solves the islands that are to run. The manifolds and the joints keep their new forces.
+    pub fn solve(&mut self, tick: &Tick<'_>, bodies: &Bodies, joints: &mut Joints, contacts: &mut Contacts) {
+        let Self { graph, batches, .. } = self;
+        batches.deal(graph);
+        batches.reserve_bodies(graph);
+        batches.load_contacts(graph, bodies, contacts);
+        let batches = &mut batches.all[..batches.in_use];
+        joints.load(tick.scene, bodies, batches, |ends| graph.locate(bodies, ends));
+
+        let (awake, summaries, seconds) = (bodies.awake(), bodies.summaries(), tick.clock.tick_seconds);
+        let solve = |batch: &mut Batch, executor: Executor<'_>| {
+            let locate = |place| summaries[place as usize].center;
+            batch.load_bodies(executor, |place| awake[place as usize].for_solver(), locate);
+            batch.load_balls(|joint| joints.ball(joint, tick.scene, bodies));
+            batch.solve(contacts.pairs.active(), seconds, tick.settings, executor);
+        };
+        // Threads share a large batch, and take smaller ones whole.
+        batches.iter_mut().filter(|batch| batch.is_large()).for_each(|batch| solve(batch, tick.executor));
+        tick.executor.chunks(batches, 1, |_, batches| {
+            batches.iter_mut().filter(|batch| !batch.is_large()).for_each(|batch| solve(batch, Executor::SOLO));
+        });
+        joints.unload(batches, seconds);
+    }
+
+    /// What the tick has made of the body at a place.
+    #[inline]
+    pub fn outcome(&self, place: usize) -> Outcome<'_> {
+        let member = &self.graph.members[place];
+        let [batch, slot] = member.solved_at;
+        Outcome {
+            solved: self.batches.in_use().get(batch as usize).map(|batch| &batch.bodies[slot as usize]),
+            work: member.work(),
+            is_touching: member.is_touching(),
+            was_near_something: member.was_near_something(),
+        }
+    }
+}

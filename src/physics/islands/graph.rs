@@ -1,0 +1,232 @@
+//! Grouping the awake bodies that touch or are joined, by union and find.
+//!
+//! They are found afresh in every tick, which costs a few nanoseconds a contact and leaves nothing to keep consistent.
+
+use crate::physics::bodies::{Bodies, Summary};
+use crate::physics::contacts::{Contacts, GroundedEdges};
+use crate::physics::joints::Joints;
+use crate::physics::scene::Role;
+use crate::physics::tick::{NONE, Tick};
+
+/// The work of carrying a body through a tick, and of a constraint in each sub-step.
+const WORK_PER_BODY: u32 = 4;
+const WORK_PER_CONSTRAINT_SUBSTEP: u32 = 1;
+/// A column of this many bodies would buckle under its own weight on contacts as soft as the usual sub-steps make them.
+const TALL_COLUMNS: [(u32, u8); 2] = [(22, 16), (11, 8)];
+/// The ratios of two joined masses from which more sub-steps are taken, and how many.
+const UNEVEN_MASSES: [(f32, u8); 3] = [(30.0, 32), (10.0, 16), (4.0, 8)];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Fate {
+    Run,
+    #[default]
+    Sleep,
+    /// It runs this tick, and then not again before that one.
+    Throttle {
+        until_tick: u64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Island {
+    pub bodies: u32,
+    pub constraints: u32,
+    seats: u32,
+    pub substeps: u8,
+    /// It has no dynamic body, so there is nothing to solve.
+    pub is_inert: bool,
+    pub work: u64,
+    pub fate: Fate,
+    pub batch: u32,
+    /// One of its bodies.
+    pub first_body: u32,
+    pub first_sleeper: Option<u32>,
+}
+
+/// An awake body, as a node of the graph.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Member {
+    body: u32,
+    is_dynamic: bool,
+    /// Its parent while sets are merged, and then its island.
+    pub island: u32,
+    pub yields: bool,
+    /// Its batch, and its place there.
+    pub solved_at: [u32; 2],
+    /// It may not sleep.
+    is_stirred: bool,
+    /// It is the second body of some constraint.
+    is_linked: bool,
+    substeps: u8,
+    constraints: u32,
+    /// How many of those are contacts with faces that bear weight.
+    seats: u32,
+    collision_work: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Graph {
+    pub(super) islands: Vec<Island>,
+    /// By the bodies' places.
+    pub(super) members: Vec<Member>,
+    pub grounded: GroundedEdges,
+}
+
+impl Member {
+    #[inline]
+    fn new(place: u32, summary: &Summary, substeps: u8) -> Self {
+        Self {
+            body: summary.body,
+            is_dynamic: summary.role == Role::Dynamic,
+            island: place,
+            yields: summary.role.yields(),
+            solved_at: [NONE; 2],
+            is_stirred: !summary.is_ready_to_sleep,
+            is_linked: false,
+            substeps,
+            constraints: 0,
+            seats: 0,
+            collision_work: 0,
+        }
+    }
+
+    #[inline]
+    pub fn work(&self) -> u32 {
+        self.collision_work
+            .saturating_add(WORK_PER_BODY + WORK_PER_CONSTRAINT_SUBSTEP * self.constraints * u32::from(self.substeps))
+    }
+
+    #[inline]
+    pub fn was_near_something(&self) -> bool {
+        self.collision_work > 0
+    }
+
+    #[inline]
+    pub fn is_touching(&self) -> bool {
+        self.constraints > 0 || self.is_linked
+    }
+}
+
+impl Graph {
+    /// Groups the awake bodies by this tick's contacts and by the joints.
+    pub fn build(&mut self, tick: &Tick<'_>, bodies: &Bodies, joints: &Joints, contacts: &Contacts) {
+        let (summaries, substeps) = (bodies.summaries(), tick.settings.tuning.substeps as u8);
+        self.clear();
+        self.members.extend(
+            (0..summaries.len() as u32).zip(summaries).map(|(place, summary)| Member::new(place, summary, substeps)),
+        );
+        // A body in a crush stays where it is, and is a wall to the rest.
+        for &body in &contacts.broad.jammed {
+            self.members[bodies.place(body) as usize].yields = false;
+        }
+        self.grounded.reset(summaries.len(), contacts.found.edges.len());
+        for (index, edge) in (0..).zip(&contacts.found.edges) {
+            let places = [bodies.place(edge.bodies[0]), bodies.place(edge.bodies[1])];
+            self.connect(places, edge.substeps, false);
+            if edge.is_seat && self.yields(places[0]) {
+                self.members[places[0] as usize].seats += 1;
+            }
+            if self.yields(places[0]) && !self.yields(places[1]) {
+                self.grounded.add(places[0], index);
+            }
+        }
+        for &(body, work) in &contacts.found.work {
+            if let Some(member) = self.members.get_mut(bodies.place(body) as usize) {
+                member.collision_work = member.collision_work.saturating_add(work);
+            }
+        }
+        for (ends, has_running_motor) in joints.edges() {
+            let (places, mut substeps) = (ends.map(|body| bodies.place(body)), 0);
+            if places.iter().all(|&place| self.yields(place)) {
+                let [a, b] = places.map(|place| summaries[place as usize].inverse_mass);
+                let tier = UNEVEN_MASSES.into_iter().find(|&(ratio, _)| a.max(b) >= ratio * a.min(b));
+                substeps = tier.map_or(0, |(_, substeps)| substeps);
+            }
+            self.connect(places, substeps, has_running_motor);
+        }
+        self.number();
+    }
+
+    /// How many islands there are.
+    pub fn len(&self) -> usize {
+        self.islands.len()
+    }
+
+    /// The island of the body at a place, if that was awake when they were built.
+    #[inline]
+    pub fn island_at(&self, place: u32) -> Option<u32> {
+        self.members.get(place as usize).map(|member| member.island)
+    }
+
+    pub fn clear(&mut self) {
+        self.islands.clear();
+        self.members.clear();
+    }
+
+    #[inline]
+    pub fn yields(&self, place: u32) -> bool {
+        self.members.get(place as usize).is_some_and(|member| member.yields)
+    }
+
+    #[inline]
+    fn root(&mut self, mut place: u32) -> u32 {
+        loop {
+            let parent = self.members[place as usize].island;
+            if parent == place {
+                return place;
+            }
+            let grandparent = self.members[parent as usize].island;
+            self.members[place as usize].island = grandparent;
+            place = grandparent;
+        }
+    }
+
+    /// Notes a constraint between the bodies at two places. `is_restless` keeps them awake.
+    #[inline]
+    fn connect(&mut self, [a, b]: [u32; 2], substeps: u8, is_restless: bool) {
+        let (own, other) = if self.yields(a) { (a, b) } else { (b, a) };
+        if !self.yields(own) {
+            return;
+        }
+        let (other_yields, other_is_awake) = (self.yields(other), (other as usize) < self.members.len());
+        let member = &mut self.members[own as usize];
+        member.constraints += 1;
+        member.substeps = member.substeps.max(substeps);
+        member.is_stirred |= is_restless || (other_is_awake && !other_yields);
+        if other_yields {
+            self.members[other as usize].is_linked = true;
+            // The lower place becomes the root, so that one pass in order can number the islands.
+            let (first, second) = (self.root(own), self.root(other));
+            self.members[first.max(second) as usize].island = first.min(second);
+        }
+    }
+
+    fn number(&mut self) {
+        for place in 0..self.members.len() {
+            let member = self.members[place];
+            let island = if member.island as usize == place {
+                self.islands.push(Island { is_inert: true, batch: NONE, first_body: member.body, ..Island::default() });
+                self.islands.len() as u32 - 1
+            } else {
+                self.members[member.island as usize].island
+            };
+            self.members[place].island = island;
+
+            let island = &mut self.islands[island as usize];
+            island.bodies += 1;
+            island.constraints += member.constraints;
+            island.seats += member.seats;
+            island.substeps = island.substeps.max(member.substeps);
+            island.is_inert &= !member.is_dynamic;
+            island.work += u64::from(member.work());
+            if member.is_stirred {
+                island.fate = Fate::Run;
+            }
+        }
+        for island in &mut self.islands {
+            let is_column = island.constraints <= island.bodies + island.bodies / 4;
+            let tier = TALL_COLUMNS.into_iter().find(|&(seats, _)| is_column && island.seats >= seats);
+            island.substeps = island.substeps.max(tier.map_or(0, |(_, substeps)| substeps));
+        }
+    }
+}

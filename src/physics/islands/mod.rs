@@ -1,0 +1,30 @@
+//! Islands: the groups of awake bodies that touch or are joined. They are solved, sleep and are charged for work as one.
+//!
+//! Invariants, of the last tick:
+//! - Two bodies that yield, and share a contact or a joint, are in one island and one batch.
+//! - No colour of a batch holds a body twice, and no partition touches another's bodies.
+//!
+//! And at all times, every throttled body is counted and has a time of release.
+
+mod batches;
+mod budget;
+mod graph;
+mod sleep;
+
+use self::batches::Batches;
+pub(crate) use self::budget::Budget;
+pub(crate) use self::graph::Graph;
+pub(crate) use self::sleep::{activate, deactivate, wake, wake_touched};
+
+#[derive(Debug, Default)]
+pub(crate) struct Islands {
+    pub graph: Graph,
+    pub budget: Budget,
+    batches: Batches,
+}
+
+impl Islands {
+    pub fn memory_bytes(&self) -> usize {
+        self.batches.memory_bytes()
+    }
+}

@@ -1,0 +1,132 @@
+//! The joints, with the forces that they keep between ticks.
+//!
+//! Invariants:
+//! - A joint's place leads back to it, and it is listed once under each of its bodies, which exist.
+//! - Two bodies are exempt from colliding exactly while some joint between them says so.
+
+mod rows;
+mod sim;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use self::rows::Loaded;
+use self::sim::JointSim;
+use super::bodies::{Bodies, BodySim};
+use super::scene::Role;
+use super::tick::NONE;
+use super::{JointDef, JointId, JointLoad};
+
+#[derive(Debug, Default)]
+pub(crate) struct Joints {
+    all: Vec<JointSim>,
+    places: FxHashMap<JointId, u32>,
+    of_body: FxHashMap<u32, Vec<JointId>>,
+    /// How many joints keep each two bodies from colliding, the lower body first.
+    exemptions: FxHashMap<[u32; 2], u32>,
+    loaded: Vec<Loaded>,
+    broken: Vec<JointId>,
+}
+
+fn ordered([a, b]: [u32; 2]) -> [u32; 2] {
+    [a.min(b), a.max(b)]
+}
+
+impl Joints {
+    #[inline]
+    pub fn keep_apart(&self, a: u32, b: u32) -> bool {
+        !self.exemptions.is_empty() && self.exemptions.contains_key(&ordered([a, b]))
+    }
+
+    /// The bodies that are joined to this one.
+    pub fn partners(&self, body: u32) -> impl Iterator<Item = u32> {
+        let joints = self.of_body.get(&body).into_iter().flatten().map(|id| &self.all[self.places[id] as usize]);
+        joints.flat_map(|joint| joint.bodies).filter(move |&other| other != body && other != NONE)
+    }
+
+    pub fn last_of(&self, body: u32) -> Option<JointId> {
+        self.of_body.get(&body)?.last().copied()
+    }
+
+    /// The two bodies of each joint, and whether its motor is running.
+    pub fn edges(&self) -> impl Iterator<Item = ([u32; 2], bool)> {
+        self.all.iter().map(|joint| (joint.bodies, joint.axes.as_ref().is_some_and(|axes| axes.has_running_motor)))
+    }
+
+    /// The sleepers that are joined to something awake.
+    pub fn disturbed(&self, bodies: &Bodies) -> impl Iterator<Item = u32> {
+        self.all.iter().filter_map(|&JointSim { bodies: [a, b], .. }| {
+            let other = match (bodies.is_awake(a), bodies.is_awake(b)) {
+                (true, false) => b,
+                (false, true) => a,
+                _ => return None,
+            };
+            bodies.get(other).is_some_and(|sim: &BodySim| sim.role == Role::Dynamic && sim.is_asleep()).then_some(other)
+        })
+    }
+
+    pub fn load_of(&self, id: JointId) -> Option<JointLoad> {
+        Some(self.all[*self.places.get(&id)? as usize].load)
+    }
+
+    /// One of the joints that have carried too much, with its user data.
+    pub fn next_broken(&mut self) -> Option<(JointId, u64)> {
+        self.broken.pop().map(|id| (id, self.all[self.places[&id] as usize].user_data))
+    }
+
+    /// Creates a joint, or replaces one and keeps its forces. Returns its bodies.
+    pub fn set(&mut self, id: JointId, def: &JointDef) -> [u32; 2] {
+        let mut joint = JointSim::new(id, def);
+        let bodies = joint.bodies;
+        if let Some(old) = self.remove(id) {
+            joint.ball_force = if joint.has_ball { old.ball_force } else { Vec3::ZERO };
+            joint.axes.iter_mut().zip(old.axes).for_each(|(new, old)| new.forces = old.forces);
+        }
+        self.insert(joint);
+        bodies
+    }
+
+    /// Returns the joint's bodies, if it existed.
+    pub fn destroy(&mut self, id: JointId) -> Option<[u32; 2]> {
+        self.remove(id).map(|joint| joint.bodies)
+    }
+
+    fn insert(&mut self, joint: JointSim) {
+        self.places.insert(joint.id, self.all.len() as u32);
+        joint
+            .bodies
+            .iter()
+            .filter(|&&body| body != NONE)
+            .for_each(|&body| self.of_body.entry(body).or_default().push(joint.id));
+        if !joint.collide_connected {
+            *self.exemptions.entry(ordered(joint.bodies)).or_default() += 1;
+        }
+        self.all.push(joint);
+    }
+
+    fn remove(&mut self, id: JointId) -> Option<JointSim> {
+        let place = self.places.remove(&id)?;
+        let joint = self.all.swap_remove(place as usize);
+        if let Some(moved) = self.all.get(place as usize) {
+            self.places.insert(moved.id, place);
+        }
+        for body in joint.bodies {
+            let Some(joints) = self.of_body.get_mut(&body) else { continue };
+            joints.retain(|&other| other != id);
+            if joints.is_empty() {
+                self.of_body.remove(&body);
+            }
+        }
+        let key = ordered(joint.bodies);
+        if !joint.collide_connected
+            && let Some(count) = self.exemptions.remove(&key).filter(|&count| count > 1)
+        {
+            self.exemptions.insert(key, count - 1);
+        }
+        Some(joint)
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.all.capacity() * size_of::<JointSim>()
+    }
+}

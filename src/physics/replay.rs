@@ -1,0 +1,180 @@
+//! Running a recording again. A file is checked as strictly as a caller is.
+
+use std::collections::HashMap;
+use std::io::Read;
+
+use super::edit::Edit;
+use super::io::Engine;
+use super::io::format::{self, Entry, damaged};
+use super::scene::{Role, Scene};
+use super::{BodyId, Film, MAX_BODIES, MAX_STEP_SECONDS, Statistics, StepReport, WorldSettings};
+use crate::collision::Shape;
+use crate::error::check_range;
+use crate::{Error, Result};
+
+/// What came next in a recording.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ReplayEvent {
+    /// A step was taken.
+    Step {
+        /// Its length.
+        seconds: f32,
+        /// Whether it gave the recorded bits. With the version of Heft that recorded it, it does.
+        is_exact: bool,
+    },
+    /// The recording is complete.
+    End {
+        /// Whether the whole world has the recorded hash.
+        is_exact: bool,
+    },
+    /// The recording was stopped here by its limit of size.
+    Full,
+    /// The file stops here without an ending, as it does after a crash or on a full disk.
+    Cut,
+}
+
+/// A recording that is being run again.
+#[derive(Debug)]
+pub struct Replay<R> {
+    source: R,
+    bytes_read: u64,
+    entries: std::vec::IntoIter<Entry>,
+    engine_version: String,
+    shapes: Vec<Shape>,
+    labels: HashMap<u64, String>,
+    engine: Engine,
+    scene: Scene,
+    report: StepReport,
+}
+
+impl<R: Read> Replay<R> {
+    /// Starts at the beginning of a recording.
+    pub fn new(mut source: R) -> Result<Self> {
+        format::read_header(&mut source)?;
+        Ok(Self {
+            source,
+            bytes_read: format::header().len() as u64,
+            entries: Vec::new().into_iter(),
+            engine_version: String::new(),
+            shapes: Vec::new(),
+            labels: HashMap::new(),
+            engine: Engine::new(WorldSettings::default()),
+            scene: Scene::default(),
+            report: StepReport::default(),
+        })
+    }
+
+    /// Runs up to and including the next step. Anything but [`ReplayEvent::Step`] is the last event.
+    pub fn advance(&mut self) -> Result<ReplayEvent> {
+        loop {
+            if let Some(entry) = self.entries.next() {
+                match self.perform(entry).map_err(damaged)? {
+                    Some(event) => return Ok(event),
+                    None => continue,
+                }
+            }
+            let Some((entries, bytes)) = format::read_block(&mut self.source)? else { return Ok(ReplayEvent::Cut) };
+            (self.entries, self.bytes_read) = (entries.into_iter(), self.bytes_read + bytes as u64);
+        }
+    }
+
+    /// How much of the file has been read.
+    pub fn bytes_read(&self) -> u64 {
+        self.bytes_read
+    }
+
+    /// The version of Heft that made the recording, once the replay has advanced.
+    pub fn engine_version(&self) -> &str {
+        &self.engine_version
+    }
+
+    /// The name that was recorded for some user data.
+    pub fn label(&self, user_data: u64) -> Option<&str> {
+        self.labels.get(&user_data).map(String::as_str)
+    }
+
+    /// What the last step reported.
+    pub fn report(&self) -> &StepReport {
+        &self.report
+    }
+
+    /// The size of the world, and the cost of its last step on this machine.
+    pub fn statistics(&self) -> Statistics {
+        self.engine.statistics(&self.scene)
+    }
+
+    /// As [`World::state_hash`](crate::physics::World::state_hash).
+    pub fn state_hash(&self) -> u64 {
+        self.engine.state_hash(&self.scene)
+    }
+
+    /// Adds the world as it stands to a film, as its frame at this time.
+    pub fn add_to_film(&self, film: &mut Film, seconds: f32) {
+        film.capture(&self.engine, &self.scene, seconds);
+    }
+
+    fn perform(&mut self, entry: Entry) -> Result<Option<ReplayEvent>> {
+        match entry {
+            Entry::Engine(version) => self.engine_version = version,
+            Entry::Shape(shape) => self.shapes.push(shape),
+            Entry::Compound(children) => {
+                let children: Result<Vec<_>> =
+                    children.into_iter().map(|(shape, pose)| Ok((self.shape(shape)?, pose))).collect();
+                self.shapes.push(Shape::compound(&children?)?);
+            }
+            Entry::Edit { mut edit, shape } => {
+                if let Some(def) = edit.body_def_mut() {
+                    def.shape = self.shape(shape.unwrap_or(u32::MAX))?;
+                }
+                let edit = self.validated(edit)?;
+                self.engine.inbox.push(edit);
+                self.engine.apply_inbox(&mut self.scene);
+            }
+            Entry::Label { user_data, name } => _ = self.labels.insert(user_data, name),
+            Entry::Step { seconds, hash } => {
+                check_range("a step's length", seconds, 0.0, MAX_STEP_SECONDS)?;
+                self.scene.index();
+                self.engine.step(&self.scene, seconds);
+                self.engine.publish(&mut self.scene, &mut self.report);
+                return Ok(Some(ReplayEvent::Step { seconds, is_exact: self.engine.awake_hash() == hash }));
+            }
+            Entry::End { hash: Some(hash) } => {
+                return Ok(Some(ReplayEvent::End { is_exact: self.state_hash() == hash }));
+            }
+            Entry::End { hash: None } => return Ok(Some(ReplayEvent::Full)),
+        }
+        Ok(None)
+    }
+
+    fn shape(&self, number: u32) -> Result<Shape> {
+        self.shapes.get(number as usize).cloned().ok_or_else(|| Error::invalid("a shape is used before it is given"))
+    }
+
+    fn validated(&self, edit: Edit) -> Result<Edit> {
+        let role = |id: BodyId| self.scene.named(id).map(|collider| collider.role);
+        let is_body = |id: BodyId| role(id).is_some_and(|role| role != Role::Character);
+        let is_free = |id: BodyId| (id.index() as usize) < MAX_BODIES && self.scene.get(id.index()).is_none();
+        let names_are_right = match &edit {
+            Edit::Settings(_) | Edit::Terrain(_) | Edit::DestroyJoint(_) => true,
+            Edit::CreateBody(id, _) => is_free(*id),
+            Edit::Body(id, _) => is_body(*id),
+            Edit::DestroyBody(id) => role(*id).is_some(),
+            Edit::SetJoint(_, def) => def.bodies().all(is_body),
+            Edit::CreateCharacter(id, _) => is_free(id.body()),
+            Edit::Character(id, _) => role(id.body()) == Some(Role::Character),
+        };
+        if !names_are_right {
+            return Err(Error::invalid("an edit names a body that it cannot apply to"));
+        }
+        Ok(match edit {
+            Edit::Settings(ref settings) => settings.validate().map(|()| edit.clone())?,
+            Edit::CreateBody(id, def) => Edit::CreateBody(id, Box::new(def.validated()?)),
+            Edit::Body(id, edit) => Edit::Body(id, edit.validated()?),
+            Edit::SetJoint(id, def) => Edit::SetJoint(id, Box::new(def.validated()?)),
+            Edit::CreateCharacter(_, ref def) => def.validate().map(|()| edit.clone())?,
+            Edit::Character(_, ref command) => command.validate().map(|()| edit.clone())?,
+            Edit::Terrain(_) | Edit::DestroyBody(_) | Edit::DestroyJoint(_) => edit,
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! The state that only a step touches, and the order of a step's phases.
+
+use std::time::{Duration, Instant};
+
+use super::bodies::Bodies;
+use super::contacts::Contacts;
+use super::crowd::Crowd;
+use super::glides::Glides;
+use super::islands::{Islands, wake_touched};
+use super::joints::Joints;
+use super::pool::PoolHandle;
+use super::scene::Scene;
+use super::tick::{Clock, Outbox, Tick};
+use super::waker::Waker;
+use super::{PhaseTimes, WorldSettings};
+
+/// A step may overrun a whole number of ticks by this share of one, so that a rounded 1/11 s still makes five.
+const TICK_TOLERANCE: f32 = 0.02;
+/// With less work than this in a tick, waking a second thread costs more than it gives.
+const LEAST_SHARED_WORK: u64 = 4000;
+
+#[derive(Debug, Default)]
+pub(crate) struct Simulation {
+    pub settings: WorldSettings,
+    pub bodies: Bodies,
+    pub joints: Joints,
+    pub contacts: Contacts,
+    pub islands: Islands,
+    pub crowd: Crowd,
+    pub glides: Glides,
+    pub outbox: Outbox,
+    pub tally: Tally,
+    clock: Clock,
+    pool: PoolHandle,
+}
+
+/// What the last step came to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub seconds: f32,
+    pub ticks: u32,
+    pub work: u64,
+    last_tick_work: u64,
+    pub simulated_body_ticks: u64,
+    pub throttled_body_ticks: u64,
+    pub times: PhaseTimes,
+}
+
+impl Simulation {
+    pub fn step(&mut self, scene: &Scene, seconds: f32) {
+        let settings = &{ self.settings };
+        let ticks = (seconds * settings.tuning.tick_rate - TICK_TOLERANCE).ceil().max(1.0) as u32;
+        let ticks = if seconds < 1.0e-6 { 0 } else { ticks };
+        let expected_work = self.tally.last_tick_work.max(4 * self.bodies.awake().len() as u64);
+        self.tally = Tally { seconds, ticks, ..Tally::default() };
+        if ticks == 0 {
+            return;
+        }
+        (self.clock.steps, self.clock.tick_seconds) = (self.clock.steps + 1, seconds / ticks as f32);
+        let scope = self.pool.scope(if expected_work < LEAST_SHARED_WORK { 1 } else { settings.threads });
+        let (mut waker, glides, _) = self.split();
+        glides.start(scene, seconds, &mut waker);
+        for ticks_left in (0..ticks).rev() {
+            self.clock.ticks += 1;
+            self.tick(&Tick {
+                scene,
+                settings,
+                clock: self.clock,
+                executor: scope.executor(),
+                is_last: ticks_left == 0,
+            });
+        }
+        let (mut waker, glides, _) = self.split();
+        glides.end(scene, &mut waker);
+    }
+
+    /// Lends out the structures, for a change that concerns several of them.
+    pub fn split(&mut self) -> (Waker<'_>, &mut Glides, &mut Outbox) {
+        let Self { bodies, joints, contacts, islands, crowd, glides, outbox, .. } = self;
+        (Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd }, glides, outbox)
+    }
+
+    fn tick(&mut self, tick: &Tick<'_>) {
+        let Self { bodies, joints, contacts, islands, crowd, glides, outbox, tally, .. } = self;
+        islands.budget.release_due(tick, bodies, contacts);
+        tally.throttled_body_ticks += u64::from(islands.budget.throttled());
+        if bodies.awake().is_empty() && crowd.is_resting() {
+            return islands.graph.clear();
+        }
+        let mut stopwatch = Stopwatch(Instant::now());
+        glides.carriers.board_riders(tick, bodies, joints, contacts);
+
+        // The contacts of the awake bodies, then of those that they wake, and so on.
+        bodies.begin_tick();
+        contacts.found.clear();
+        while bodies.awaits_forces() {
+            bodies.apply_forces(tick, &mut contacts.broad.stale);
+            contacts.find_pairs(tick, bodies, joints);
+            stopwatch.lap(&mut tally.times.broad_phase);
+
+            contacts.collide_pairs(tick, bodies);
+            wake_touched(bodies, joints, contacts);
+            stopwatch.lap(&mut tally.times.narrow_phase);
+        }
+
+        islands.graph.build(tick, bodies, joints, contacts);
+        contacts.smooth_seams(tick, bodies, &mut islands.graph.grounded);
+        tally.count(islands.charge(tick, bodies, outbox), bodies.awake().len());
+        glides.carriers.note_carried(bodies, contacts, &islands.graph);
+        islands.solve(tick, bodies, joints, contacts);
+        bodies.integrate(tick, glides.under_way(), |place| islands.outcome(place));
+        glides.carriers.land_carried(tick, bodies);
+        stopwatch.lap(&mut tally.times.solver);
+
+        crowd.tick(tick, bodies, contacts);
+        stopwatch.lap(&mut tally.times.characters);
+
+        contacts.report_touches(tick, bodies);
+        contacts.retire_pairs(tick.scene);
+        Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd }.break_joints(outbox);
+        islands.stop(tick, bodies, contacts, outbox);
+        Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd }.suspend_troubled(tick.scene, outbox);
+        stopwatch.lap(&mut tally.times.publish);
+    }
+}
+
+impl Tally {
+    fn count(&mut self, work: u64, bodies: usize) {
+        (self.work, self.last_tick_work) = (self.work + work, work);
+        self.simulated_body_ticks += bodies as u64;
+    }
+}
+
+struct Stopwatch(Instant);
+
+impl Stopwatch {
+    fn lap(&mut self, total: &mut Duration) {
+        let now = Instant::now();
+        *total += now - std::mem::replace(&mut self.0, now);
+    }
+}

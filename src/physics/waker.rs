@@ -1,0 +1,115 @@
+//! Changes that concern several structures at once: whatever a body touched, held or was watched by must hear of them.
+
+use super::bodies::{Activity, Bodies};
+use super::contacts::Contacts;
+use super::crowd::Crowd;
+use super::islands::{self, Budget};
+use super::joints::Joints;
+use super::scene::{Role, Scene};
+use super::tick::Outbox;
+use super::{JointDef, JointId, Notice};
+use crate::math::Aabb;
+
+pub(crate) struct Waker<'a> {
+    pub bodies: &'a mut Bodies,
+    pub joints: &'a mut Joints,
+    pub contacts: &'a mut Contacts,
+    pub budget: &'a mut Budget,
+    pub crowd: &'a mut Crowd,
+}
+
+impl Waker<'_> {
+    pub fn wake(&mut self, body: u32) {
+        islands::wake(self.bodies, self.contacts, body);
+    }
+
+    pub fn activate(&mut self, body: u32) {
+        islands::activate(self.bodies, self.contacts, body);
+    }
+
+    pub fn deactivate(&mut self, scene: &Scene, body: u32, activity: Activity) {
+        islands::deactivate(scene, self.bodies, self.contacts, body, activity);
+    }
+
+    /// Has everything in `region` look again at a body that has changed there.
+    pub fn disturb(&mut self, scene: &Scene, body: u32, region: &Aabb) {
+        if self.bodies.all().is_empty() {
+            return;
+        }
+        match self.bodies.get_mut(body) {
+            Some(sim) => sim.forget_fat_box(),
+            None => self.contacts.add_pairs_around(scene, self.bodies, self.joints, body, region),
+        }
+        let mut cursor = self.contacts.pairs.cursor(body);
+        while let Some(pair) = cursor.next(&self.contacts.pairs) {
+            let other = self.contacts.pairs[pair].other(body);
+            self.contacts.pairs[pair].invalidate();
+            if self.contacts.broad.tree.aabb(other).overlaps(region) && self.bodies[other].role.yields() {
+                self.wake(other);
+            }
+        }
+        self.joints.partners(body).for_each(|partner| islands::wake(self.bodies, self.contacts, partner));
+        self.crowd.wake_near(region);
+    }
+
+    /// Takes a body out of the simulation, with its velocity kept. It wakes what it touched.
+    pub fn suspend(&mut self, scene: &Scene, body: u32) {
+        let mut cursor = self.contacts.pairs.cursor(body);
+        while let Some(id) = cursor.next(&self.contacts.pairs) {
+            let pair = &self.contacts.pairs[id];
+            let touched = (!pair.manifolds.is_empty()).then(|| pair.other(body));
+            self.contacts.remove_pair(scene, id);
+            touched.into_iter().for_each(|other| self.wake(other));
+        }
+        self.crowd.wake_near(&self.contacts.broad.tree.aabb(body));
+        self.contacts.broad.tree.remove(body);
+        if let Some(sim) = self.bodies.get_mut(body) {
+            sim.forget_fat_box();
+            self.budget.release(self.bodies, self.contacts, body);
+            self.wake(body);
+            self.deactivate(scene, body, Activity::Suspended);
+        }
+    }
+
+    /// Suspends the bodies that have left the world or stopped being finite.
+    pub fn suspend_troubled(&mut self, scene: &Scene, outbox: &mut Outbox) {
+        while let Some(notice) = self.bodies.troubles.pop() {
+            if let Notice::LeftBounds(body) | Notice::NotFinite(body) = notice {
+                self.suspend(scene, body.index());
+                outbox.stopped.push(body.index());
+                outbox.notices.push(notice);
+            }
+        }
+    }
+
+    pub fn set_joint(&mut self, scene: &Scene, id: JointId, def: &JointDef) {
+        let ([a, b], pairs) = (self.joints.set(id, def), &self.contacts.pairs);
+        let pair = pairs.of(b).find(|&pair| pairs[pair].other(b) == a);
+        if let Some(pair) = pair.filter(|_| !def.collide_connected) {
+            self.contacts.remove_pair(scene, pair);
+        }
+        self.rejoin([a, b]);
+    }
+
+    pub fn destroy_joint(&mut self, id: JointId) {
+        self.joints.destroy(id).into_iter().for_each(|ends| self.rejoin(ends));
+    }
+
+    /// Destroys the joints that have carried too much.
+    pub fn break_joints(&mut self, outbox: &mut Outbox) {
+        while let Some((joint, user_data)) = self.joints.next_broken() {
+            outbox.notices.push(Notice::JointBroke { joint, user_data });
+            self.destroy_joint(joint);
+        }
+    }
+
+    /// Wakes two bodies whose joint has changed, and lets them find each other again.
+    fn rejoin(&mut self, ends: [u32; 2]) {
+        for body in ends {
+            if let Some(sim) = self.bodies.get_mut(body).filter(|sim| sim.role == Role::Dynamic) {
+                sim.forget_fat_box();
+                self.wake(body);
+            }
+        }
+    }
+}
