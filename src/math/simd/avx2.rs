@@ -1,9 +1,10 @@
 //! Eight lanes in one AVX2 register.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
-use super::{Kernel, LANES, Lanes, Row};
+use super::{Kernel, LANES, Lanes, Row, SharedRow};
 
 /// Private, so that it exists only inside [`run`].
 #[derive(Clone, Copy)]
@@ -71,6 +72,16 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn load_shared(row: &SharedRow) -> Self {
+        Self(avx2!(load_shared(row)))
+    }
+
+    #[inline(always)]
+    fn store_shared(self, row: &SharedRow) {
+        avx2!(store_shared(row, self.0));
+    }
+
+    #[inline(always)]
     fn sqrt(self) -> Self {
         Self(avx2!(_mm256_sqrt_ps(self.0)))
     }
@@ -111,6 +122,24 @@ impl Lanes for Avx2 {
         let high = transpose_halves(join::<0x31>(a, e), join::<0x31>(b, f), join::<0x31>(c, g), join::<0x31>(d, h));
         [low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3]]
     }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn load_shared(row: &SharedRow) -> __m256 {
+    let lanes;
+    avx2!(asm!(
+        "vmovaps {1}, [{0}]",
+        in(reg) row.as_ptr(), out(ymm_reg) lanes,
+        options(pure, readonly, nostack, preserves_flags),
+    ));
+    lanes
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn store_shared(row: &SharedRow, lanes: __m256) {
+    avx2!(asm!("vmovaps [{0}], {1}", in(reg) row.as_ptr(), in(ymm_reg) lanes, options(nostack, preserves_flags)));
 }
 
 /// The two low halves (0x20) or the two high halves (0x31), side by side.

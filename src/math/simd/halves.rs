@@ -2,13 +2,15 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
-use super::{LANES, Lanes, Row};
+use super::{LANES, Lanes, Row, SharedRow};
 
 /// Four floats in a register, with the meanings that [`Lanes`] gives these operations.
 pub(crate) trait Quad: Copy {
     fn splat(value: f32) -> Self;
     fn load(floats: &[f32; 4]) -> Self;
     fn store(self, floats: &mut [f32; 4]);
+    fn load_shared(row: &SharedRow) -> [Self; 2];
+    fn store_shared(halves: [Self; 2], row: &SharedRow);
     fn add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;
     fn mul(self, other: Self) -> Self;
@@ -79,6 +81,17 @@ impl<Q: Quad> Lanes for Halves<Q> {
         self.0.store(&mut halves[0]);
         self.1.store(&mut halves[1]);
         row
+    }
+
+    #[inline(always)]
+    fn load_shared(row: &SharedRow) -> Self {
+        let [low, high] = Q::load_shared(row);
+        Self(low, high)
+    }
+
+    #[inline(always)]
+    fn store_shared(self, row: &SharedRow) {
+        Q::store_shared([self.0, self.1], row);
     }
 
     #[inline(always)]

@@ -47,6 +47,10 @@ pub(crate) trait Lanes:
     fn splat(value: f32) -> Self;
     fn load(row: &Row) -> Self;
     fn row(self) -> Row;
+    /// As a relaxed atomic load of each float.
+    fn load_shared(row: &SharedRow) -> Self;
+    /// As a relaxed atomic store of each float.
+    fn store_shared(self, row: &SharedRow);
     fn sqrt(self) -> Self;
     /// `if self < other { self } else { other }`, so a NaN on either side gives `other`.
     fn min(self, other: Self) -> Self;
@@ -166,7 +170,9 @@ mod tests {
 
         #[inline(always)]
         fn run<F: Lanes>(self) -> Self::Output {
-            let (a, b) = (F::load(&self.0), F::load(&self.1));
+            let shared = SharedRow::default();
+            shared.store(F::load(&self.1));
+            let (a, b) = (F::load(&self.0), shared.load::<F>());
             let results = [a + b, a - b, a * b, a / b, (a * a).sqrt(), a.min(b), a.max(b), a.lt(b).select(-a, b)];
             F::transpose(results).iter().map(|lane| lane.row().0.map(f32::to_bits)).collect()
         }

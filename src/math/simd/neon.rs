@@ -1,7 +1,9 @@
 //! Four lanes in one NEON register. NEON's own min and max differ from x86 on NaN and signed zero, so they are not used.
 
 use std::arch::aarch64::*;
+use std::arch::asm;
 
+use super::SharedRow;
 use super::halves::Quad;
 
 #[derive(Clone, Copy)]
@@ -9,7 +11,7 @@ pub(crate) struct Neon(float32x4_t);
 
 macro_rules! neon {
     ($intrinsics:expr) => {
-        // SAFETY: every AArch64 CPU has NEON, and loads and stores go through references to four floats.
+        // SAFETY: every AArch64 CPU has NEON, and loads and stores go through references to aligned rows or to four floats.
         unsafe { $intrinsics }
     };
 }
@@ -52,6 +54,26 @@ impl Quad for Neon {
     #[inline(always)]
     fn store(self, floats: &mut [f32; 4]) {
         neon!(vst1q_f32(floats.as_mut_ptr(), self.0));
+    }
+
+    #[inline(always)]
+    fn load_shared(row: &SharedRow) -> [Self; 2] {
+        let (low, high);
+        neon!(asm!(
+            "ldp {1:q}, {2:q}, [{0}]",
+            in(reg) row.as_ptr(), out(vreg) low, out(vreg) high,
+            options(pure, readonly, nostack, preserves_flags),
+        ));
+        [Self(low), Self(high)]
+    }
+
+    #[inline(always)]
+    fn store_shared([low, high]: [Self; 2], row: &SharedRow) {
+        neon!(asm!(
+            "stp {1:q}, {2:q}, [{0}]",
+            in(reg) row.as_ptr(), in(vreg) low.0, in(vreg) high.0,
+            options(nostack, preserves_flags),
+        ));
     }
 
     #[inline(always)]

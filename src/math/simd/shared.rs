@@ -2,17 +2,18 @@
 
 use std::cell::UnsafeCell;
 
-use super::{Lanes, Row};
+use super::{Baseline, Lanes, Row};
 
-/// A [`Row`] that can be written through a shared reference, by whole vectors, which atomics cannot do.
+/// A [`Row`] that can be written through a shared reference.
 ///
-/// Within one stage of the thread pool, a row that one thread writes must be touched by no other. The solver's
-/// districts see to that.
+/// It acts as eight relaxed atomics, so no use of it is a data race. Rust has no atomic vectors, and the lanes move it
+/// whole in assembly. Two threads that shared a row would still get wrong numbers, which the solver's partitions prevent.
 #[derive(Debug, Default)]
 #[repr(transparent)]
 pub(crate) struct SharedRow(UnsafeCell<Row>);
 
-// SAFETY: threads use disjoint rows within a stage, as above, and the pool orders one stage before the next.
+// SAFETY: through a shared reference it is touched only by `Lanes::load_shared` and `Lanes::store_shared`, whose
+// instructions are atomic for each aligned float.
 unsafe impl Sync for SharedRow {}
 
 impl SharedRow {
@@ -23,14 +24,12 @@ impl SharedRow {
 
     #[inline(always)]
     pub fn get(&self) -> [f32; 8] {
-        // SAFETY: no reference to the contents outlives a call, and no other thread is writing this row.
-        unsafe { (*self.0.get()).0 }
+        self.load::<Baseline>().row().0
     }
 
     #[inline(always)]
     pub fn set(&self, floats: [f32; 8]) {
-        // SAFETY: no reference to the contents outlives a call, and no other thread is using this row.
-        unsafe { *self.0.get() = Row(floats) }
+        self.store(Baseline::load(&Row(floats)));
     }
 
     #[inline(always)]
@@ -40,12 +39,17 @@ impl SharedRow {
 
     #[inline(always)]
     pub fn load<F: Lanes>(&self) -> F {
-        F::load(&Row(self.get()))
+        F::load_shared(self)
     }
 
     #[inline(always)]
     pub fn store<F: Lanes>(&self, lanes: F) {
-        self.set(lanes.row().0);
+        lanes.store_shared(self);
+    }
+
+    #[inline(always)]
+    pub(super) fn as_ptr(&self) -> *mut Row {
+        self.0.get()
     }
 }
 

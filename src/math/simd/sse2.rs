@@ -1,7 +1,9 @@
 //! Four lanes in one SSE2 register.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
+use super::SharedRow;
 use super::halves::Quad;
 
 #[derive(Clone, Copy)]
@@ -9,7 +11,7 @@ pub(crate) struct Sse2(__m128);
 
 macro_rules! sse2 {
     ($intrinsics:expr) => {
-        // SAFETY: every x86-64 CPU has SSE2, and loads and stores go through references to four floats.
+        // SAFETY: every x86-64 CPU has SSE2, and loads and stores go through references to aligned rows or to four floats.
         unsafe { $intrinsics }
     };
 }
@@ -52,6 +54,26 @@ impl Quad for Sse2 {
     #[inline(always)]
     fn store(self, floats: &mut [f32; 4]) {
         sse2!(_mm_storeu_ps(floats.as_mut_ptr(), self.0));
+    }
+
+    #[inline(always)]
+    fn load_shared(row: &SharedRow) -> [Self; 2] {
+        let (low, high);
+        sse2!(asm!(
+            "movaps {1}, [{0}]", "movaps {2}, [{0} + 16]",
+            in(reg) row.as_ptr(), out(xmm_reg) low, out(xmm_reg) high,
+            options(pure, readonly, nostack, preserves_flags),
+        ));
+        [Self(low), Self(high)]
+    }
+
+    #[inline(always)]
+    fn store_shared([low, high]: [Self; 2], row: &SharedRow) {
+        sse2!(asm!(
+            "movaps [{0}], {1}", "movaps [{0} + 16], {2}",
+            in(reg) row.as_ptr(), in(xmm_reg) low.0, in(xmm_reg) high.0,
+            options(nostack, preserves_flags),
+        ));
     }
 
     #[inline(always)]

@@ -109,7 +109,7 @@ impl Partitions {
 mod tests {
     use super::*;
 
-    /// Threads write the bodies of their partitions with no lock, so their safety rests on this.
+    /// Threads write the bodies of their partitions with no lock, so their results rest on this.
     #[test]
     fn a_partition_touches_only_its_own_bodies_and_no_edge_is_lost() {
         let (side, mut whole) = (70, Workload::default());
