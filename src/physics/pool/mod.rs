@@ -4,123 +4,102 @@
 //! spin between its stages, and sleep once it is over. A stage ends when its work is done, not when all have arrived.
 #![allow(unsafe_code)]
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+mod queue;
+
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use parking_lot::{Condvar, Mutex};
 
-/// After this many idle spins a thread starts to offer its core to others.
-const SPINS_BEFORE_YIELDING: u32 = 4000;
+use self::queue::{Job, TaskQueue};
 
-type Job<'a> = &'a (dyn Fn(usize) + Sync);
+/// What the queue is made of. Its model takes loom's instead.
+mod sync {
+    pub use std::sync::Mutex;
+    pub use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU32, AtomicU64};
+
+    /// After this many idle spins a thread starts to offer its core to others.
+    const SPINS_BEFORE_YIELDING: u32 = 4000;
+
+    pub fn pause(spins: &mut u32) {
+        *spins = spins.saturating_add(1);
+        if *spins < SPINS_BEFORE_YIELDING { std::hint::spin_loop() } else { std::thread::yield_now() }
+    }
+}
 
 struct Pool {
-    /// One entry for each worker that some step would welcome.
-    invitations: Vec<(Arc<Stage>, u32)>,
+    /// One entry for each worker that some step would welcome, with the epoch of that step's scope.
+    invitations: Vec<(PoolHandle, u32)>,
     workers: u32,
 }
 
 static POOL: Mutex<Pool> = Mutex::new(Pool { invitations: Vec::new(), workers: 0 });
 static INVITED: Condvar = Condvar::new();
 
-/// The tasks that one world is offering.
-#[derive(Debug, Default)]
-#[repr(align(64))]
-struct Stage {
-    /// The range of unclaimed tasks: its end in the high half, its start in the low.
-    unclaimed: AtomicU64,
-    unfinished: AtomicU32,
-    job: AtomicPtr<()>,
-    panicked: AtomicBool,
-    /// Counts up when a team gathers and when it is dismissed.
-    meeting: AtomicU32,
-}
-
-impl Stage {
-    /// Runs one task if any is left. The owner starts from the front and workers from the back, so that from stage to
-    /// stage each meets the data that its cache already holds.
-    fn run_one(&self, from_front: bool) -> bool {
-        let claim = |range: u64| {
-            ((range as u32) < (range >> 32) as u32).then(|| if from_front { range + 1 } else { range - (1 << 32) })
-        };
-        let Ok(range) = self.unclaimed.fetch_update(Ordering::Acquire, Ordering::Relaxed, claim) else { return false };
-        let task = if from_front { range as u32 } else { (range >> 32) as u32 - 1 };
-        // SAFETY: a claimed task keeps `unfinished` above zero, and until it is zero `Executor::run` does not return, so
-        // the job that it stored before offering the tasks is alive.
-        let job = unsafe { *self.job.load(Ordering::Relaxed).cast::<Job<'_>>() };
-        if catch_unwind(AssertUnwindSafe(|| job(task as usize))).is_err() {
-            self.panicked.store(true, Ordering::Relaxed);
-        }
-        self.unfinished.fetch_sub(1, Ordering::Release);
-        true
-    }
-}
-
-fn pause(spins: &mut u32) {
-    *spins = spins.saturating_add(1);
-    if *spins < SPINS_BEFORE_YIELDING { std::hint::spin_loop() } else { std::thread::yield_now() }
-}
-
 fn work() {
     loop {
-        let (stage, meeting) = {
+        let (PoolHandle(shared), epoch) = {
             let mut pool = POOL.lock();
             INVITED.wait_while(&mut pool, |pool| pool.invitations.is_empty());
             pool.invitations.remove(0)
         };
         let mut spins = 0;
-        while stage.meeting.load(Ordering::Relaxed) == meeting {
-            if stage.run_one(false) { spins = 0 } else { pause(&mut spins) }
+        while shared.epoch.load(Ordering::Relaxed) == epoch {
+            if shared.queue.help() { spins = 0 } else { sync::pause(&mut spins) }
         }
     }
 }
 
 /// One world's standing place in the pool.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct PoolHandle(Arc<Stage>);
+pub(crate) struct PoolHandle(Arc<Shared>);
 
-/// Workers stay with a team for as long as this lives.
-pub(crate) struct Scope {
-    team: PoolHandle,
-    threads: usize,
+#[derive(Debug, Default)]
+struct Shared {
+    queue: TaskQueue,
+    /// Counts up when a scope opens and when it closes.
+    epoch: AtomicU32,
 }
+
+/// Workers stay with a world for as long as this lives. There is no handle if none was invited.
+pub(crate) struct Scope(Option<PoolHandle>);
 
 impl PoolHandle {
     /// Invites `threads - 1` workers. The pool grows to the most that any world has asked for.
     pub fn scope(&self, threads: u32) -> Scope {
-        if threads > 1 {
-            let meeting = self.0.meeting.fetch_add(1, Ordering::Relaxed).wrapping_add(1);
-            let mut pool = POOL.lock();
-            while pool.workers < threads - 1 && std::thread::Builder::new().name("heft".into()).spawn(work).is_ok() {
-                pool.workers += 1;
-            }
-            pool.invitations.extend((1..threads).map(|_| (self.0.clone(), meeting)));
-            INVITED.notify_all();
+        if threads <= 1 {
+            return Scope(None);
         }
-        Scope { team: self.clone(), threads: threads as usize }
+        let epoch = self.0.epoch.fetch_add(1, Ordering::Relaxed).wrapping_add(1);
+        let mut pool = POOL.lock();
+        while pool.workers < threads - 1 && std::thread::Builder::new().name("heft".into()).spawn(work).is_ok() {
+            pool.workers += 1;
+        }
+        pool.invitations.extend((1..threads).map(|_| (self.clone(), epoch)));
+        INVITED.notify_all();
+        Scope(Some(self.clone()))
     }
 }
 
 impl Scope {
     pub fn executor(&self) -> Executor<'_> {
-        Executor { stage: (self.threads > 1).then_some(&self.team.0) }
+        Executor { queue: self.0.as_ref().map(|handle| &handle.0.queue) }
     }
 }
 
 impl Drop for Scope {
     fn drop(&mut self) {
-        if self.threads > 1 {
-            self.team.0.meeting.fetch_add(1, Ordering::Relaxed);
-            POOL.lock().invitations.retain(|(stage, _)| !Arc::ptr_eq(stage, &self.team.0));
+        if let Some(PoolHandle(shared)) = &self.0 {
+            shared.epoch.fetch_add(1, Ordering::Relaxed);
+            POOL.lock().invitations.retain(|(handle, _)| !Arc::ptr_eq(&handle.0, shared));
         }
     }
 }
 
-/// Whoever is there to share work with. A task must not hand out work through the executor that runs it.
+/// Whoever is there to share work with. Work that a task hands out through it runs on that task's own thread.
 #[derive(Clone, Copy)]
 pub(crate) struct Executor<'a> {
-    stage: Option<&'a Stage>,
+    queue: Option<&'a TaskQueue>,
 }
 
 /// The start of a slice whose disjoint parts go to different threads.
@@ -139,7 +118,7 @@ impl<T> Divided<T> {
 }
 
 impl Executor<'_> {
-    pub const SOLO: Self = Self { stage: None };
+    pub const SOLO: Self = Self { queue: None };
 
     /// Gives `work` each chunk of `items`, with the index of its first item.
     pub fn chunks<T: Send>(self, items: &mut [T], chunk_len: usize, work: impl Fn(usize, &mut [T]) + Sync) {
@@ -155,7 +134,7 @@ impl Executor<'_> {
         work: impl Fn(usize, &mut [T], &mut B) + Sync,
     ) -> &'b mut [B] {
         let len = items.len();
-        let chunk_len = if self.stage.is_none() { len.max(1) } else { chunk_len };
+        let chunk_len = if self.queue.is_none() { len.max(1) } else { chunk_len };
         let tasks = len.div_ceil(chunk_len);
         if buffers.len() < tasks {
             buffers.resize_with(tasks, B::default);
@@ -173,31 +152,30 @@ impl Executor<'_> {
     }
 
     fn run(self, tasks: usize, job: Job<'_>) {
-        let Some(stage) = self.stage.filter(|_| tasks > 1) else { return (0..tasks).for_each(job) };
-        assert_eq!(stage.unfinished.swap(tasks as u32, Ordering::Relaxed), 0, "stages cannot nest");
-        stage.job.store((&raw const job).cast_mut().cast(), Ordering::Relaxed);
-        stage.unclaimed.store((tasks as u64) << 32, Ordering::Release);
-        while stage.run_one(true) {}
-        let mut spins = 0;
-        while stage.unfinished.load(Ordering::Acquire) != 0 {
-            pause(&mut spins);
+        match (self.queue, u32::try_from(tasks)) {
+            (Some(queue), Ok(tasks @ 2..)) => queue.run(tasks, job),
+            _ => (0..tasks).for_each(job),
         }
-        assert!(!stage.panicked.swap(false, Ordering::Relaxed), "a task of the step panicked");
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+    use std::sync::Barrier;
+
     use super::*;
 
     #[test]
     fn every_item_is_worked_once_in_every_stage() {
-        let (team, mut items) = (PoolHandle::default(), vec![0; 1000]);
+        let (pool, mut items) = (PoolHandle::default(), vec![0; 1000]);
         for _ in 0..20 {
-            let meeting = team.scope(3);
+            let scope = pool.scope(3);
             for chunk_len in 1..=10 {
-                meeting.executor().chunks(&mut items, 7 * chunk_len, |start, chunk| {
-                    chunk.iter_mut().zip(start..).for_each(|(item, index)| *item += index);
+                scope.executor().chunks(&mut items, 7 * chunk_len, |start, chunk| {
+                    scope.executor().chunks(chunk, 3, |offset, part| {
+                        part.iter_mut().zip(start + offset..).for_each(|(item, index)| *item += index);
+                    });
                 });
             }
         }
@@ -205,9 +183,15 @@ mod tests {
     }
 
     #[test]
-    fn a_panic_in_any_task_reaches_the_caller() {
-        let meeting = PoolHandle::default().scope(2);
-        let fail_last = || meeting.executor().chunks(&mut [0; 64], 1, |start, _| assert_ne!(start, 63));
-        assert!(catch_unwind(AssertUnwindSafe(fail_last)).is_err());
+    fn a_workers_panic_reaches_the_caller_with_its_message() {
+        let (scope, both_began) = (PoolHandle::default().scope(2), Barrier::new(2));
+        let fail_on_worker = || {
+            scope.executor().chunks(&mut [0; 2], 1, |start, _| {
+                both_began.wait();
+                assert!(start == 0, "task {start} failed");
+            });
+        };
+        let payload = catch_unwind(AssertUnwindSafe(fail_on_worker)).unwrap_err();
+        assert_eq!(payload.downcast_ref::<String>().unwrap(), "task 1 failed");
     }
 }
