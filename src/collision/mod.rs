@@ -17,12 +17,18 @@ pub use asset::MeshAsset;
 pub use frustum::{Frustum, Projection};
 pub use geom::Geom;
 pub use limits::*;
+pub use narrow::Closest;
 pub(crate) use narrow::Skid;
-pub use narrow::{AxisCache, CastHit, Closest, ContactPoint, Manifold, cast_piece, closest_points, collide};
-pub use piece::{Convex, Piece};
 pub use plane::Plane;
 pub use query::{Contact, Placed, Ray, RayHit, RayOptions, SubShape, SweepHit};
 pub use shape::{Child, Compound, Geometry, HeightField, Hull, MassProperties, Mesh, Shape};
 pub use space::{GeomId, RayMode, Space};
 pub use tree::Tree;
-pub use triangle::Triangle;
+
+// The narrow phase's own types. They were released, so they stay, but new code has `Placed` for all that they do.
+#[doc(hidden)]
+pub use self::{
+    narrow::{AxisCache, CastHit, ContactPoint, Manifold, cast_piece, closest_points, collide},
+    piece::{Convex, Piece},
+    triangle::Triangle,
+};

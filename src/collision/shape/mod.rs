@@ -203,6 +203,7 @@ impl Shape {
 
     /// The shape as one convex piece at its own origin, if it is that.
     #[inline]
+    #[doc(hidden)]
     pub fn as_convex(&self) -> Option<Convex<'_>> {
         self.geometry().as_convex()
     }

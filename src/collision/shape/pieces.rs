@@ -65,6 +65,7 @@ impl Shape {
     /// Calls `visit` with the pieces whose bounds meet `region`, always in the same order. The region and the pieces
     /// are in world axes, measured from `origin`.
     #[inline]
+    #[doc(hidden)]
     pub fn visit_pieces<'a>(&'a self, pose: &Pose, origin: DVec3, region: &Aabb, mut visit: impl FnMut(Piece<'a>)) {
         let _ = self.try_visit_pieces(pose, origin, region, &mut |piece| {
             visit(piece);
@@ -73,6 +74,7 @@ impl Shape {
     }
 
     /// As [`Shape::visit_pieces`], but stops when `visit` says so.
+    #[doc(hidden)]
     pub fn try_visit_pieces<'a>(
         &'a self,
         pose: &Pose,
@@ -87,6 +89,7 @@ impl Shape {
     /// It passes over most of the triangles that are merely in the same box, and gives smooth ground as the plane of
     /// one triangle, under that triangle's number.
     #[inline]
+    #[doc(hidden)]
     pub fn visit_pieces_near<'a>(
         &'a self,
         pose: &Pose,
@@ -160,6 +163,7 @@ impl Shape {
     /// # Panics
     /// May panic if `id` is not below [`Shape::piece_count`].
     #[inline]
+    #[doc(hidden)]
     pub fn piece(&self, id: u32, pose: &Pose, origin: DVec3) -> Piece<'_> {
         let frame = pose.frame_from(origin);
         match self.geometry() {
@@ -179,6 +183,7 @@ impl Shape {
     }
 
     /// The number that a piece has within its own mesh or height field, or zero if it is not a triangle.
+    #[doc(hidden)]
     pub fn triangle_of_piece(&self, id: u32) -> u32 {
         let Geometry::Compound(compound) = self.geometry() else { return id };
         let index = compound.child_of_piece(id);
