@@ -24,6 +24,9 @@ pub enum Error {
     /// A file could not be read or written.
     #[error("{0}")]
     Io(String),
+    /// Validation found a broken invariant, which is a fault in Heft.
+    #[error("an invariant is broken: {0}")]
+    Inconsistent(String),
 }
 
 /// The result of a call that can be refused.
@@ -53,3 +56,14 @@ pub(crate) fn check_vector(name: &str, value: glam::Vec3, limit: f32) -> Result<
 pub(crate) fn check_count(what: &'static str, count: usize, limit: usize) -> Result<()> {
     if count <= limit { Ok(()) } else { Err(Error::LimitExceeded { what, limit }) }
 }
+
+/// Returns [`Error::Inconsistent`] unless an invariant holds.
+macro_rules! ensure {
+    ($holds:expr, $($message:tt)+) => {
+        let holds: bool = $holds;
+        if !holds {
+            return Err($crate::Error::Inconsistent(format!($($message)+)));
+        }
+    };
+}
+pub(crate) use ensure;

@@ -5,6 +5,7 @@ mod error;
 mod ffi;
 pub mod math;
 pub mod physics;
+mod table;
 
 pub use error::{Error, Result};
 pub use glam;

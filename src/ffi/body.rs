@@ -1,5 +1,7 @@
 //! Creating, describing and changing bodies.
 
+use libc::size_t;
+
 use super::body_def::{
     HeftAxes, HeftBodyDef, HeftBodyType, HeftFilter, HeftMaterial, HeftPart, read_axes, read_body_type, read_parts,
 };
@@ -86,7 +88,7 @@ pub extern "C" fn heft_body_get_def(
     world: HeftWorld,
     body: HeftBody,
     def: Out<HeftBodyDef>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     world.with(|world| def.put_def("def", size, || Ok(world.body(body.id())?.into())))
 }
@@ -110,7 +112,7 @@ pub extern "C" fn heft_body_get_state(
     world: HeftWorld,
     body: HeftBody,
     state: Out<HeftBodyState>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     world.with(|world| state.put_sized("state", size, || Ok(world.body_state(body.id())?.into())))
 }
@@ -132,7 +134,7 @@ pub extern "C" fn heft_body_set_shape(
     body: HeftBody,
     shape: HeftShape,
     parts: In<HeftPart>,
-    part_count: usize,
+    part_count: size_t,
 ) -> HeftStatus {
     world.with(|world| {
         let new = (shape.get()?, read_parts(parts, part_count)?);

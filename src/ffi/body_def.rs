@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use libc::size_t;
+
 use super::collision::HeftMassProperties;
 use super::geometry::HeftGeometry;
 use super::pointer::{Growable, In, Out};
@@ -84,7 +86,7 @@ pub struct HeftBodyDef {
     pub geometry: HeftGeometry,
     /// One for each child of a compound shape, or none.
     pub parts: In<HeftPart>,
-    pub part_count: usize,
+    pub part_count: size_t,
     /// The pose of the shape's origin, which need not be the centre of mass.
     pub pose: HeftPose,
     /// The velocity of the centre of mass; of the origin if it is kinematic.
@@ -135,7 +137,7 @@ impl Growable for HeftBodyDef {
 
 /// Fills `def` with the defaults. `size` is its sizeof.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_body_def_init(def: Out<HeftBodyDef>, size: usize) -> HeftStatus {
+pub extern "C" fn heft_body_def_init(def: Out<HeftBodyDef>, size: size_t) -> HeftStatus {
     guard(|| def.put_default(size))
 }
 

@@ -1,5 +1,7 @@
 //! Characters. Velocities are in world axes.
 
+use libc::size_t;
+
 use super::body::HeftBody;
 use super::body_def::HeftFilter;
 use super::drive::{HeftHover, read_hover, read_move_to};
@@ -183,7 +185,7 @@ impl From<&CharacterUpdate> for HeftCharacterUpdate {
 
 /// Fills `def` with the defaults. `size` is its sizeof.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_character_def_init(def: Out<HeftCharacterDef>, size: usize) -> HeftStatus {
+pub extern "C" fn heft_character_def_init(def: Out<HeftCharacterDef>, size: size_t) -> HeftStatus {
     guard(|| def.put_default(size))
 }
 
@@ -206,7 +208,7 @@ pub extern "C" fn heft_character_get_state(
     world: HeftWorld,
     character: HeftCharacter,
     state: Out<HeftCharacterState>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     world.with(|world| state.put_sized("state", size, || Ok(world.character_state(character.id())?.into())))
 }
@@ -304,7 +306,7 @@ pub extern "C" fn heft_character_set_footing(
 
 /// Fills `tuning` with the defaults. `size` is its sizeof.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_character_tuning_init(tuning: Out<HeftCharacterTuning>, size: usize) -> HeftStatus {
+pub extern "C" fn heft_character_tuning_init(tuning: Out<HeftCharacterTuning>, size: size_t) -> HeftStatus {
     guard(|| tuning.put_default(size))
 }
 

@@ -1,6 +1,6 @@
 //! What a step reports, as flat arrays.
 
-use std::ffi::c_void;
+use libc::{c_void, size_t};
 
 use super::body::{HeftBody, HeftBodyState};
 use super::character::HeftCharacterUpdate;
@@ -14,8 +14,8 @@ use crate::physics::{BodyId, BodyPart, BodyUpdate, Notice, StepReport, TouchEven
 #[repr(C)]
 pub struct HeftArray {
     pub records: *const c_void,
-    pub count: usize,
-    pub stride: usize,
+    pub count: size_t,
+    pub stride: size_t,
 }
 
 /// All that happened in one step.

@@ -1,6 +1,6 @@
 //! Looking inside a running world.
 
-use std::ffi::c_char;
+use libc::{c_char, size_t};
 
 use super::body::HeftBody;
 use super::frame::HeftBodyPart;
@@ -93,7 +93,7 @@ pub struct HeftBodyInspection {
 pub extern "C" fn heft_world_get_statistics(
     world: HeftWorld,
     statistics: Out<HeftStatistics>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     world.with(|world| statistics.put_sized("statistics", size, || Ok(world.statistics().into())))
 }
@@ -104,9 +104,9 @@ pub extern "C" fn heft_world_get_statistics(
 pub extern "C" fn heft_world_get_costliest_bodies(
     world: HeftWorld,
     costs: Out<HeftBodyCost>,
-    capacity: usize,
-    stride: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    stride: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     world.with(|world| {
         count.put("count", || {
@@ -133,7 +133,7 @@ pub extern "C" fn heft_body_inspect(
     world: HeftWorld,
     body: HeftBody,
     inspection: Out<HeftBodyInspection>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     world.with(|world| {
         inspection.put_sized("inspection", size, || {
@@ -157,8 +157,8 @@ pub extern "C" fn heft_body_get_touching(
     world: HeftWorld,
     body: HeftBody,
     parts: Out<HeftBodyPart>,
-    capacity: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     world.with(|world| {
         count.put("count", || {

@@ -1,5 +1,7 @@
 //! Joints.
 
+use libc::size_t;
+
 use super::body::HeftBody;
 use super::pointer::{Growable, In, Out};
 use super::status::{HeftStatus, guard};
@@ -102,7 +104,7 @@ pub struct HeftJointLoad {
 
 /// Fills `def` with the defaults. `size` is its sizeof.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_joint_def_init(def: Out<HeftJointDef>, size: usize) -> HeftStatus {
+pub extern "C" fn heft_joint_def_init(def: Out<HeftJointDef>, size: size_t) -> HeftStatus {
     guard(|| def.put_default(size))
 }
 
@@ -124,7 +126,7 @@ pub extern "C" fn heft_joint_get_def(
     world: HeftWorld,
     joint: HeftJoint,
     def: Out<HeftJointDef>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     world.with(|world| def.put_def("def", size, || Ok(world.joint(joint.id())?.into())))
 }

@@ -1,8 +1,8 @@
 //! Calls about the library as a whole: its version and its log.
 
-use std::ffi::{c_char, c_void};
 use std::sync::OnceLock;
 
+use libc::{c_char, c_void};
 use log::{LevelFilter, Log, Metadata, Record};
 use parking_lot::Mutex;
 

@@ -1,5 +1,7 @@
 //! Shapes from uploaded meshes.
 
+use libc::size_t;
+
 use super::pointer::{In, Out};
 use super::shape_handle::HeftShape;
 use super::status::{HeftStatus, guard};
@@ -26,7 +28,7 @@ pub const HEFT_MESH_ASSET_INVERTED: HeftMeshAssetUse = 1024;
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_shape_mesh_asset(
     bytes: In<u8>,
-    byte_count: usize,
+    byte_count: size_t,
     usage: HeftMeshAssetUse,
     shape: Out<HeftShape>,
 ) -> HeftStatus {

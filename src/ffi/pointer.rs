@@ -1,8 +1,10 @@
 //! The caller's pointers. Only C can make one, and the header obliges it to pass null or a pointer to as much
 //! memory as it says, so these methods are safe to call. The bindings show them as plain pointers.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
 use std::ptr;
+
+use libc::c_char;
 
 use crate::error::check_count;
 use crate::{Error, Result};

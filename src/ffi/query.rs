@@ -2,6 +2,8 @@
 //!
 //! A query never waits for the solver. It sees every earlier edit unless a step is under way.
 
+use libc::size_t;
+
 use super::body::HeftBody;
 use super::collision::HeftFrustum;
 use super::frame::HeftBodyPart;
@@ -58,7 +60,7 @@ pub struct HeftWorldHit {
 
 /// Fills `filter` with the defaults. `size` is its sizeof.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_query_filter_init(filter: Out<HeftQueryFilter>, size: usize) -> HeftStatus {
+pub extern "C" fn heft_query_filter_init(filter: Out<HeftQueryFilter>, size: size_t) -> HeftStatus {
     guard(|| filter.put_default(size))
 }
 
@@ -71,7 +73,7 @@ pub extern "C" fn heft_world_cast_ray(
     ray: In<HeftRay>,
     filter: In<HeftQueryFilter>,
     hit: Out<HeftWorldHit>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     world.with(|world| {
         hit.put_sized("hit", size, || Ok(world.cast_ray(&ray.read("ray")?.into(), &read_filter(filter)?)?.into()))
@@ -85,7 +87,7 @@ pub extern "C" fn heft_world_cast_ray_any(
     ray: In<HeftRay>,
     filter: In<HeftQueryFilter>,
     hit: Out<HeftWorldHit>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     world.with(|world| {
         hit.put_sized("hit", size, || Ok(world.cast_ray_any(&ray.read("ray")?.into(), &read_filter(filter)?)?.into()))
@@ -100,9 +102,9 @@ pub extern "C" fn heft_world_cast_ray_all(
     ray: In<HeftRay>,
     filter: In<HeftQueryFilter>,
     hits: Out<HeftWorldHit>,
-    capacity: usize,
-    stride: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    stride: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     world.with(|world| {
         count.put("count", || {
@@ -118,10 +120,10 @@ pub extern "C" fn heft_world_cast_ray_all(
 pub extern "C" fn heft_world_cast_rays(
     world: HeftWorld,
     rays: In<HeftRay>,
-    count: usize,
+    count: size_t,
     filter: In<HeftQueryFilter>,
     hits: Out<HeftWorldHit>,
-    stride: usize,
+    stride: size_t,
 ) -> HeftStatus {
     world.with(|world| {
         let rays: Vec<Ray> = rays.slice("rays", count, HEFT_MAX_WORLD_RAYS)?.iter().map(|&ray| ray.into()).collect();
@@ -141,7 +143,7 @@ pub extern "C" fn heft_world_cast_shape(
     motion: HeftVec3,
     filter: In<HeftQueryFilter>,
     hit: Out<HeftWorldHit>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     world.with(|world| {
         let (shape, pose, filter) = (shape.get()?, pose.read("pose")?.into(), read_filter(filter)?);
@@ -159,9 +161,9 @@ pub extern "C" fn heft_world_overlap_shape(
     margin: f32,
     filter: In<HeftQueryFilter>,
     hits: Out<HeftWorldHit>,
-    capacity: usize,
-    stride: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    stride: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     world.with(|world| {
         count.put("count", || {
@@ -185,8 +187,8 @@ pub extern "C" fn heft_world_find_bodies_in_box(
     region: In<HeftAabb>,
     filter: In<HeftQueryFilter>,
     bodies: Out<HeftBody>,
-    capacity: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     world.with(|world| {
         count.put("count", || {
@@ -204,8 +206,8 @@ pub extern "C" fn heft_world_find_bodies_in_frustum(
     frustum: HeftFrustum,
     filter: In<HeftQueryFilter>,
     bodies: Out<HeftBody>,
-    capacity: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     world.with(|world| {
         count.put("count", || {

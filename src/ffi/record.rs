@@ -1,9 +1,10 @@
 //! Recording a world, and drawing it.
 
 use std::collections::HashMap;
-use std::ffi::c_char;
 use std::fs::File;
 use std::io::BufWriter;
+
+use libc::{c_char, size_t};
 
 use super::pointer::{In, Out};
 use super::status::HeftStatus;
@@ -64,7 +65,7 @@ pub extern "C" fn heft_world_start_recording(world: HeftWorld, path: In<c_char>,
 
 /// Names things in the recording, if one is running.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_world_label_recording(world: HeftWorld, labels: In<HeftLabel>, count: usize) -> HeftStatus {
+pub extern "C" fn heft_world_label_recording(world: HeftWorld, labels: In<HeftLabel>, count: size_t) -> HeftStatus {
     world.with(|world| {
         read_labels(&labels, count)?
             .into_iter()
@@ -84,7 +85,7 @@ pub extern "C" fn heft_world_stop_recording(world: HeftWorld) -> HeftStatus {
 pub extern "C" fn heft_world_get_recording_status(
     world: HeftWorld,
     status: Out<HeftRecordingStatus>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     world.with(|world| {
         status.put_sized("status", size, || {
@@ -109,7 +110,7 @@ pub extern "C" fn heft_world_write_page(
     path: In<c_char>,
     title: In<c_char>,
     labels: In<HeftLabel>,
-    count: usize,
+    count: size_t,
 ) -> HeftStatus {
     world.with(|world| {
         let names: HashMap<_, _> = read_labels(&labels, count)?.into_iter().collect();

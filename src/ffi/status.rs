@@ -2,8 +2,10 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::ffi::{CString, c_char};
+use std::ffi::CString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use libc::c_char;
 
 use crate::{Error, Result};
 
@@ -54,6 +56,7 @@ fn refuse(error: &Error) -> HeftStatus {
         Error::LimitExceeded { .. } => HEFT_LIMIT_EXCEEDED,
         Error::WorldFailed => HEFT_WORLD_FAILED,
         Error::Io(_) => HEFT_IO_ERROR,
+        Error::Inconsistent(_) => HEFT_INTERNAL_ERROR,
     }
 }
 

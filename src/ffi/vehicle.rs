@@ -1,5 +1,7 @@
 //! The LSL vehicle model.
 
+use libc::size_t;
+
 use super::body::HeftBody;
 use super::pointer::{Growable, In, Out};
 use super::status::{HeftStatus, guard};
@@ -216,7 +218,7 @@ convert! {
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_vehicle_def_init(
     def: Out<HeftVehicleDef>,
-    size: usize,
+    size: size_t,
     preset: HeftVehicleType,
     model: HeftVehicleModel,
 ) -> HeftStatus {
@@ -248,7 +250,7 @@ pub extern "C" fn heft_vehicle_set(
     body: HeftBody,
     parameter: HeftVehicleParameter,
     values: In<f32>,
-    count: usize,
+    count: size_t,
 ) -> HeftStatus {
     world.with(|world| {
         world

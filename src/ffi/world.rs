@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use libc::size_t;
 use parking_lot::Mutex;
 
 use super::body::HeftBody;
@@ -132,7 +133,7 @@ impl HeftWorldSettings {
 
 /// Fills `settings` with the defaults. `size` is its sizeof.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_world_settings_init(settings: Out<HeftWorldSettings>, size: usize) -> HeftStatus {
+pub extern "C" fn heft_world_settings_init(settings: Out<HeftWorldSettings>, size: size_t) -> HeftStatus {
     guard(|| settings.put_default(size))
 }
 
@@ -158,7 +159,7 @@ pub extern "C" fn heft_world_destroy(world: HeftWorld) -> HeftStatus {
 pub extern "C" fn heft_world_get_settings(
     world: HeftWorld,
     settings: Out<HeftWorldSettings>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     world.with(|world| settings.put_def("settings", size, || Ok(world.settings().into())))
 }
@@ -185,7 +186,7 @@ pub extern "C" fn heft_world_step(
     world: HeftWorld,
     seconds: f32,
     frame: Out<HeftFrame>,
-    frame_size: usize,
+    frame_size: size_t,
 ) -> HeftStatus {
     guard(|| {
         let entry = WORLDS.get(world.id)?;

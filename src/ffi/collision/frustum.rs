@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
+use libc::size_t;
 use parking_lot::Mutex;
 
 use super::query::{HeftPlaced, HeftPlane};
@@ -91,7 +92,7 @@ pub extern "C" fn heft_frustum_set_pose(frustum: HeftFrustum, pose: In<HeftPose>
 
 /// Reads a frustum back. `size` is the sizeof `info`.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_frustum_get_info(frustum: HeftFrustum, info: Out<HeftFrustumInfo>, size: usize) -> HeftStatus {
+pub extern "C" fn heft_frustum_get_info(frustum: HeftFrustum, info: Out<HeftFrustumInfo>, size: size_t) -> HeftStatus {
     guard(|| {
         let frustum = frustum.get()?;
         let (fov_x, fov_y) = match frustum.projection() {

@@ -1,5 +1,7 @@
 //! Geoms, each of which lives in a space.
 
+use libc::size_t;
+
 use super::query::HeftPlaced;
 use super::space::HeftSpace;
 use crate::Result;
@@ -40,7 +42,7 @@ pub struct HeftGeomDef {
 
 /// Fills `def` with the defaults. `size` is its sizeof.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_geom_def_init(def: Out<HeftGeomDef>, size: usize) -> HeftStatus {
+pub extern "C" fn heft_geom_def_init(def: Out<HeftGeomDef>, size: size_t) -> HeftStatus {
     guard(|| def.put_default(size))
 }
 
@@ -71,7 +73,7 @@ pub extern "C" fn heft_geom_get_def(
     space: HeftSpace,
     geom: HeftGeom,
     def: Out<HeftGeomDef>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     space.with(|space| def.put_def("def", size, || space.get(geom.into()).map(Into::into)))
 }

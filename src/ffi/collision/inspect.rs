@@ -1,6 +1,7 @@
 //! Reading shapes back. A call that fills an array gives in `count` the full number, which may exceed `capacity`.
 
 use glam::Vec3;
+use libc::size_t;
 
 use super::query::{HeftPlaced, HeftPlane};
 use super::shape::HeftChild;
@@ -97,9 +98,9 @@ impl HeftShapeInfo {
 pub extern "C" fn heft_shape_visit(
     placed: In<HeftPlaced>,
     infos: Out<HeftShapeInfo>,
-    capacity: usize,
-    stride: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    stride: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     guard(|| {
         count.put("count", || {
@@ -113,7 +114,7 @@ pub extern "C" fn heft_shape_visit(
 
 /// A direct child of a compound, with a new handle that the caller must give up.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_shape_get_child(shape: HeftShape, index: usize, child: Out<HeftChild>) -> HeftStatus {
+pub extern "C" fn heft_shape_get_child(shape: HeftShape, index: size_t, child: Out<HeftChild>) -> HeftStatus {
     guard(|| {
         child.put("child", || {
             let shape = shape.get()?;
@@ -129,8 +130,8 @@ pub extern "C" fn heft_shape_get_child(shape: HeftShape, index: usize, child: Ou
 pub extern "C" fn heft_shape_get_vertices(
     shape: HeftShape,
     vertices: Out<HeftVec3>,
-    capacity: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     list(shape, vertices, capacity, count, |shape| {
         let vertices: Vec<Vec3> = match shape.geometry() {
@@ -147,8 +148,8 @@ pub extern "C" fn heft_shape_get_vertices(
 pub extern "C" fn heft_shape_get_indices(
     shape: HeftShape,
     indices: Out<u32>,
-    capacity: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     list(shape, indices, capacity, count, |shape| {
         if let Geometry::Mesh(mesh) = shape.geometry() {
@@ -165,8 +166,8 @@ pub extern "C" fn heft_shape_get_indices(
 pub extern "C" fn heft_shape_get_planes(
     shape: HeftShape,
     planes: Out<HeftPlane>,
-    capacity: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     list(shape, planes, capacity, count, |shape| {
         Ok(hull_of(shape)?.planes().iter().map(|&plane| plane.into()).collect())
@@ -178,8 +179,8 @@ pub extern "C" fn heft_shape_get_planes(
 pub extern "C" fn heft_shape_get_edges(
     shape: HeftShape,
     indices: Out<u32>,
-    capacity: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     list(shape, indices, capacity, count, |shape| {
         Ok(hull_of(shape)?.edges().as_flattened().iter().map(|&end| end.into()).collect())

@@ -1,6 +1,7 @@
 //! Questions about one or two shapes.
 
 use glam::Vec3;
+use libc::size_t;
 
 use super::geom::HeftGeom;
 use super::limits::HEFT_MAX_RAYS;
@@ -103,7 +104,7 @@ pub struct HeftRayOptions {
 
 /// Fills `options` with the defaults. `size` is its sizeof.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_ray_options_init(options: Out<HeftRayOptions>, size: usize) -> HeftStatus {
+pub extern "C" fn heft_ray_options_init(options: Out<HeftRayOptions>, size: size_t) -> HeftStatus {
     guard(|| options.put_default(size))
 }
 
@@ -159,7 +160,7 @@ pub extern "C" fn heft_shape_closest(
     b: In<HeftPlaced>,
     max_distance: f32,
     contact: Out<HeftContact>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     guard(|| {
         let (a, b) = (a.shape_and_pose("a")?, b.shape_and_pose("b")?);
@@ -178,9 +179,9 @@ pub extern "C" fn heft_shape_contacts(
     b: In<HeftPlaced>,
     margin: f32,
     contacts: Out<HeftContact>,
-    capacity: usize,
-    stride: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    stride: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     guard(|| {
         let (a, b) = (a.shape_and_pose("a")?, b.shape_and_pose("b")?);
@@ -201,7 +202,7 @@ pub extern "C" fn heft_shape_sweep(
     motion: HeftVec3,
     target: In<HeftPlaced>,
     hit: Out<HeftHit>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     guard(|| {
         let (a, b, motion) = (moving.shape_and_pose("moving")?, target.shape_and_pose("target")?, read_motion(motion)?);
@@ -218,9 +219,9 @@ pub extern "C" fn heft_shape_cast_ray(
     mode: HeftRayMode,
     options: In<HeftRayOptions>,
     hits: Out<HeftHit>,
-    capacity: usize,
-    stride: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    stride: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     guard(|| {
         let ((shape, pose), ray) = (placed.shape_and_pose("placed")?, Ray::from(ray.read("ray")?).validated()?);
@@ -239,10 +240,10 @@ pub extern "C" fn heft_shape_cast_ray(
 pub extern "C" fn heft_shape_cast_rays(
     placed: In<HeftPlaced>,
     rays: In<HeftRay>,
-    count: usize,
+    count: size_t,
     options: In<HeftRayOptions>,
     hits: Out<HeftHit>,
-    stride: usize,
+    stride: size_t,
 ) -> HeftStatus {
     guard(|| {
         let ((shape, pose), (options, _)) = (placed.shape_and_pose("placed")?, options.options_and_mask()?);

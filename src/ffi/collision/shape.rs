@@ -1,6 +1,7 @@
 //! Making shapes. Each constructor gives a new handle, which `heft_shape_destroy` gives up.
 
 use glam::{Mat3, Vec2, Vec3};
+use libc::size_t;
 
 use crate::Result;
 use crate::collision::{
@@ -104,7 +105,7 @@ pub extern "C" fn heft_shape_ray(start: HeftVec3, end: HeftVec3, shape: Out<Heft
 
 /// The convex hull of any points. A flat cloud is thickened to 1 mm, and one with many corners is simplified.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_shape_convex_hull(points: In<HeftVec3>, count: usize, shape: Out<HeftShape>) -> HeftStatus {
+pub extern "C" fn heft_shape_convex_hull(points: In<HeftVec3>, count: size_t, shape: Out<HeftShape>) -> HeftStatus {
     create(shape, || Shape::convex_hull(&read_points("points", points, count, MAX_HULL_POINTS)?))
 }
 
@@ -112,9 +113,9 @@ pub extern "C" fn heft_shape_convex_hull(points: In<HeftVec3>, count: usize, sha
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_shape_mesh(
     vertices: In<HeftVec3>,
-    vertex_count: usize,
+    vertex_count: size_t,
     indices: In<u32>,
-    triangle_count: usize,
+    triangle_count: size_t,
     shape: Out<HeftShape>,
 ) -> HeftStatus {
     create(shape, || {
@@ -129,8 +130,8 @@ pub extern "C" fn heft_shape_mesh(
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_shape_height_field(
     heights: In<f32>,
-    columns: usize,
-    rows: usize,
+    columns: size_t,
+    rows: size_t,
     cell_x: f32,
     cell_y: f32,
     shape: Out<HeftShape>,
@@ -144,7 +145,7 @@ pub extern "C" fn heft_shape_height_field(
 
 /// Several shapes as one. They may be compounds themselves, and their handles may be given up afterwards.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_shape_compound(children: In<HeftChild>, count: usize, shape: Out<HeftShape>) -> HeftStatus {
+pub extern "C" fn heft_shape_compound(children: In<HeftChild>, count: size_t, shape: Out<HeftShape>) -> HeftStatus {
     create(shape, || {
         let children = children.slice("children", count, MAX_COMPOUND_CHILDREN)?.iter();
         Shape::compound(&children.map(|child| Ok((child.shape.get()?, child.pose.into()))).collect::<Result<Vec<_>>>()?)

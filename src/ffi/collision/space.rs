@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use libc::size_t;
 use parking_lot::RwLock;
 
 use super::frustum::HeftFrustum;
@@ -70,8 +71,8 @@ pub extern "C" fn heft_space_follow_world(space: HeftSpace, world: HeftWorld) ->
 pub extern "C" fn heft_space_get_geoms(
     space: HeftSpace,
     geoms: Out<HeftGeom>,
-    capacity: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     space.with(|space| list_geoms(geoms, capacity, count, |add| space.geoms().for_each(|(id, _)| add(id))))
 }
@@ -84,8 +85,8 @@ pub extern "C" fn heft_space_find_pairs(
     space: HeftSpace,
     other: HeftSpace,
     pairs: Out<HeftGeomPair>,
-    capacity: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     guard(|| {
         let (first, second) = (SPACES.get(space.id)?, SPACES.get(other.id)?);
@@ -111,8 +112,8 @@ pub extern "C" fn heft_space_find_overlapping(
     placed: In<HeftPlaced>,
     mask: u32,
     geoms: Out<HeftGeom>,
-    capacity: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     space.with(|space| {
         let (shape, pose) = placed.shape_and_pose("placed")?;
@@ -128,8 +129,8 @@ pub extern "C" fn heft_space_find_in_frustum(
     frustum: HeftFrustum,
     mask: u32,
     geoms: Out<HeftGeom>,
-    capacity: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     space.with(|space| {
         let frustum = frustum.get()?;
@@ -146,9 +147,9 @@ pub extern "C" fn heft_space_cast_ray(
     mode: HeftRayMode,
     options: In<HeftRayOptions>,
     hits: Out<HeftHit>,
-    capacity: usize,
-    stride: usize,
-    count: Out<usize>,
+    capacity: size_t,
+    stride: size_t,
+    count: Out<size_t>,
 ) -> HeftStatus {
     space.with(|space| {
         let (ray, (options, mask)) = (Ray::from(ray.read("ray")?).validated()?, options.options_and_mask()?);
@@ -163,10 +164,10 @@ pub extern "C" fn heft_space_cast_ray(
 pub extern "C" fn heft_space_cast_rays(
     space: HeftSpace,
     rays: In<HeftRay>,
-    count: usize,
+    count: size_t,
     options: In<HeftRayOptions>,
     hits: Out<HeftHit>,
-    stride: usize,
+    stride: size_t,
 ) -> HeftStatus {
     space.with(|space| {
         let (rays, (options, mask), hits) =
@@ -185,7 +186,7 @@ pub extern "C" fn heft_space_sweep(
     motion: HeftVec3,
     mask: u32,
     hit: Out<HeftHit>,
-    size: usize,
+    size: size_t,
 ) -> HeftStatus {
     space.with(|space| {
         let (shape, pose) = moving.shape_and_pose("moving")?;

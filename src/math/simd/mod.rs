@@ -149,14 +149,20 @@ pub(crate) fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
-/// The indices of the set bits of a mask, lowest first.
+/// The indices of the set bits, lowest first.
 #[inline(always)]
-pub(crate) fn set_lanes(mut bits: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
-        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % LANES);
+        let index = (bits != 0).then_some(bits.trailing_zeros());
         bits &= bits.wrapping_sub(1);
-        lane
+        index
     })
+}
+
+/// The lanes that are set in the bits of a mask, lowest first.
+#[inline(always)]
+pub(crate) fn set_lanes(bits: u32) -> impl Iterator<Item = usize> {
+    set_bits(bits.into()).map(|lane| lane as usize % LANES)
 }
 
 #[cfg(test)]

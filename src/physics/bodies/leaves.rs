@@ -3,6 +3,7 @@
 use glam::{DVec3, Mat3, Vec3};
 
 use crate::collision::{Convex, Piece, Shape};
+use crate::math::simd::set_bits;
 use crate::math::{Aabb, Frame};
 
 /// Beyond this a compound's own tree is the quicker way to its pieces.
@@ -66,10 +67,7 @@ impl Leaves {
     pub fn visit<'a>(&'a self, center: Vec3, region: &Aabb, mut visit: impl FnMut(Piece<'a>, Aabb)) {
         let region = region.moved(-center);
         let meet = self.all.iter().rev().fold(0u64, |bits, leaf| bits << 1 | u64::from(leaf.aabb.overlaps(&region)));
-        for id in std::iter::successors(Some(meet), |bits| Some(bits & bits.wrapping_sub(1)))
-            .take_while(|&bits| bits != 0)
-            .map(u64::trailing_zeros)
-        {
+        for id in set_bits(meet) {
             let Leaf { aabb, frame, shape, child, .. } = &self.all[id as usize];
             let Some(convex) = shape.as_convex() else { continue };
             let frame = Frame { translation: frame.translation + center, ..*frame };

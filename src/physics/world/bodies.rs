@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::World;
-use super::ledger::{BodyRecord, Ledger, Record, field};
+use super::ledger::{BodyRecord, Fields, Ledger, Record};
 use crate::Result;
 use crate::collision::MassProperties;
 use crate::physics::edit::{BodyEdit, Edit};
@@ -78,7 +78,7 @@ impl World {
             record.def = def.clone();
             record.weigh();
             let after = record.state();
-            ledger.queue_for_body(body, 0, BodyEdit::Configure(Box::new(def)))?;
+            ledger.queue_for_body(body, Fields::empty(), BodyEdit::Configure(Box::new(def)))?;
             queue_state(ledger, body, (!is_new_kind).then_some(&before), &after)
         })
     }
@@ -91,7 +91,11 @@ impl World {
             if asleep {
                 (def.linear_velocity, def.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
             }
-            ledger.queue_for_body(body, if asleep { field::VELOCITY } else { 0 }, BodyEdit::Asleep(asleep))
+            ledger.queue_for_body(
+                body,
+                if asleep { Fields::VELOCITY } else { Fields::empty() },
+                BodyEdit::Asleep(asleep),
+            )
         })
     }
 
@@ -99,7 +103,7 @@ impl World {
     pub fn set_suspended(&self, body: BodyId, suspended: bool) -> Result<()> {
         self.edit(|ledger| {
             ledger.body(body)?.def.suspended = suspended;
-            ledger.queue_for_body(body, field::SUSPENDED, BodyEdit::Suspended(suspended))
+            ledger.queue_for_body(body, Fields::SUSPENDED, BodyEdit::Suspended(suspended))
         })
     }
 }
@@ -107,19 +111,19 @@ impl World {
 /// Queues the parts of `after` that differ from `before`, or all of them.
 fn queue_state(ledger: &mut Ledger, body: BodyId, before: Option<&BodyState>, after: &BodyState) -> Result<()> {
     if before.is_none_or(|before| before.pose != after.pose) {
-        ledger.queue_for_body(body, field::POSE, BodyEdit::Teleport(after.pose))?;
+        ledger.queue_for_body(body, Fields::POSE, BodyEdit::Teleport(after.pose))?;
     }
     if before.is_none_or(|before| before.linear_velocity != after.linear_velocity) {
-        ledger.queue_for_body(body, field::LINEAR_VELOCITY, BodyEdit::LinearVelocity(after.linear_velocity))?;
+        ledger.queue_for_body(body, Fields::LINEAR_VELOCITY, BodyEdit::LinearVelocity(after.linear_velocity))?;
     }
     if before.is_none_or(|before| before.angular_velocity != after.angular_velocity) {
-        ledger.queue_for_body(body, field::ANGULAR_VELOCITY, BodyEdit::AngularVelocity(after.angular_velocity))?;
+        ledger.queue_for_body(body, Fields::ANGULAR_VELOCITY, BodyEdit::AngularVelocity(after.angular_velocity))?;
     }
     if before.is_none_or(|before| before.suspended != after.suspended) {
-        ledger.queue_for_body(body, field::SUSPENDED, BodyEdit::Suspended(after.suspended))?;
+        ledger.queue_for_body(body, Fields::SUSPENDED, BodyEdit::Suspended(after.suspended))?;
     }
     if after.asleep {
-        ledger.queue_for_body(body, field::VELOCITY, BodyEdit::Asleep(true))?;
+        ledger.queue_for_body(body, Fields::VELOCITY, BodyEdit::Asleep(true))?;
     }
     Ok(())
 }

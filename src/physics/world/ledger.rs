@@ -1,5 +1,6 @@
 //! What getters answer from, and the queue of edits that the simulation has yet to see.
 
+use bitflags::bitflags;
 use rustc_hash::FxHashMap;
 
 use crate::math::Pose;
@@ -7,18 +8,21 @@ use crate::physics::edit::{BodyEdit, Edit};
 use crate::physics::handle::Table;
 use crate::physics::inertia::Inertia;
 use crate::physics::{
-    BodyDef, BodyId, BodyKind, BodyState, BodyUpdate, CharacterState, JointDef, JointId, Notice, Statistics,
-    StepReport, WorldSettings,
+    BodyDef, BodyId, BodyKind, BodyState, BodyUpdate, CharacterState, JointDef, JointId, MAX_BODIES, Notice,
+    Statistics, StepReport, WorldSettings,
 };
 use crate::{Error, Result};
 
-/// The parts of a body's state that an edit can set while a step is changing them.
-pub(super) mod field {
-    pub const POSE: u8 = 1;
-    pub const LINEAR_VELOCITY: u8 = 2;
-    pub const ANGULAR_VELOCITY: u8 = 4;
-    pub const SUSPENDED: u8 = 8;
-    pub const VELOCITY: u8 = LINEAR_VELOCITY | ANGULAR_VELOCITY;
+bitflags! {
+    /// The parts of a body's state that an edit can set while a step is changing them.
+    #[derive(Clone, Copy, Debug)]
+    pub(super) struct Fields: u8 {
+        const POSE = 1;
+        const LINEAR_VELOCITY = 2;
+        const ANGULAR_VELOCITY = 4;
+        const SUSPENDED = 8;
+        const VELOCITY = Self::LINEAR_VELOCITY.bits() | Self::ANGULAR_VELOCITY.bits();
+    }
 }
 
 #[derive(Debug)]
@@ -46,7 +50,7 @@ pub(super) struct BodyRecord {
     /// Only a dynamic body has any.
     pub inertia: Option<Box<Inertia>>,
     /// The fields that edits of `edited_in` have set. While those are queued, a step's results must not undo them.
-    edited_fields: u8,
+    edited_fields: Fields,
     edited_in: u64,
 }
 
@@ -58,7 +62,7 @@ pub(super) struct CharacterRecord {
 
 impl BodyRecord {
     pub fn new(def: BodyDef) -> Self {
-        let mut record = Self { def, move_timestamp: 0, inertia: None, edited_fields: 0, edited_in: 0 };
+        let mut record = Self { def, move_timestamp: 0, inertia: None, edited_fields: Fields::empty(), edited_in: 0 };
         record.weigh();
         record
     }
@@ -81,17 +85,17 @@ impl BodyRecord {
     #[inline]
     fn absorb(&mut self, stepped: &BodyState, batch: u64) {
         let has_edits = self.edited_in == batch;
-        let kept = if has_edits { self.edited_fields } else { 0 };
-        if kept & field::POSE == 0 {
+        let kept = if has_edits { self.edited_fields } else { Fields::empty() };
+        if !kept.contains(Fields::POSE) {
             self.set_pose(stepped.pose);
         }
-        if kept & field::LINEAR_VELOCITY == 0 {
+        if !kept.contains(Fields::LINEAR_VELOCITY) {
             self.def.linear_velocity = stepped.linear_velocity;
         }
-        if kept & field::ANGULAR_VELOCITY == 0 {
+        if !kept.contains(Fields::ANGULAR_VELOCITY) {
             self.def.angular_velocity = stepped.angular_velocity;
         }
-        if kept & field::SUSPENDED == 0 {
+        if !kept.contains(Fields::SUSPENDED) {
             self.def.suspended = stepped.suspended;
         }
         if !has_edits {
@@ -104,8 +108,8 @@ impl Ledger {
     pub fn new(world_tag: u32, settings: WorldSettings) -> Self {
         Self {
             settings,
-            records: Table::new(world_tag, ["body", "bodies"]),
-            joints: Table::new(!world_tag, ["joint", "joints"]),
+            records: Table::new(world_tag, ["body", "bodies"], MAX_BODIES),
+            joints: Table::new(!world_tag, ["joint", "joints"], MAX_BODIES),
             joints_of: FxHashMap::default(),
             queue: Vec::new(),
             statistics: Statistics { time_dilation: 1.0, ..Statistics::default() },
@@ -123,10 +127,10 @@ impl Ledger {
 
     /// Queues an edit that has set `fields` of the body's record.
     #[inline]
-    pub fn queue_for_body(&mut self, id: BodyId, fields: u8, edit: BodyEdit) -> Result<()> {
+    pub fn queue_for_body(&mut self, id: BodyId, fields: Fields, edit: BodyEdit) -> Result<()> {
         let batch = self.batch;
         let record = self.body(id)?;
-        let earlier = if record.edited_in == batch { record.edited_fields } else { 0 };
+        let earlier = if record.edited_in == batch { record.edited_fields } else { Fields::empty() };
         (record.edited_fields, record.edited_in) = (earlier | fields, batch);
         record.def.asleep = matches!(edit, BodyEdit::Asleep(true));
         self.queue.push(Edit::Body(id, edit));

@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::World;
-use super::ledger::field;
+use super::ledger::Fields;
 
 use crate::math::Pose;
 use crate::physics::drive::DriveCommand;
@@ -50,7 +50,7 @@ impl World {
             let def = &mut ledger.body(body)?.def;
             check_can_move(def.kind, velocity)?;
             def.linear_velocity = velocity;
-            ledger.queue_for_body(body, field::LINEAR_VELOCITY, edit)
+            ledger.queue_for_body(body, Fields::LINEAR_VELOCITY, edit)
         })
     }
 
@@ -61,7 +61,7 @@ impl World {
             let def = &mut ledger.body(body)?.def;
             check_can_move(def.kind, velocity)?;
             def.angular_velocity = velocity;
-            ledger.queue_for_body(body, field::ANGULAR_VELOCITY, edit)
+            ledger.queue_for_body(body, Fields::ANGULAR_VELOCITY, edit)
         })
     }
 
@@ -97,14 +97,14 @@ impl World {
             let record = ledger.body(body)?;
             let pose = pose(record.def.pose).validated()?;
             record.set_pose(pose);
-            ledger.queue_for_body(body, field::POSE, edit(pose))
+            ledger.queue_for_body(body, Fields::POSE, edit(pose))
         })
     }
 
     /// Queues an edit that no getter shows.
     fn pass_on(&self, body: BodyId, edit: BodyEdit) -> Result<()> {
         let edit = edit.validated()?;
-        self.edit(|ledger| ledger.queue_for_body(body, 0, edit))
+        self.edit(|ledger| ledger.queue_for_body(body, Fields::empty(), edit))
     }
 
     fn push_at_once(&self, body: BodyId, push: Push) -> Result<()> {
@@ -117,7 +117,7 @@ impl World {
             let (linear, angular) = inertia.response(&def.pose, &push);
             (def.linear_velocity, def.angular_velocity) =
                 settings.capped(def.linear_velocity + linear, def.angular_velocity + angular);
-            ledger.queue_for_body(body, field::VELOCITY, edit)
+            ledger.queue_for_body(body, Fields::VELOCITY, edit)
         })
     }
 }

@@ -1,7 +1,6 @@
 //! What describes a vehicle, and the five presets.
 
-use std::ops::BitOr;
-
+use bitflags::bitflags;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -36,56 +35,52 @@ pub enum VehicleType {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct VehicleFlags(pub u32);
 
-impl VehicleFlags {
-    /// Linear deflection has no part along world z.
-    pub const NO_DEFLECTION_UP: Self = Self(0x1);
-    /// The attractor leaves pitch free.
-    pub const LIMIT_ROLL_ONLY: Self = Self(0x2);
-    /// Hover is measured from the water.
-    pub const HOVER_WATER_ONLY: Self = Self(0x4);
-    /// Hover is measured from the ground.
-    pub const HOVER_TERRAIN_ONLY: Self = Self(0x8);
-    /// The hover height is a world z.
-    pub const HOVER_GLOBAL_HEIGHT: Self = Self(0x10);
-    /// Above the hover height, hover and buoyancy lapse.
-    pub const HOVER_UP_ONLY: Self = Self(0x20);
-    /// The linear motor cannot drive upward.
-    pub const LIMIT_MOTOR_UP: Self = Self(0x40);
-    /// The angular motor turns the nose toward the camera's direction.
-    pub const MOUSELOOK_STEER: Self = Self(0x80);
-    /// The same, with the camera's yaw turned into roll.
-    pub const MOUSELOOK_BANK: Self = Self(0x100);
-    /// For the viewer only: the camera does not turn with the vehicle.
-    pub const CAMERA_DECOUPLED: Self = Self(0x200);
-    /// No motion along world x.
-    pub const NO_X: Self = Self(0x400);
-    /// No motion along world y.
-    pub const NO_Y: Self = Self(0x800);
-    /// No motion along world z.
-    pub const NO_Z: Self = Self(0x1000);
-    /// Hover holds its height rigidly.
-    pub const LOCK_HOVER_HEIGHT: Self = Self(0x2000);
-    /// No deflection, linear or angular. OpenSimulator's constant is this with `HOVER_TERRAIN_ONLY`.
-    pub const NO_DEFLECTION: Self = Self(0x4000);
-    /// No roll or pitch. OpenSimulator's constant is this with `HOVER_GLOBAL_HEIGHT`.
-    pub const LOCK_ROTATION: Self = Self(0x8000);
+bitflags! {
+    impl VehicleFlags: u32 {
+        /// Linear deflection has no part along world z.
+        const NO_DEFLECTION_UP = 0x1;
+        /// The attractor leaves pitch free.
+        const LIMIT_ROLL_ONLY = 0x2;
+        /// Hover is measured from the water.
+        const HOVER_WATER_ONLY = 0x4;
+        /// Hover is measured from the ground.
+        const HOVER_TERRAIN_ONLY = 0x8;
+        /// The hover height is a world z.
+        const HOVER_GLOBAL_HEIGHT = 0x10;
+        /// Above the hover height, hover and buoyancy lapse.
+        const HOVER_UP_ONLY = 0x20;
+        /// The linear motor cannot drive upward.
+        const LIMIT_MOTOR_UP = 0x40;
+        /// The angular motor turns the nose toward the camera's direction.
+        const MOUSELOOK_STEER = 0x80;
+        /// The same, with the camera's yaw turned into roll.
+        const MOUSELOOK_BANK = 0x100;
+        /// For the viewer only: the camera does not turn with the vehicle.
+        const CAMERA_DECOUPLED = 0x200;
+        /// No motion along world x.
+        const NO_X = 0x400;
+        /// No motion along world y.
+        const NO_Y = 0x800;
+        /// No motion along world z.
+        const NO_Z = 0x1000;
+        /// Hover holds its height rigidly.
+        const LOCK_HOVER_HEIGHT = 0x2000;
+        /// No deflection, linear or angular. OpenSimulator's constant is this with `HOVER_TERRAIN_ONLY`.
+        const NO_DEFLECTION = 0x4000;
+        /// No roll or pitch. OpenSimulator's constant is this with `HOVER_GLOBAL_HEIGHT`.
+        const LOCK_ROTATION = 0x8000;
+    }
+}
 
+impl VehicleFlags {
     /// Whether any of `flags` is set.
     pub fn has(self, flags: Self) -> bool {
-        self.0 & flags.0 != 0
+        self.intersects(flags)
     }
 
     /// The flags that act. Scripts send -1 for "all of Second Life's", which must not lock every axis.
     pub(super) fn effective(self) -> Self {
         if self.0 >= Self::LOCK_ROTATION.0 << 1 { Self(self.0 & (Self::NO_X.0 - 1)) } else { self }
-    }
-}
-
-impl BitOr for VehicleFlags {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
     }
 }
 
