@@ -613,7 +613,7 @@ typedef struct HeftStatistics {
     uint32_t joints;
     // Pairs of bodies that are close to each other.
     uint32_t pairs;
-    // Contact patches solved in the last tick.
+    // Contact manifolds solved in the last tick.
     uint32_t contacts;
     // Groups of awake bodies that touch or are joined.
     uint32_t islands;
@@ -848,6 +848,28 @@ typedef struct HeftRecordingStatus {
     // Why it stopped by itself, or an empty string.
     char problem[236];
 } HeftRecordingStatus;
+
+// The numbers that trade accuracy against speed. Each comment ends with the range and the default.
+typedef struct HeftWorldTuning {
+    // Set by `heft_world_tuning_init`.
+    uint32_t size;
+    // A step is divided into at least this many ticks a second, each of which finds contacts. 1 to 2,000; 55.
+    float tick_rate;
+    // The solver divides a tick into at least this many sub-steps. 1 to 64; 4.
+    uint32_t substeps;
+    // As a share of the stiffest contact that the sub-steps keep stable. 0.001 to 1; 1.
+    float contact_stiffness;
+    // Overlapping bodies are moved apart no faster than this, in m/s. 0.01 to 100; 1.
+    float max_push_out_speed;
+    // Contacts are made this many metres ahead of touching, or a quarter of a small radius. 0.001 to 1; 0.02.
+    float contact_margin;
+    // A slower impact does not bounce, so that things come to rest. In m/s. 0 to 10,000; 1.
+    float bounce_threshold;
+    // A body is still while no point of it outruns this, in m/s, or its own radius a second. 0 to 100; 0.05.
+    float sleep_speed;
+    // An island sleeps once all its bodies have been still for this many seconds. 0.01 to 3,600; 0.5.
+    float sleep_seconds;
+} HeftWorldTuning;
 
 // Whose responses a vehicle has, where they differ.
 typedef uint32_t HeftVehicleModel;
@@ -1825,6 +1847,15 @@ HeftStatus heft_shape_destroy(HeftShape shape);
 // The text lasts until the thread's next refused call.
 const char *heft_last_error(void);
 
+// Fills `tuning` with the defaults. `size` is its sizeof.
+HeftStatus heft_world_tuning_init(HeftWorldTuning *tuning, size_t size);
+
+// Reads the tuning. `size` is its sizeof.
+HeftStatus heft_world_get_tuning(HeftWorld world, HeftWorldTuning *tuning, size_t size);
+
+// Changes the tuning. That wakes every body.
+HeftStatus heft_world_set_tuning(HeftWorld world, const HeftWorldTuning *tuning);
+
 // Fills `def` with the defaults of a type. `size` is its sizeof.
 HeftStatus heft_vehicle_def_init(HeftVehicleDef *def,
                                  size_t size,
@@ -1864,18 +1895,22 @@ HeftStatus heft_world_destroy(HeftWorld world);
 // Reads the settings. `size` is their sizeof.
 HeftStatus heft_world_get_settings(HeftWorld world, HeftWorldSettings *settings, size_t size);
 
-// Changes the settings.
+// Changes the settings, and leaves the tuning as it is.
 HeftStatus heft_world_set_settings(HeftWorld world, const HeftWorldSettings *settings);
 
 // Names the static, upright height field that things hover over, and from under which characters are rescued.
 // A null body means none.
 HeftStatus heft_world_set_terrain(HeftWorld world, HeftBody body);
 
-// Advances by `seconds`, in equal ticks of at most about 1/55 s. A step of no time only applies the edits so far.
+// Advances by `seconds`, in equal ticks of at most about 1/55 s by default. A step of no time only applies the edits.
 //
 // `frame` may be null. Otherwise `frame_size` is its sizeof, and it receives what happened. Its arrays last until
 // the world is stepped again or destroyed.
 HeftStatus heft_world_step(HeftWorld world, float seconds, HeftFrame *frame, size_t frame_size);
+
+// Checks the world's invariants, and returns `HEFT_INTERNAL_ERROR` if one is broken. It is for tests and bug reports:
+// it waits for a step that is under way, visits everything, and changes nothing.
+HeftStatus heft_world_validate(HeftWorld world);
 
 // Makes the next step fail with `HEFT_INTERNAL_ERROR`, so that a program can test how it recovers.
 HeftStatus heft_world_inject_fault(HeftWorld world);

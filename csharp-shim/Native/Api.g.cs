@@ -616,6 +616,15 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_last_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern byte* heft_last_error();
 
+        [DllImport(__DllName, EntryPoint = "heft_world_tuning_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_tuning_init(HeftWorldTuning* tuning, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_get_tuning", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_get_tuning(HeftWorld world, HeftWorldTuning* tuning, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_set_tuning", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_set_tuning(HeftWorld world, HeftWorldTuning* tuning);
+
         [DllImport(__DllName, EntryPoint = "heft_vehicle_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_vehicle_def_init(HeftVehicleDef* def, nuint size, uint preset, uint model);
 
@@ -654,6 +663,9 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
 
         [DllImport(__DllName, EntryPoint = "heft_world_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_world_step(HeftWorld world, float seconds, HeftFrame* frame, nuint frame_size);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_validate", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_validate(HeftWorld world);
 
         [DllImport(__DllName, EntryPoint = "heft_world_inject_fault", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_world_inject_fault(HeftWorld world);
@@ -1171,6 +1183,20 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
     internal unsafe partial struct HeftShape
     {
         public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftWorldTuning
+    {
+        public uint size;
+        public float tick_rate;
+        public uint substeps;
+        public float contact_stiffness;
+        public float max_push_out_speed;
+        public float contact_margin;
+        public float bounce_threshold;
+        public float sleep_speed;
+        public float sleep_seconds;
     }
 
     [StructLayout(LayoutKind.Sequential)]

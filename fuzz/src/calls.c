@@ -313,6 +313,11 @@ static HeftStatus call_worlds(void) {
     case 2:
         return rarely() ? heft_world_destroy(fuzz.world) : heft_world_get_statistics(fuzz.world, SIZED(HeftStatistics));
     case 3:
+        if (byte() & 1) {
+            HeftWorldTuning tuning = {sizeof tuning, 20 + byte(), 1 + byte() % 8, 0.1f, 1, 0.02f, 1, 0.05f, 0.5f};
+            tuning.contact_margin = amount() / 20, tuning.sleep_speed = amount(), tuning.sleep_seconds = amount();
+            return heft_world_set_tuning(fuzz.world, OR_NULL(&tuning));
+        }
         settings.gravity = vector(), settings.work_budget = byte() * byte(), settings.allow_sleep = flag();
         settings.max_linear_speed = 100 * amount(), settings.linear_drag = amount(), settings.wide_vectors = flag();
         if (byte() & 1) settings.bounds = (HeftAabb){{-3, -3, -amount()}, {3, amount(), 3}};
@@ -347,6 +352,7 @@ static HeftStatus step(void) {
     float seconds = fuzz.steps++ < MOST_STEPS ? amount() / 24 : 0;
     HeftStatus status = heft_world_step(fuzz.world, seconds > 0.2f ? 100 : seconds, &frame, sizeof frame);
     if (status == HEFT_INTERNAL_ERROR && fuzz.is_failing && strstr(heft_last_error(), "injected")) return HEFT_OK;
+    if (status == HEFT_OK) OK(heft_world_validate(fuzz.world));
     for (size_t i = 0; status == HEFT_OK && i < frame.bodies.count; i++) {
         HeftBodyState state = HEFT_RECORD(HeftBodyUpdate, frame.bodies, i)->state;
         CHECK(is_finite(state.pose.position, state.linear_velocity) &&

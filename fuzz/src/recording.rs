@@ -20,6 +20,7 @@ fn play(file: &[u8]) {
     let Ok(mut replay) = Replay::new(file) else { return };
     for _ in 0..MOST_STEPS {
         let Ok(ReplayEvent::Step { .. }) = replay.advance() else { break };
+        replay.validate().unwrap();
         assert!(replay.report().bodies.iter().all(|update| update.state.pose.position.is_finite()));
     }
     replay.add_to_film(&mut Film::default(), 0.0);

@@ -26,6 +26,7 @@ mod query;
 mod record;
 mod shape_handle;
 mod status;
+mod tuning;
 mod value;
 mod vehicle;
 mod world;

@@ -164,10 +164,13 @@ pub extern "C" fn heft_world_get_settings(
     world.with(|world| settings.put_def("settings", size, || Ok(world.settings().into())))
 }
 
-/// Changes the settings.
+/// Changes the settings, and leaves the tuning as it is.
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_world_set_settings(world: HeftWorld, settings: In<HeftWorldSettings>) -> HeftStatus {
-    world.with(|world| world.set_settings(settings.read_def("settings")?.read()?))
+    world.with(|world| {
+        let new = settings.read_def("settings")?.read()?;
+        world.update_settings(|settings| *settings = WorldSettings { tuning: settings.tuning, ..new })
+    })
 }
 
 /// Names the static, upright height field that things hover over, and from under which characters are rescued.
@@ -177,7 +180,7 @@ pub extern "C" fn heft_world_set_terrain(world: HeftWorld, body: HeftBody) -> He
     world.with(|world| world.set_terrain(body.optional()))
 }
 
-/// Advances by `seconds`, in equal ticks of at most about 1/55 s. A step of no time only applies the edits so far.
+/// Advances by `seconds`, in equal ticks of at most about 1/55 s by default. A step of no time only applies the edits.
 ///
 /// `frame` may be null. Otherwise `frame_size` is its sizeof, and it receives what happened. Its arrays last until
 /// the world is stepped again or destroyed.
@@ -199,6 +202,13 @@ pub extern "C" fn heft_world_step(
             Ok(buffers.translate(&entry.world))
         })
     })
+}
+
+/// Checks the world's invariants, and returns `HEFT_INTERNAL_ERROR` if one is broken. It is for tests and bug reports:
+/// it waits for a step that is under way, visits everything, and changes nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_validate(world: HeftWorld) -> HeftStatus {
+    world.with(World::validate)
 }
 
 /// Makes the next step fail with `HEFT_INTERNAL_ERROR`, so that a program can test how it recovers.

@@ -109,6 +109,12 @@ impl<R: Read> Replay<R> {
         self.engine.state_hash(&self.scene)
     }
 
+    /// As [`World::validate`](crate::physics::World::validate).
+    pub fn validate(&mut self) -> Result<()> {
+        self.scene.index();
+        self.engine.validate(&self.scene)
+    }
+
     /// Adds the world as it stands to a film, as its frame at this time.
     pub fn add_to_film(&self, film: &mut Film, seconds: f32) {
         film.capture(&self.engine, &self.scene, seconds);

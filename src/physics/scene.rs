@@ -5,7 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{BodyDef, BodyId, BodyKind, BodyPart, Filter, Material, Part};
+use crate::Result;
 use crate::collision::{Convex, Shape, Tree};
+use crate::error::ensure;
 use crate::math::simd::prefetch;
 use crate::math::{Aabb, Frame, Pose};
 
@@ -264,11 +266,33 @@ impl Scene {
         }
     }
 
+    /// Each collider is under its own index, and in the tree for its role. A static one's box there holds it.
+    pub fn validate(&self) -> Result<()> {
+        self.fixed.validate()?;
+        self.moving.validate()?;
+        ensure!(self.is_indexed(), "static bodies wait to enter the tree");
+        for (body, collider) in (0..).zip(&self.colliders).filter_map(|(body, slot)| Some((body, slot.as_ref()?))) {
+            ensure!(collider.id.index() == body, "the collider of body {body} is another's");
+            let is_found = match collider.role {
+                Role::Static => holds(&self.fixed.aabb(body), &collider.aabb()),
+                _ => self.moving.contains(body),
+            };
+            ensure!(is_found, "queries would miss body {body}");
+        }
+        ensure!(self.fixed.len() + self.moving.len() == self.colliders().count(), "a tree holds a body that is gone");
+        Ok(())
+    }
+
     pub fn memory_bytes(&self) -> usize {
         self.colliders.capacity() * size_of::<Option<Collider>>()
             + self.fixed.memory_bytes()
             + self.moving.memory_bytes()
     }
+}
+
+/// Whether one box holds another, but for the rounding of the two ways in which they may have been worked out.
+pub(crate) fn holds(outer: &Aabb, inner: &Aabb) -> bool {
+    outer.grown(64.0 * f32::EPSILON * inner.min.abs().max(inner.max.abs()).max_element()).contains(inner)
 }
 
 impl std::ops::Index<u32> for Scene {

@@ -13,6 +13,7 @@ use super::scene::Scene;
 use super::tick::{Clock, Outbox, Tick};
 use super::waker::Waker;
 use super::{PhaseTimes, WorldSettings};
+use crate::Result;
 
 /// A step may overrun a whole number of ticks by this share of one, so that a rounded 1/11 s still makes five.
 const TICK_TOLERANCE: f32 = 0.02;
@@ -78,6 +79,17 @@ impl Simulation {
     pub fn split(&mut self) -> (Waker<'_>, &mut Glides, &mut Outbox) {
         let Self { bodies, joints, contacts, islands, crowd, glides, outbox, .. } = self;
         (Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd }, glides, outbox)
+    }
+
+    /// Checks every structure's invariants, between steps.
+    pub fn validate(&self, scene: &Scene) -> Result<()> {
+        let Self { bodies, joints, contacts, islands, crowd, glides, .. } = self;
+        bodies.validate(scene)?;
+        joints.validate(scene)?;
+        contacts.validate(scene, bodies, joints, |body| glides.is_planned(body))?;
+        islands.validate(bodies, contacts)?;
+        crowd.validate(scene, bodies)?;
+        glides.validate(scene)
     }
 
     fn tick(&mut self, tick: &Tick<'_>) {

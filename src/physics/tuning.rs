@@ -8,7 +8,7 @@ use crate::error::check_range;
 /// A small body's margin is this share of its radius.
 const MARGIN_SHARE: f32 = 0.25;
 
-/// The numbers that trade accuracy against speed. The defaults suit bodies of 5 cm to 50 m under Earth's gravity.
+/// The numbers that trade accuracy against speed. Each comment ends with the range and the default.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -21,11 +21,11 @@ pub struct WorldTuning {
     pub contact_stiffness: f32,
     /// Overlapping bodies are moved apart no faster than this, in m/s. 0.01 to 100; 1.
     pub max_push_out_speed: f32,
-    /// Contacts are made this far ahead of touching, in metres, or a quarter of a small body's radius. 0.001 to 1; 0.02.
+    /// Contacts are made this many metres ahead of touching, or a quarter of a small radius. 0.001 to 1; 0.02.
     pub contact_margin: f32,
     /// A slower impact does not bounce, so that things come to rest. In m/s. 0 to 10,000; 1.
     pub bounce_threshold: f32,
-    /// A body is still while no point of it is faster than this, in m/s, nor than its own radius a second. 0 to 100; 0.05.
+    /// A body is still while no point of it outruns this, in m/s, or its own radius a second. 0 to 100; 0.05.
     pub sleep_speed: f32,
     /// An island sleeps once all its bodies have been still for this many seconds. 0.01 to 3,600; 0.5.
     pub sleep_seconds: f32,

@@ -156,6 +156,26 @@ static void a_character_walks(void) {
     OK(heft_world_destroy(world));
 }
 
+static void a_tuning_sets_the_ticks_and_outlasts_new_settings(void) {
+    HeftWorld world = new_world(-9.8f);
+    HeftWorldTuning tuning;
+    OK(heft_world_tuning_init(&tuning, sizeof tuning));
+    CHECK(tuning.tick_rate == 55 && tuning.substeps == 4);
+    tuning.tick_rate = 10, tuning.substeps = 1;
+    OK(heft_world_set_tuning(world, &tuning));
+    tuning.substeps = 0;
+    CHECK(heft_world_set_tuning(world, &tuning) == HEFT_INVALID_ARGUMENT);
+    HeftWorldSettings settings;
+    OK(heft_world_settings_init(&settings, sizeof settings));
+    OK(heft_world_set_settings(world, &settings));
+    OK(heft_world_get_tuning(world, &tuning, sizeof tuning));
+    CHECK(tuning.tick_rate == 10 && tuning.substeps == 1);
+    HeftBody cube = add(world, cube_at(HEFT_BODY_DYNAMIC, 0, 0));
+    run(world, 1);
+    NEAR(state_of(world, cube).pose.position.z, -9.8 * (1 + 0.1) / 2, 1e-4);
+    OK(heft_world_destroy(world));
+}
+
 int main(void) {
     CHECK(heft_abi_version() == (HEFT_ABI_MAJOR << 16 | HEFT_ABI_MINOR));
     pushes_follow_newton();
@@ -164,4 +184,5 @@ int main(void) {
     rays_see_edits_and_name_parts();
     a_joint_carries_a_weight_until_it_breaks();
     a_character_walks();
+    a_tuning_sets_the_ticks_and_outlasts_new_settings();
 }

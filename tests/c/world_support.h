@@ -51,7 +51,10 @@ static inline HeftBodyState state_of(HeftWorld world, HeftBody body) {
     return state;
 }
 
-static inline void run(HeftWorld world, float seconds) { OK(heft_world_step(world, seconds, NULL, 0)); }
+static inline void run(HeftWorld world, float seconds) {
+    OK(heft_world_step(world, seconds, NULL, 0));
+    OK(heft_world_validate(world));
+}
 
 static inline HeftWorldHit cast_down(HeftWorld world, double x, const HeftQueryFilter *filter) {
     HeftRay ray = {{x, 0, 100}, {x, 0, -100}};

@@ -154,6 +154,7 @@ impl Site {
 
     pub fn step(&mut self) {
         self.world.step(self.frame, &mut self.report).unwrap();
+        self.world.validate().unwrap();
     }
 
     pub fn run(&mut self, seconds: f32) {

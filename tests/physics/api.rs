@@ -160,7 +160,8 @@ fn eight_threads_edit_and_query_during_steps() {
                 }
             });
         }
-        let steps = (0..30).try_for_each(|_| stage.world.step(FRAME, &mut StepReport::default()));
+        let steps =
+            (0..30).try_for_each(|_| stage.world.step(FRAME, &mut StepReport::default()).and(stage.world.validate()));
         done.store(true, Ordering::Relaxed);
         steps.unwrap();
     });

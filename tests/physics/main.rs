@@ -11,6 +11,8 @@ mod overload;
 mod recording;
 mod seams;
 mod stage;
+mod structure;
 mod surfaces;
 mod touches;
+mod tuning;
 mod tunnelling;

@@ -52,6 +52,7 @@ fn churn_leaves_memory_flat() {
                 stage.world.destroy_body(alive.pop_front().unwrap()).unwrap();
             }
             stage.world.step(FRAME, &mut stage.report).unwrap();
+            stage.world.validate().unwrap();
             assert!(stage.report.notices.is_empty());
         }
     };

@@ -55,7 +55,12 @@ fn record(disk_bytes: usize, max_bytes: u64) -> (Stage, Vec<u8>) {
             5 => world.glide_to(deck, dice.pose(DVec3::ZERO, 0.1).turned(Quat::IDENTITY)),
             6 => world.jump_character(walker, 3.0).and(world.push_character(walker, Vec3::Y)),
             7 => world.destroy_body(stage.body(dice.shape(), Pose::IDENTITY)),
-            8 if frame > 11 => world.destroy_joint(joint),
+            8 if frame < 11 => {
+                let mut settings = world.settings();
+                (settings.tuning.tick_rate, settings.tuning.substeps) = (70.0, 3);
+                world.set_settings(settings)
+            }
+            8 => world.destroy_joint(joint),
             _ => world.apply_impulse(body, dice.spread(90.0), None),
         }
         .unwrap();
@@ -70,6 +75,7 @@ fn record(disk_bytes: usize, max_bytes: u64) -> (Stage, Vec<u8>) {
 fn play(replay: &mut Replay<impl std::io::Read>) -> heft::Result<(u64, u64, ReplayEvent)> {
     let (mut steps, mut exact) = (0, 0);
     loop {
+        replay.validate()?;
         match replay.advance()? {
             ReplayEvent::Step { is_exact, .. } => (steps, exact) = (steps + 1, exact + u64::from(is_exact)),
             ending => return Ok((steps, exact, ending)),

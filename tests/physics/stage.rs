@@ -62,6 +62,7 @@ impl Stage {
 
     pub fn step(&mut self, seconds: f32) {
         self.world.step(seconds, &mut self.report).unwrap();
+        self.world.validate().unwrap();
         self.touches.extend(&self.report.touches);
         self.notices.extend(&self.report.notices);
     }

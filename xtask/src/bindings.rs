@@ -58,9 +58,11 @@ fn flatten(file: &Path) -> Result<String> {
     Ok(flat)
 }
 
-/// Spells the `In<T>` and `Out<T>` of parameters and fields as the pointers that they are.
+/// Spells the `In<T>` and `Out<T>` of parameters and fields as the pointers that they are, and `size_t` as the
+/// `usize` that the C# generator knows.
 fn with_raw_pointers(source: &str) -> Result<String> {
-    let outputs = Regex::new(r": Out<([^<>]+)>")?.replace_all(source, ": *mut $1");
+    let source = Regex::new(r"(: |<)size_t\b")?.replace_all(source, "${1}usize");
+    let outputs = Regex::new(r": Out<([^<>]+)>")?.replace_all(&source, ": *mut $1");
     Ok(Regex::new(r": In<([^<>]+)>")?.replace_all(&outputs, ": *const $1").into_owned())
 }
 

@@ -5,6 +5,7 @@
 mod build;
 mod edit;
 mod traverse;
+mod validate;
 
 use glam::Vec3;
 

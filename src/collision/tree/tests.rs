@@ -45,6 +45,7 @@ fn queries_match_brute_force_through_random_edits() {
             None => tree.remove(item as u32),
         }
         tree.rebuild_if_worn();
+        tree.validate().unwrap();
         let held = || (0..).zip(&boxes).filter_map(|(item, aabb)| Some((item, (*aabb)?)));
         assert!(tree.items().eq(held()));
 

@@ -11,6 +11,7 @@ mod integrate;
 mod land;
 mod leaves;
 mod sim;
+mod validate;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -126,15 +127,17 @@ impl Bodies {
 
     /// Adds one that is not awake.
     pub fn insert(&mut self, sim: BodySim) {
+        debug_assert!(sim.activity != Activity::Awake && self.get(sim.body).is_none());
         let body = sim.body as usize;
         self.places.resize(self.places.len().max(body + 1), NONE);
         self.places[body] = self.all.len() as u32;
         self.all.push(sim);
     }
 
-    /// Removes one that is not awake.
+    /// Removes one that is suspended.
     pub fn remove(&mut self, body: u32) -> Option<BodySim> {
-        self.get(body)?;
+        let activity = self.get(body)?.activity;
+        debug_assert_eq!(activity, Activity::Suspended);
         self.swap(self.place(body) as usize, self.all.len() - 1);
         self.places[body as usize] = NONE;
         self.all.pop()

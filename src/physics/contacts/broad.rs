@@ -38,12 +38,12 @@ struct Found {
 
 /// What decides whether two bodies make a pair.
 #[derive(Clone, Copy)]
-struct PairFinder<'a> {
-    scene: &'a Scene,
-    tree: &'a Tree,
-    bodies: &'a Bodies,
-    pairs: &'a Pairs,
-    joints: &'a Joints,
+pub(super) struct PairFinder<'a> {
+    pub scene: &'a Scene,
+    pub tree: &'a Tree,
+    pub bodies: &'a Bodies,
+    pub pairs: &'a Pairs,
+    pub joints: &'a Joints,
 }
 
 impl PairFinder<'_> {
@@ -71,7 +71,7 @@ impl PairFinder<'_> {
     }
 
     /// Appends a body's new pairs, in an order that does not depend on the shape of any tree.
-    fn find(&self, body: u32, fat: &Aabb, pairs: &mut Vec<[u32; 2]>) {
+    pub fn find(&self, body: u32, fat: &Aabb, pairs: &mut Vec<[u32; 2]>) {
         let start = pairs.len();
         self.tree.for_each_overlapping(fat, |other| pairs.extend(self.new_pair(body, other)));
         if self.scene[body].role == Role::Dynamic {

@@ -16,6 +16,7 @@ mod pairs;
 mod relief;
 mod seams;
 mod touches;
+mod validate;
 
 use self::broad::BroadPhase;
 pub(crate) use self::broad::{CRUSH, WORK_PER_PAIR};

@@ -4,8 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::collect::PieceMemory;
 use super::touches::{Touch, TouchState};
+use crate::Result;
 use crate::collision::AxisCache;
-use crate::physics::scene::Scene;
+use crate::error::ensure;
+use crate::physics::scene::{Role, Scene};
 use crate::physics::solver::ContactManifold;
 use crate::physics::tick::NONE;
 
@@ -158,6 +160,7 @@ impl Pairs {
 
     /// Adds a pair, unless it exists.
     pub(super) fn insert(&mut self, bodies: [u32; 2], scene: &Scene, is_active: bool) {
+        debug_assert!(bodies[0] != bodies[1] && scene[bodies[0]].role == Role::Dynamic);
         if !self.keys.insert(key(bodies)) {
             return;
         }
@@ -227,6 +230,29 @@ impl Pairs {
             self.entries[self.all[a].id as usize].place = a as u32;
             self.entries[self.all[b].id as usize].place = b as u32;
         }
+    }
+
+    /// Each pair is under its id and its key, and in the lists of both its bodies.
+    pub(super) fn validate(&self) -> Result<()> {
+        for (place, Pair { id, bodies, .. }) in (0..).zip(&self.all) {
+            ensure!(self.entries[*id as usize].place == place, "the pair {bodies:?} has lost its place");
+            ensure!(self.contains(*bodies), "the pair {bodies:?} has lost its key");
+        }
+        let mut ends = 0;
+        for (body, &first) in (0..).zip(&self.first_ends) {
+            let (mut previous, mut end) = (NONE, first);
+            while end != NONE {
+                let (id, side) = id_and_side(end);
+                let entry = &self.entries[id];
+                let pair = self.all.get(entry.place as usize).filter(|pair| pair.id as usize == id);
+                let is_own = pair.is_some_and(|pair| pair.bodies[side] == body);
+                ensure!(is_own && entry.previous_ends[side] == previous, "the list of body {body}'s pairs is broken");
+                (previous, end, ends) = (end, entry.next_ends[side], ends + 1);
+            }
+        }
+        ensure!(ends == 2 * self.len() && self.keys.len() == self.len(), "the pairs are miscounted");
+        ensure!(self.len() + self.spent[0].len() + self.spent[1].len() == self.entries.len(), "a pair's id is lost");
+        Ok(())
     }
 
     /// Counts one manifold and one touch for each pair, so as not to visit them all.

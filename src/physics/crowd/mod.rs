@@ -18,6 +18,8 @@ use super::islands::activate;
 use super::scene::{Collider, Role, Scene};
 use super::tick::Tick;
 use super::{BodyDef, BodyKind, CharacterDef, CharacterId};
+use crate::Result;
+use crate::error::ensure;
 use crate::math::{Aabb, Pose};
 
 const CHARACTERS_PER_CHUNK: usize = 16;
@@ -91,6 +93,18 @@ impl Crowd {
             }
         });
         self.0.iter_mut().for_each(|character| character.finish_tick(tick, bodies, contacts));
+    }
+
+    pub fn validate(&self, scene: &Scene, bodies: &Bodies) -> Result<()> {
+        let proxies = scene.colliders().filter(|collider| collider.role == Role::Character).map(|collider| collider.id);
+        ensure!(
+            proxies.eq(self.0.iter().map(|character| character.id.body())),
+            "the characters and their proxies differ"
+        );
+        for character in &self.0 {
+            ensure!(bodies[character.body()].pose == character.pose(), "{:?} has left its proxy", character.id);
+        }
+        Ok(())
     }
 
     fn place(&self, body: u32) -> usize {

@@ -13,6 +13,8 @@ use self::carry::{Carriers, is_short_carry};
 use super::bodies::{Activity, BodySim};
 use super::scene::{Role, Scene};
 use super::waker::Waker;
+use crate::Result;
+use crate::error::ensure;
 use crate::math::{Pose, rotation_to_vector};
 
 /// A longer move within one step is a teleport.
@@ -44,6 +46,19 @@ impl Glides {
     /// Forgets a body's planned glide, and returns where the other bodies last saw it.
     pub fn cancel(&mut self, scene: &Scene, body: u32) -> Pose {
         self.starts.remove(&body).map_or(scene[body].pose, |start| start.from)
+    }
+
+    pub fn is_planned(&self, body: u32) -> bool {
+        self.starts.contains_key(&body)
+    }
+
+    /// For a time between steps.
+    pub fn validate(&self, scene: &Scene) -> Result<()> {
+        ensure!(self.under_way.is_empty() && self.carriers.bodies.is_empty(), "a glide has outlasted its step");
+        for &body in self.starts.keys() {
+            ensure!(scene.get(body).is_some_and(|collider| collider.role == Role::Static), "body {body} cannot glide");
+        }
+        Ok(())
     }
 
     pub fn under_way(&self) -> &[u32] {

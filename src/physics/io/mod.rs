@@ -15,9 +15,12 @@ pub(crate) use self::recorder::Recorder;
 pub use self::recorder::RecordingStatus;
 use self::snapshot::CarriedTouches;
 use super::WorldSettings;
+use super::bodies::Activity;
 use super::edit::Edit;
-use super::scene::Scene;
+use super::scene::{Scene, holds};
 use super::simulation::Simulation;
+use crate::Result;
+use crate::error::ensure;
 
 /// A simulation, with what waits to go into it and what records it. A world has one, and so has a replay.
 #[derive(Debug, Default)]
@@ -48,6 +51,26 @@ impl Engine {
             editor.apply(edit);
         }
         self.simulation.settings = settings;
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        &self.simulation
+    }
+
+    /// Checks the scene, the simulation, and that they agree.
+    pub fn validate(&self, scene: &Scene) -> Result<()> {
+        scene.validate()?;
+        self.simulation.validate(scene)?;
+        for sim in self.simulation.bodies.all() {
+            let (collider, is_suspended) = (&scene[sim.body], sim.activity == Activity::Suspended);
+            ensure!(
+                collider.pose == sim.pose && collider.suspended == is_suspended,
+                "queries see an old body {}",
+                sim.body
+            );
+            ensure!(holds(&scene.moving.aabb(sim.body), &sim.aabb(collider)), "queries would miss body {}", sim.body);
+        }
+        Ok(())
     }
 
     pub fn step(&mut self, scene: &Scene, seconds: f32) {

@@ -3,8 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use rustc_hash::FxHashSet;
+
 use super::graph::Fate;
 use super::{Islands, activate, deactivate};
+use crate::Result;
+use crate::error::ensure;
 use crate::physics::Notice;
 use crate::physics::bodies::{Activity, Bodies};
 use crate::physics::contacts::{CRUSH, Contacts, WORK_PER_PAIR};
@@ -92,6 +96,18 @@ impl Budget {
             self.throttled -= 1;
             activate(bodies, contacts, body);
         }
+    }
+
+    pub(super) fn validate(&self, bodies: &Bodies) -> Result<()> {
+        let (held, mut throttled): (FxHashSet<_>, _) = (self.held.iter().map(|entry| entry.0).collect(), 0);
+        for sim in bodies.all() {
+            if let Activity::Throttled { until_tick } = sim.activity {
+                ensure!(held.contains(&(until_tick, sim.body)), "body {} would be held for ever", sim.body);
+                throttled += 1;
+            }
+        }
+        ensure!(throttled == self.throttled, "the throttled bodies are miscounted");
+        Ok(())
     }
 
     pub(super) fn hold(

@@ -46,7 +46,7 @@ pub(super) struct Island {
 /// An awake body, as a node of the graph.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
-    body: u32,
+    pub body: u32,
     is_dynamic: bool,
     /// Its parent while sets are merged, and then its island.
     pub island: u32,

@@ -1,4 +1,4 @@
-//! Islands: the groups of awake bodies that touch or are joined. They are solved, sleep and are charged for work as one.
+//! Islands: groups of awake bodies that touch or are joined. Each is solved, sleeps and is charged for work as one.
 //!
 //! Invariants, of the last tick:
 //! - Two bodies that yield, and share a contact or a joint, are in one island and one batch.
@@ -10,6 +10,7 @@ mod batches;
 mod budget;
 mod graph;
 mod sleep;
+mod validate;
 
 use self::batches::Batches;
 pub(crate) use self::budget::Budget;

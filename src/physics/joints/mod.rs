@@ -13,9 +13,11 @@ use rustc_hash::FxHashMap;
 use self::rows::Loaded;
 use self::sim::JointSim;
 use super::bodies::{Bodies, BodySim};
-use super::scene::Role;
+use super::scene::{Role, Scene};
 use super::tick::NONE;
 use super::{JointDef, JointId, JointLoad};
+use crate::Result;
+use crate::error::ensure;
 
 #[derive(Debug, Default)]
 pub(crate) struct Joints {
@@ -124,6 +126,35 @@ impl Joints {
             self.exemptions.insert(key, count - 1);
         }
         Some(joint)
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn bodies_of(&self, id: JointId) -> Option<[u32; 2]> {
+        Some(self.all[*self.places.get(&id)? as usize].bodies)
+    }
+
+    pub fn validate(&self, scene: &Scene) -> Result<()> {
+        let (mut exemptions, mut ends) = (FxHashMap::default(), 0);
+        for (place, joint @ JointSim { id, .. }) in (0..).zip(&self.all) {
+            ensure!(self.places.get(id) == Some(&place), "{id:?} has lost its place");
+            ensure!(joint.ball_force.is_finite(), "the force of {id:?} is not finite");
+            for body in joint.bodies.into_iter().filter(|&body| body != NONE) {
+                let is_listed = self.of_body.get(&body).is_some_and(|joints| joints.contains(id));
+                ensure!(is_listed && scene.get(body).is_some(), "{id:?} has lost body {body}");
+                ends += 1;
+            }
+            if !joint.collide_connected {
+                *exemptions.entry(ordered(joint.bodies)).or_default() += 1;
+            }
+        }
+        let listed: usize = self.of_body.values().map(Vec::len).sum();
+        ensure!(self.places.len() == self.all.len() && listed == ends, "a joint that is gone is still listed");
+        ensure!(exemptions == self.exemptions, "the joints disagree with their exemptions from colliding");
+        ensure!(self.broken.is_empty(), "a broken joint was not destroyed");
+        Ok(())
     }
 
     pub fn memory_bytes(&self) -> usize {

@@ -96,6 +96,10 @@ impl Bundle for BallBundle {
             (self.ends[0].bodies[lane], self.ends[1].bodies[lane], self.balls[lane]) = (edge.a, edge.b, edge.item);
         }
     }
+
+    fn lane(&self, lane: usize) -> ([u32; 2], (u32, u16)) {
+        (self.ends.each_ref().map(|end| end.bodies[lane]), (self.balls[lane], 0))
+    }
 }
 
 impl Constraints<BallConstraint> for BallBundle {

@@ -35,6 +35,7 @@ impl SolverBody {
     /// `root_inverse_inertia` is about each of `axes`. All vectors are in world axes.
     #[inline]
     pub fn new(inverse_mass: f32, axes: Quat, root_inverse_inertia: Vec3, velocity: Vec3, spin: Vec3) -> Self {
+        debug_assert!(inverse_mass >= 0.0 && root_inverse_inertia.min_element() >= 0.0 && axes.is_normalized());
         let spin = Vec3::select(
             root_inverse_inertia.cmpgt(Vec3::ZERO),
             (axes.conjugate() * spin) / root_inverse_inertia,

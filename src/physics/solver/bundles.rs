@@ -4,7 +4,9 @@ use super::ball::BallBundle;
 use super::coloring::Coloring;
 use super::contact::ContactBundle;
 use super::softness::SubStep;
-use super::{BallConstraint, ContactManifold, Edge, SolverBody};
+use super::{BallConstraint, ContactManifold, Edge, NO_BODY, SolverBody};
+use crate::Result;
+use crate::error::ensure;
 use crate::math::simd::{Kernel, LANES, Lanes, VectorPath};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +62,11 @@ impl Workload {
         self.contact_bundles.sweep(pass, context.pairs, context);
     }
 
+    pub(super) fn validate(&self) -> Result<()> {
+        self.contact_bundles.validate(&self.contacts)?;
+        self.ball_bundles.validate(&self.balls)
+    }
+
     pub(super) fn memory_bytes(&self) -> usize {
         self.contact_bundles.storage.capacity() * size_of::<ContactBundle>()
             + self.ball_bundles.storage.capacity() * size_of::<BallBundle>()
@@ -70,6 +77,8 @@ impl Workload {
 pub(super) trait Bundle: Default + Send {
     /// Takes up to eight edges. Spare lanes repeat the first, so they compute and store the very same values.
     fn assign(&mut self, edges: &[Edge]);
+    /// The two bodies of a lane, and its item and detail.
+    fn lane(&self, lane: usize) -> ([u32; 2], (u32, u16));
 }
 
 /// A bundle whose edges' items are indices into a slice of `Item`.
@@ -97,6 +106,21 @@ impl<B: Bundle> Bundles<B> {
             bundles.zip(color.chunks(LANES)).for_each(|(bundle, edges)| bundle.assign(edges));
             self.len = end;
         });
+    }
+
+    /// Every edge is in a bundle, and no two of a bundle's edges share a body.
+    fn validate(&self, edges: &[Edge]) -> Result<()> {
+        let mut packed = 0;
+        for bundle in &self.storage[..self.len] {
+            let lanes: [_; LANES] = std::array::from_fn(|lane| bundle.lane(lane));
+            let own = &lanes[..1 + lanes[1..].iter().take_while(|&&lane| lane != lanes[0]).count()];
+            let bodies = || own.iter().flat_map(|&(ends, _)| ends).filter(|&body| body != NO_BODY);
+            let repeated = bodies().enumerate().find(|&(place, body)| bodies().take(place).any(|other| other == body));
+            ensure!(repeated.is_none(), "a colour holds a body twice: {own:?}");
+            packed += own.len();
+        }
+        ensure!(packed == edges.len(), "{packed} of {} constraints were solved", edges.len());
+        Ok(())
     }
 
     fn sweep<Item, Pair>(&mut self, pass: Pass, items: &[Item], context: &Context<'_, Pair>)

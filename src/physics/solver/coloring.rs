@@ -46,6 +46,7 @@ impl Coloring {
         let (mut ends, mut colors) = ([0u32; COLORS * MAX_POINTS], 0);
         waiting.retain(|edge| {
             let (a, b) = (edge.a as usize, if edge.b == NO_BODY { edge.a } else { edge.b } as usize);
+            debug_assert!(edge.a != edge.b && (1..=MAX_POINTS).contains(&edge.points.into()), "{edge:?}");
             let color = (used[a] | used[b]).trailing_ones() as usize;
             if color < COLORS {
                 used[a] |= 1 << color;

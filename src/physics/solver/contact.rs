@@ -123,12 +123,18 @@ impl<F: Lanes, const TWO: bool> Both<F, TWO> {
 
 impl Bundle for ContactBundle {
     fn assign(&mut self, edges: &[Edge]) {
+        debug_assert!(edges.iter().all(|edge| edge.points <= edges[0].points), "the longest lane comes first");
+        debug_assert!(edges.iter().all(|edge| (edge.b == NO_BODY) == (edges[0].b == NO_BODY)));
         for lane in 0..LANES {
             let edge = edges.get(lane).unwrap_or(&edges[0]);
             (self.bodies[0][lane], self.bodies[1][lane], self.manifolds[lane]) =
                 (edge.a, edge.b, (edge.item, edge.detail));
         }
         self.point_count = edges[0].points as usize;
+    }
+
+    fn lane(&self, lane: usize) -> ([u32; 2], (u32, u16)) {
+        (self.bodies.map(|side| side[lane]), self.manifolds[lane])
     }
 }
 

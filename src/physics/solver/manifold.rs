@@ -51,6 +51,7 @@ impl ContactManifold {
     /// `offset` leads from the first centre of mass to the second.
     #[inline]
     pub fn new(normal: Vec3, offset: Vec3, surface: Surface, points: &[ManifoldPoint]) -> Self {
+        debug_assert!((1..=MAX_POINTS).contains(&points.len()) && normal.is_normalized(), "{normal} {points:?}");
         let Surface { friction, restitution, rolling_resistance } = surface;
         let mut manifold = Self { count: points.len() as u8, ..Self::default() };
         manifold.surface = Row([normal.x, normal.y, normal.z, offset.x, offset.y, offset.z, friction, restitution]);
@@ -104,6 +105,13 @@ impl ContactManifold {
     /// Whether it bore any load in the last tick.
     pub fn was_pressed(&self) -> bool {
         self.friction_state.get()[5] > 0.0
+    }
+
+    /// Whether it has one to four finite points and a unit normal.
+    pub fn is_sound(&self) -> bool {
+        (1..=MAX_POINTS).contains(&self.count.into())
+            && self.normal().is_normalized()
+            && self.points().all(|point| point.arm.is_finite() && point.separation.is_finite())
     }
 
     /// Whether it starts this tick under load.

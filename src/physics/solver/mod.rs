@@ -31,6 +31,7 @@ use self::partitions::{Partition, Partitions, cuts_for};
 use self::softness::SubStep;
 use super::WorldSettings;
 use super::pool::Executor;
+use crate::Result;
 
 /// How many bodies a thread loads at a time.
 const BODIES_PER_CHUNK: usize = 128;
@@ -70,6 +71,7 @@ impl Batch {
 
     /// Keeps a place for a body that is loaded later, perhaps by another thread.
     pub fn reserve_body(&mut self, name: u32) -> u32 {
+        debug_assert!(self.unyielding.is_empty(), "reservations come first");
         self.reserved.push(name);
         self.reserved.len() as u32 - 1
     }
@@ -152,6 +154,11 @@ impl Batch {
             });
         }
         on_border(Pass::Finish);
+    }
+
+    /// Checks how the batch was last partitioned and coloured.
+    pub fn validate(&self) -> Result<()> {
+        self.partitions.validate(self.edges.len(), self.bodies.len())
     }
 
     pub fn memory_bytes(&self) -> usize {

@@ -7,6 +7,8 @@ use glam::Vec3;
 
 use super::bundles::Workload;
 use super::{Edge, NO_BODY};
+use crate::Result;
+use crate::error::ensure;
 
 /// Each of these numbers of constraints calls for twice as many partitions. More would make too much border.
 const CONSTRAINTS_PER_CUT: [usize; 4] = [1500, 8000, 32_000, 128_000];
@@ -98,6 +100,23 @@ impl Partitions {
         } else {
             &mut self.border
         }
+    }
+
+    /// Each body and each constraint is dealt out once, and a partition touches only its own bodies.
+    pub fn validate(&self, constraints: usize, bodies: usize) -> Result<()> {
+        let (mut owners, mut dealt) = (vec![None; bodies], self.border.len());
+        for (index, Partition { bodies, inner }) in self.all[..self.in_use].iter().enumerate() {
+            for &body in bodies {
+                ensure!(owners[body as usize].replace(index).is_none(), "a body is in two partitions");
+            }
+            let mut ends = inner.contacts.iter().chain(&inner.balls).flat_map(|edge| [edge.a, edge.b]);
+            let is_closed = ends.all(|body| body == NO_BODY || owners[body as usize] == Some(index));
+            ensure!(is_closed, "a partition touches another's body");
+            inner.validate()?;
+            dealt += inner.len();
+        }
+        ensure!(dealt == constraints && !owners.contains(&None), "the partitions leave something out");
+        self.border.validate()
     }
 
     pub fn memory_bytes(&self) -> usize {

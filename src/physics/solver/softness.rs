@@ -50,6 +50,7 @@ pub(super) struct SubStep {
 
 impl SubStep {
     pub fn new(seconds: f32, tuning: &WorldTuning) -> Self {
+        debug_assert!(seconds > 0.0);
         let WorldTuning { contact_stiffness, max_push_out_speed, bounce_threshold, .. } = *tuning;
         let [contact, ground] = [CONTACT_SPRING, GROUND_SPRING].map(|(radians, damping_ratio)| {
             Softness::new((radians * contact_stiffness.sqrt(), damping_ratio), seconds)

@@ -14,9 +14,10 @@ impl World {
     /// Adds a body.
     pub fn create_body(&self, def: BodyDef) -> Result<BodyId> {
         let def = def.validated()?;
-        let record = Record::Body(BodyRecord::new(def.clone()));
+        let mut record = BodyRecord::new(def.clone());
         self.edit(|ledger| {
-            let id = BodyId::from_bits(ledger.records.insert(record)?);
+            record.edited_in = ledger.batch;
+            let id = BodyId::from_bits(ledger.records.insert(Record::Body(record))?);
             ledger.queue.push(Edit::CreateBody(id, Box::new(def)));
             Ok(id)
         })

@@ -35,6 +35,8 @@ pub(super) struct Ledger {
     pub statistics: Statistics,
     /// Counts the times that the queue was handed over.
     pub batch: u64,
+    /// The last batch whose edits a step has seen.
+    pub stepped_batch: u64,
 }
 
 #[derive(Debug)]
@@ -51,7 +53,7 @@ pub(super) struct BodyRecord {
     pub inertia: Option<Box<Inertia>>,
     /// The fields that edits of `edited_in` have set. While those are queued, a step's results must not undo them.
     edited_fields: Fields,
-    edited_in: u64,
+    pub edited_in: u64,
 }
 
 #[derive(Debug)]
@@ -114,6 +116,7 @@ impl Ledger {
             queue: Vec::new(),
             statistics: Statistics { time_dilation: 1.0, ..Statistics::default() },
             batch: 1,
+            stepped_batch: 0,
         }
     }
 
@@ -184,6 +187,9 @@ impl Ledger {
             _ => true,
         });
         self.statistics = statistics;
+        if statistics.ticks > 0 {
+            self.stepped_batch = batch - 1;
+        }
     }
 
     pub fn statistics(&self) -> Statistics {

@@ -13,6 +13,7 @@ mod ledger;
 mod motion;
 mod queries;
 mod record;
+mod validate;
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::{Duration, Instant};
@@ -68,8 +69,14 @@ impl World {
 
     /// Changes the settings.
     pub fn set_settings(&self, settings: WorldSettings) -> Result<()> {
-        settings.validate()?;
+        self.update_settings(|current| *current = settings)
+    }
+
+    pub(crate) fn update_settings(&self, change: impl FnOnce(&mut WorldSettings)) -> Result<()> {
         self.edit(|ledger| {
+            let mut settings = ledger.settings;
+            change(&mut settings);
+            settings.validate()?;
             ledger.settings = settings;
             ledger.queue.push(Edit::Settings(Box::new(settings)));
             Ok(())

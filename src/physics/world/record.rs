@@ -27,6 +27,8 @@ impl World {
             ledger.hand_over(&mut engine.inbox);
             engine.apply_inbox(&mut scene);
             scene.index();
+            // What the budget was holding starts with its velocity, which no getter has shown.
+            ledger.stepped_batch = 0;
             engine.snapshot_the_rest(&scene, &mut edits);
             for (handle, record) in ledger.records.iter() {
                 if let Record::Body(body) = record {
