@@ -80,6 +80,16 @@ fn a_body_that_is_made_static_stops_where_it_is() {
 }
 
 #[test]
+fn a_suspended_body_is_never_said_to_sleep() {
+    let mut stage = Stage::empty();
+    let made_so = stage.body_with(cube(1.0), Pose::IDENTITY, |def| (def.suspended, def.asleep) = (true, true));
+    let told_so = stage.body_with(cube(1.0), Pose::IDENTITY, |def| def.suspended = true);
+    stage.world.set_asleep(told_so, true).unwrap();
+    stage.step(FRAME);
+    assert!(!stage.state(made_so).asleep && !stage.state(told_so).asleep);
+}
+
+#[test]
 fn queries_see_edits_at_once_and_heed_their_filters() {
     let stage = Stage::empty();
     let floor = stage.floor();

@@ -14,7 +14,7 @@ impl World {
     /// Adds a body.
     pub fn create_body(&self, def: BodyDef) -> Result<BodyId> {
         let def = def.validated()?;
-        let mut record = BodyRecord::new(def.clone());
+        let mut record = BodyRecord::new(BodyDef { asleep: def.asleep && !def.suspended, ..def.clone() });
         self.edit(|ledger| {
             record.edited_in = ledger.batch;
             let id = BodyId::from_bits(ledger.records.insert(Record::Body(record))?);

@@ -135,7 +135,7 @@ impl Ledger {
         let record = self.body(id)?;
         let earlier = if record.edited_in == batch { record.edited_fields } else { Fields::empty() };
         (record.edited_fields, record.edited_in) = (earlier | fields, batch);
-        record.def.asleep = matches!(edit, BodyEdit::Asleep(true));
+        record.def.asleep = matches!(edit, BodyEdit::Asleep(true)) && !record.def.suspended;
         self.queue.push(Edit::Body(id, edit));
         Ok(())
     }
