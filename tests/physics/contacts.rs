@@ -200,6 +200,16 @@ fn moving_decks_carry_a_sleeping_crate() {
 }
 
 #[test]
+fn a_body_that_is_made_asleep_is_seen_by_one_that_is_already_near() {
+    let mut stage = Stage::weightless();
+    let slow = stage.body_with(cube(2.0), Pose::IDENTITY, |def| def.linear_velocity = Vec3::X * 0.1);
+    stage.step(FRAME);
+    let sleeper = stage.body_with(cube(2.0), Pose::at(2.02, 0.0, 0.0), |def| def.asleep = true);
+    stage.watch(1.5, |stage| assert!(stage.position(sleeper).x - stage.position(slow).x > 1.999));
+    assert_near(stage.velocity(sleeper).x + stage.velocity(slow).x, 0.1, 1.0e-6);
+}
+
+#[test]
 fn what_is_made_under_the_terrain_comes_up() {
     let mut dice = Dice(5);
     for depth in [0.3, 3.0, 15.0].into_iter().flat_map(|depth| [depth; 12]) {

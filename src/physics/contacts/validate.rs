@@ -45,7 +45,8 @@ impl Contacts {
             ensure!(is_held, "body {body} has left its fat AABB unnoticed");
             finder.find(body, &sim.fat, &mut missing);
         }
-        let is_settled = |&body: &u32| bodies.get(body).map_or(!will_glide(body), |sim| has_looked(&sim));
+        let is_settled =
+            |&body: &u32| bodies.get(body).map_or(!will_glide(body), |sim| has_looked(&sim) || sim.is_asleep());
         let missing = missing.iter().find(|ends| ends.iter().all(is_settled));
         ensure!(missing.is_none(), "the bodies {missing:?} should make a pair");
         Ok(())

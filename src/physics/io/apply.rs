@@ -162,8 +162,10 @@ impl Editor<'_> {
         (sim.linear_velocity, sim.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
         if sim.activity == Activity::Awake {
             if sim.fat == Aabb::EMPTY {
-                // Others must be able to find it, though it looks for them only once it wakes.
-                self.waker.contacts.broad.tree.update(body, self.scene[body].aabb());
+                // It looks for its neighbours only once it wakes, so they must look for it.
+                let (aabb, Waker { bodies, contacts, .. }) = (self.scene[body].aabb(), &mut self.waker);
+                contacts.broad.tree.update(body, aabb);
+                contacts.broad.tree.for_each_overlapping(&aabb, |other| bodies[other].forget_fat_box());
             }
             self.waker.deactivate(self.scene, body, Activity::Asleep { next: body });
         }
