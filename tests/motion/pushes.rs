@@ -108,6 +108,26 @@ fn a_braced_walker_pushes_what_is_light_and_is_stopped_by_what_is_heavy() {
     assert_near(site.feet(people[1]).x, 2.0 - RADIUS, 0.02);
 }
 
+/// Pushed at its middle, a slab tips before it slides if its height times the friction exceeds its thickness.
+#[test]
+fn a_walker_topples_a_slender_slab_and_slides_a_broad_one() {
+    let slender = [(0.1, 1.0), (0.2, 1.5), (0.1, 2.0), (0.25, 2.0), (0.6, 2.0), (0.3, 3.0)].map(|slab| (slab, 90.0));
+    let broad = [(1.0, 1.0), (1.5, 1.2), (2.5, 2.0)].map(|slab| (slab, 0.0));
+    for ((thickness, height), tilt) in slender.into_iter().chain(broad) {
+        for mass in [0.5 * MASS, MASS, 3.0 * MASS] {
+            let mut site = Site::flat();
+            let slab = site.dynamic(Pose::at(3.0, 0.0, f64::from(height / 2.0)), v(thickness, 1.0, height), mass);
+            let person = site.avatar(Vec3::ZERO);
+            site.steer(person, Vec3::X * WALK);
+            site.run(1.5);
+            site.steer(person, Vec3::ZERO);
+            site.run(3.0);
+            let (lean, at) = (site.tilt(slab), site.position(slab));
+            assert!((lean - tilt).abs() < 1.0 && at.x > 3.5, "{thickness} by {height} m, {mass}: {lean}° at {at}");
+        }
+    }
+}
+
 #[test]
 fn a_blow_is_reported_at_the_speed_that_it_came_with() {
     for (share, speed, start) in [(0.05, 20.0, -3.0), (1.0, 10.0, -3.1), (50.0, 6.0, -3.05)] {

@@ -8,10 +8,12 @@ use glam::Vec3;
 use super::context::{PairContext, Side};
 use super::manifolds::{Contact, ManifoldBuilder};
 use super::pairs::Pair;
+use super::shove::raise_to_arms;
 use super::touches::{self, TouchState};
 use crate::collision::{AxisCache, Convex, Manifold, Piece, collide};
 use crate::math::{Aabb, Frame};
 use crate::physics::bodies::Leaves;
+use crate::physics::scene::Role;
 use crate::physics::solver::{MAX_POINTS, ManifoldPoint};
 
 /// Pieces count as touching within this share of their margin.
@@ -169,6 +171,9 @@ impl Collector {
         for point in manifold.points().iter().filter(|point| point.separation + ahead <= limit) {
             points[count] = ManifoldPoint { arm: point.position - lead, separation: point.separation + ahead };
             count += 1;
+        }
+        if context.sides[1].collider.role == Role::Character {
+            raise_to_arms(b.frame.translation.z, normal, &mut points[..count]);
         }
         let a_side = &context.sides[0];
         let core = a_side.sim.map_or(0.0, |sim| 0.5 * sim.size.inner_radius);

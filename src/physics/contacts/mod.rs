@@ -15,6 +15,7 @@ mod narrow;
 mod pairs;
 mod relief;
 mod seams;
+mod shove;
 mod touches;
 mod validate;
 
