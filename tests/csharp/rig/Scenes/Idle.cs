@@ -5,7 +5,7 @@ sealed class Idle() : SpeedScene("idle", 33, 550)
 {
     readonly List<Vector3> spots = [], decks = [];
     readonly List<Prim> prims = [];
-    Vector3[] settled = [];
+    Vector3[]? settled;
     float drift;
 
     protected override Ground MakeGround() => Ground.Hills(Dice, 3);

@@ -11,7 +11,7 @@ sealed class Pit
     readonly HashSet<Prim> escaped = [];
     readonly Dice dice;
     readonly float spacing, height;
-    Vector3[] before = [];
+    Vector3[]? before;
     int looks, moved;
 
     public Pit(Region region, Dice dice, float width, int count, float spacing)
