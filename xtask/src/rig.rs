@@ -72,6 +72,9 @@ fn positive(text: &str) -> Result<f32> {
 
 /// The checks, without those that depend on the machine's speed.
 pub fn test(host: &Host, engine: &str, only: &str) -> Result<Outcome> {
+    if !cfg!(target_os = "linux") {
+        return Ok(Outcome::Skipped("they measure processes as Linux does".into()));
+    }
     let options = ["rig", "--engine", engine, "--check", only, "--untimed", "--timeout", CHECK_SECONDS];
     run(host, &library()?, &Options::try_parse_from(options)?).map(|()| Outcome::Passed)
 }
