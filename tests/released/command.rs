@@ -35,4 +35,6 @@ fn the_command_takes_the_same_arguments() {
     for mistake in ["dance", "demo --view", "demo --output a", "replay", "replay missing.heft", "replay a.html"] {
         assert_eq!(heft(mistake).0, 2, "heft {mistake}");
     }
+    assert_eq!(heft("view a.heft --output ./a.heft").0, 2);
+    assert_eq!(heft("replay a.heft").0, 0);
 }

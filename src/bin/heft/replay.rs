@@ -83,6 +83,9 @@ pub fn check(path: &Path) -> Outcome<ExitCode> {
 }
 
 pub fn view(path: &Path, page: &Path) -> Outcome<()> {
+    if matches!((path.canonicalize(), page.canonicalize()), (Ok(path), Ok(page)) if path == page) {
+        return Err(format!("{} is the recording itself: name another page", page.display()).into());
+    }
     // The first run only counts the steps, so that the frames can be spread evenly.
     let (steps, mut film) = (run(path, |_, _| {})?.profile.steps, Film::default());
     let stride = steps.div_ceil(MOST_FRAMES).max(1);
