@@ -83,3 +83,39 @@ fn bad_targets_are_refused() {
     assert!(site.world.set_look_at(body, Some(LookAt::new(Quat::from_array([0.0; 4]), 1.0))).is_err());
     assert!(site.world.set_hover(body, Some(Hover::new(f32::INFINITY, 1.0))).is_err());
 }
+
+/// A deck of 3 m in the middle of a shaft, and a landing 3 m up that leaves it `gap` on the side `bearing`.
+fn shaft(made: Made, gap: f32, bearing: f32, height: f32) -> (Site, BodyId) {
+    let (site, turn) = (Site::flat(), yaw(bearing));
+    site.build(made, &[(v(4.0, 4.0, 0.3), pose(turn * v(3.5 + gap, 0.0, 3.0), turn))]);
+    let deck = site.dynamic(pose(Vec3::Z * height, turn), v(3.0, 3.0, 0.3), 2700.0);
+    site.world.update_body(deck, |def| def.locked_axes = [true; 3]).unwrap();
+    (site, deck)
+}
+
+#[test]
+fn a_lift_passes_a_landing_that_is_flush_with_it_and_no_other() {
+    let gaps = [(0.005, true), (0.001, true), (0.0, true), (-0.002, true), (-0.02, false)];
+    for (made, (gap, passes)) in BOTH_WAYS.into_iter().flat_map(|made| gaps.map(|gap| (made, gap))) {
+        for (from, to, stop) in [(0.2, 3.5, 2.7), (0.2, 20.0, 2.7), (6.0, 2.5, 3.3)] {
+            for bearing in [0.0, 45.0, 110.0, 180.0] {
+                let (mut site, deck) = shaft(made, gap, bearing, from);
+                site.world.set_move_to(deck, Some(MoveTo::new(DVec3::Z * f64::from(to), 1.5))).unwrap();
+                site.run(12.0);
+                let (at, expected) = (site.position(deck), Vec3::Z * if passes { to } else { stop });
+                assert!(at.distance(expected) < 0.01, "{made:?}, {gap} m at {bearing}°, to {to} m: {at}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_ledge_does_not_hold_up_what_clears_it() {
+    for (made, gap) in BOTH_WAYS.into_iter().flat_map(|made| [0.001, 0.002, 0.005].map(|gap| (made, gap))) {
+        for height in [3.305, 3.31, 3.318, 3.35] {
+            let (mut site, deck) = shaft(made, gap, 0.0, height);
+            site.run(2.0);
+            assert!(site.position(deck).z < 0.2, "{made:?}, {gap} m, from {height} m: {}", site.position(deck));
+        }
+    }
+}

@@ -2,7 +2,8 @@
 //!
 //! A lip is an obstacle that the piece would clear if it were lifted a little along some upward axis. Its contact is
 //! taken along that axis, so it lifts the piece and does not stop it. Any axis that nearly separates two convex pieces
-//! keeps them apart, so nothing can be passed through in this way. The joints of a guard rail are lips on their side.
+//! keeps them apart, so nothing can be passed through in this way. The joints of a guard rail, and the landings of a
+//! lift, are lips on their side.
 
 use glam::Vec3;
 
@@ -20,6 +21,8 @@ const STILL_M: f32 = 1.0e-5;
 const PRESSED_M: f32 = 0.002;
 /// A lip at the side is at most this share of the piece's width. With a half, it could slip into any joint of a wall.
 const SIDE_SHARE: f32 = 0.25;
+/// On its way up or down, a piece passes a ledge that it overlaps by less than this. It lands on any other.
+const FLUSH_M: f32 = 0.005;
 
 /// How a piece slides.
 #[derive(Clone, Copy, Debug)]
@@ -36,12 +39,19 @@ impl Skid {
     /// If what `a` has found is a lip of `b`: the contact that takes its place, which may have no points, and how far
     /// `a` was moved to find that. `lead` is how far it was moved to find the first one.
     pub fn over(&self, a: &Piece, b: &Piece, found: &Manifold, lead: Vec3, margin: f32) -> Option<(Manifold, Vec3)> {
-        self.above(a, b, found, lead, margin).or_else(|| {
-            let is_wall = found.normal.dot(self.up).abs() < FLOOR_COSINE;
-            let left = self.up.cross(self.way).try_normalize().filter(|_| is_wall)?;
-            let across = face_toward(a, left).unwrap_or(left);
-            let height = self.height.min(SIDE_SHARE * across.dot(a.support(across) - a.support(-across)));
-            [left, -left].into_iter().find_map(|up| Self { height, up, ..*self }.above(a, b, found, lead, margin))
+        let along = |up: Vec3, height: f32| Self { height, up, ..*self }.above(a, b, found, lead, margin);
+        along(self.up, self.height).or_else(|| {
+            if found.normal.dot(self.up).abs() < FLOOR_COSINE {
+                let left = self.up.cross(self.way).try_normalize()?;
+                let across = face_toward(a, left).unwrap_or(left);
+                let height = self.height.min(SIDE_SHARE * across.dot(a.support(across) - a.support(-across)));
+                [left, -left].into_iter().find_map(|side| along(side, height))
+            } else if self.way.dot(self.up).abs() > STILL_M.max(FLOOR_COSINE * self.way.length()) {
+                let (one, other) = self.up.any_orthonormal_pair();
+                [one, -one, other, -other].into_iter().find_map(|side| along(side, self.height.min(FLUSH_M)))
+            } else {
+                None
+            }
         })
     }
 

@@ -20,6 +20,8 @@ use crate::physics::tick::{CHUNK, Tick};
 /// radius. So is the lack of any, but only as far as the pair's margin.
 const REUSE_MARGINS: f32 = 2.0;
 const REUSE_SHARE: f32 = 0.08;
+/// The normal between two edges turns as they draw near. Kept from beyond this gap, it would stop a body in mid-air.
+const TURNING_GAP_M: f32 = 0.0005;
 
 /// The memory of this many pairs is fetched at once.
 const GROUP: usize = 8;
@@ -182,6 +184,12 @@ impl NarrowPhase<'_> {
         let longest_reuse = REUSE_MARGINS * self.settings.tuning.contact_margin;
         let reuse = (REUSE_SHARE * radius).min(if pair.manifolds.is_empty() { context.margin } else { longest_reuse });
         pair.good_until = context.odometers + f64::from(clearance.max(reuse));
+        if b.is_none() {
+            let edges = pair.manifolds.iter().filter(|manifold| manifold.count == 1 && !manifold.on_face);
+            for gap in edges.map(|manifold| manifold.least_separation()).filter(|&gap| gap > TURNING_GAP_M) {
+                pair.good_until = pair.good_until.min(context.odometers + f64::from(0.5 * gap));
+            }
+        }
         let Some(first) = pair.manifolds.first() else { return };
         let (gravity, fall) = (self.settings.gravity, first.normal().dot(self.settings.gravity));
         let is_level = fall * fall > LEVEL_COSINE * LEVEL_COSINE * gravity.length_squared();

@@ -18,7 +18,9 @@ use crate::math::Pose;
 /// Roads that are built of prims have lips of up to 10 cm, which ubODE's cars cross at speed. A vehicle's skid takes
 /// those with room to spare, and a toy's is this share of its radius.
 const VEHICLE_SKID_M: f32 = 0.12;
-const VEHICLE_SKID_SHARE: f32 = 0.1;
+const SKID_SHARE: f32 = 0.1;
+/// Lifts are built flush with their landings, and a target or a hover height holds them in line.
+const LED_SKID_M: f32 = 0.005;
 
 /// The ground and the water, which hovering is measured from.
 pub(crate) trait Land {
@@ -103,7 +105,9 @@ impl Drive {
 
     /// The least skid of a body of this radius.
     pub fn skid_height(&self, radius: f32) -> f32 {
-        if self.vehicle.is_some() { VEHICLE_SKID_M.min(VEHICLE_SKID_SHARE * radius) } else { 0.0 }
+        let is_led = self.move_to.is_some() || self.hover.is_some();
+        let led = if is_led { LED_SKID_M } else { 0.0 };
+        (if self.vehicle.is_some() { VEHICLE_SKID_M } else { led }).min(SKID_SHARE * radius)
     }
 
     pub fn tick(&mut self, body: &mut DrivenBody, land: &impl Land, dt: f32) {
