@@ -86,7 +86,7 @@ readonly struct SeatFinder(PrimActor prim, Vector3 camera, Vector3 sitter)
     Seat OnGround(Vector3 point, Vector3 forward) =>
         At(Posture.OnGround, point, forward, new(-sitter.X, 0, 1.6f * sitter.Z));
 
-    static Vector3 Along(Vector3 way, Vector3 normal) => Vector3.Normalize(way - normal * Vector3.Dot(way, normal));
+    static Vector3 Along(Vector3 way, Vector3 normal) => (way - normal * Vector3.Dot(way, normal)).Normalized();
 
     static Seat At(Posture posture, Vector3 point, Vector3 forward, Vector3 offset)
     {
@@ -94,7 +94,7 @@ readonly struct SeatFinder(PrimActor prim, Vector3 camera, Vector3 sitter)
         return new(posture, point + offset * facing, facing);
     }
 
-    static Vector3 Flat(Vector3 v) => v.X == 0 && v.Y == 0 ? Vector3.UnitX : Vector3.Normalize(new(v.X, v.Y, 0));
+    static Vector3 Flat(Vector3 v) => v.X == 0 && v.Y == 0 ? Vector3.UnitX : new Vector3(v.X, v.Y, 0).Normalized();
 
     ContactResult? Cast(Vector3 from, Vector3 direction, float length) =>
         prim.Scene.RaycastActor(prim, from, direction, length, 1, RayFilterFlags.BackFaceCull) is [var hit] ? hit : null;

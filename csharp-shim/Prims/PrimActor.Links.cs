@@ -56,7 +56,7 @@ unsafe partial class PrimActor
     void MeasureFrom(PrimActor root)
     {
         Quaternion back = Quaternion.Conjugate(root.rotation);
-        (Motion.Offset, Motion.Turn) = ((position - root.position) * back, Quaternion.Normalize(back * rotation));
+        (Motion.Offset, Motion.Turn) = ((position - root.position) * back, (back * rotation).Normalized());
         (Motion.ShapeOffset, Motion.ShapeTurn) = (Motion.Offset, Motion.Turn);
     }
 
