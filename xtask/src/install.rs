@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::dotnet::Dotnet;
-use crate::tool::{build_library_alone, root};
+use crate::tool::{Run, build_library_alone, root, scratch};
 
 const SHIM: &str = "OpenSim.Region.PhysicsModule.Heft.dll";
 const EXAMPLE_SETTINGS: &str = "Heft.ini.example";
@@ -44,9 +44,13 @@ pub fn install(bin: &Path, profile: &str) -> Result<()> {
     Ok(())
 }
 
-/// Compiles the shim against the OpenSim in `bin`.
+/// Compiles the shim against the OpenSim in `bin`, and frees it from that one's version number.
 pub fn build_shim(dotnet: &Dotnet, bin: &Path) -> Result<PathBuf> {
-    Ok(dotnet.build("csharp-shim/Heft.csproj", Some(bin))?.join(SHIM))
+    let compiled = dotnet.build("csharp-shim/Heft.csproj", Some(bin))?.join(SHIM);
+    let unpin = dotnet.build("packaging/unpin/Heft.Unpin.csproj", None)?.join("Heft.Unpin.dll");
+    let shim = scratch("shim")?.join(SHIM);
+    dotnet.command().args([&unpin, &compiled, bin, &shim]).run()?;
+    Ok(shim)
 }
 
 /// Copies all of Heft's files.

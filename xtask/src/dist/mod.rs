@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use regex_lite::Regex;
 use serde_json::Value;
 
 use self::platform::{PLATFORMS, Platform, System, Toolchain};
@@ -16,7 +15,6 @@ use crate::install::{build_shim, opensim_bin, replace, usual_opensim};
 use crate::tool::{Run, SHIPPED_PROFILE, cargo, command, root, scratch};
 
 const THREE: &str = "node_modules/three";
-const OLDEST_HOST: &str = "0.9.3.0";
 
 /// What all platforms' archives have in common.
 struct Release {
@@ -57,20 +55,8 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
     skipped.iter().for_each(|line| eprintln!("{line}"));
-    let host = host_version(&release.shim)?;
-    println!("The archives for OpenSim load on {host} and later.");
-    if host != OLDEST_HOST {
-        eprintln!("!!!!!!!! For a release, give --opensim the bin folder of OpenSim {OLDEST_HOST}.");
-    }
     ensure!(skipped.len() < PLATFORMS.len(), "no platform could be built");
     Ok(())
-}
-
-/// The OpenSim that a shim was compiled against. No older one loads it.
-fn host_version(shim: &Path) -> Result<String> {
-    let text = String::from_utf8_lossy(&fs::read(shim)?).into_owned();
-    let dependency = Regex::new(r"OpenSim\.Region\.Framework.(\d+(?:\.\d+){3})")?.captures(&text);
-    Ok(dependency.context("the shim names no version of OpenSim")?[1].to_owned())
 }
 
 /// Has npm install the pinned packages.
