@@ -1,0 +1,9 @@
+//! Generated scenes, and the laws of mechanics that any engine must keep in them. See `docs/laws.md`.
+
+pub mod engines;
+pub mod generate;
+pub mod laws;
+pub mod run;
+pub mod scene;
+pub mod score;
+pub mod shrink;

@@ -1,0 +1,129 @@
+//! The command line.
+
+use std::error::Error;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use heft_laws::engines::build;
+use heft_laws::laws::{Case, LAWS, Law, Stop, Verdict};
+use heft_laws::run::run;
+use heft_laws::scene::{Kind, Scene, Short};
+use heft_laws::score::{Score, parse_seeds};
+use heft_laws::shrink::shrink;
+
+/// Checks the laws of mechanics on generated scenes, and fails if one is broken
+#[derive(Parser)]
+#[command(args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Check only this law
+    #[arg(long, value_parser = law_parser())]
+    law: Option<&'static Law>,
+    /// Run only the seeds of this family of scenes
+    #[arg(long, value_name = "NAME")]
+    family: Option<String>,
+    /// The seeds to run for each law
+    #[arg(long, value_name = "A..B", default_value = "0..1000", value_parser = parse_seeds)]
+    seeds: Range<u64>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a seed's scene and its verdict
+    Show(Seed),
+    /// The same, once the scene is made as small as it can be and still fail
+    Shrink(Seed),
+    /// Print every step of a saved scene
+    Trace { file: PathBuf },
+}
+
+#[derive(Args)]
+struct Seed {
+    #[arg(value_parser = law_parser())]
+    law: &'static Law,
+    seed: u64,
+    /// Print every step too
+    #[arg(long)]
+    trace: bool,
+    /// Write the scene to this file as JSON
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+}
+
+fn law_parser() -> impl TypedValueParser<Value = &'static Law> {
+    PossibleValuesParser::new(LAWS.iter().map(|law| law.name)).try_map(|name| Law::named(&name).ok_or("no such law"))
+}
+
+fn main() -> ExitCode {
+    match obey(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn obey(arguments: Arguments) -> Result<(), Box<dyn Error>> {
+    match &arguments.command {
+        None => check(&arguments),
+        Some(Command::Show(seed)) => {
+            let case = seed.law.case(seed.seed);
+            show(seed, &case, &case.judge(&build))
+        }
+        Some(Command::Shrink(seed)) => {
+            let (case, verdict) = shrink(seed.law, seed.seed, &build);
+            show(seed, &case, &verdict)
+        }
+        Some(Command::Trace { file }) => trace(&serde_json::from_slice(&std::fs::read(file)?)?),
+    }
+}
+
+fn check(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
+    let (mut scenes, mut broken) = (0, 0);
+    for law in LAWS.iter().filter(|law| arguments.law.is_none_or(|only| only.name == law.name)) {
+        let is_wanted = |seed: &u64| arguments.family.as_ref().is_none_or(|only| only == law.family(*seed));
+        let score = Score::new(law, arguments.seeds.clone().filter(is_wanted), &build);
+        if !score.verdicts.is_empty() {
+            print!("{score}");
+        }
+        (scenes, broken) = (scenes + score.verdicts.len(), broken + score.broken().count());
+    }
+    match (scenes, broken) {
+        (0, _) => Err("none of those seeds is of that family".into()),
+        (_, 0) => Ok(()),
+        _ => Err(format!("{broken} of {scenes} scenes break a law").into()),
+    }
+}
+
+fn show(seed: &Seed, case: &Case, verdict: &Verdict) -> Result<(), Box<dyn Error>> {
+    print!("{} {} ({}): {}", seed.law.name, seed.seed, seed.law.family(seed.seed), case.scene);
+    if let Some(rival) = &case.rival {
+        println!("compared with {}", rival.trim_end());
+    }
+    println!("{}: {verdict}", if verdict.breach().is_some() { "broken" } else { "not broken" });
+    if let Some(file) = &seed.save {
+        std::fs::write(file, serde_json::to_vec_pretty(&case.scene)?)?;
+    }
+    if seed.trace { trace(&case.scene) } else { Ok(()) }
+}
+
+fn trace(scene: &Scene) -> Result<(), Box<dyn Error>> {
+    let frames = run(scene, &build).map_err(|stop: Stop| Verdict::Stopped(stop).to_string())?;
+    for (step, frame) in frames.iter().enumerate() {
+        for (index, sample) in frame.iter().enumerate().filter(|(index, _)| scene.bodies[*index].kind != Kind::Static) {
+            let (state, sleep) = (sample.state, if sample.state.asleep { ", asleep" } else { "" });
+            println!(
+                "{step} body {index} {}, velocity {}, spin {}{sleep}",
+                state.pose,
+                Short(state.velocity),
+                Short(state.spin)
+            );
+        }
+    }
+    Ok(())
+}
