@@ -245,6 +245,10 @@ impl Scene {
         self.unindexed.len()
     }
 
+    pub fn bodies(&self) -> usize {
+        self.fixed.len() + self.moving.len() + self.unindexed.len()
+    }
+
     pub fn len(&self) -> usize {
         self.colliders.len()
     }

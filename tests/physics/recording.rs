@@ -121,6 +121,14 @@ fn starting_to_record_begins_and_ends_no_touch() {
 }
 
 #[test]
+fn a_replay_counts_its_bodies_and_joints() {
+    let (_, file) = record(usize::MAX, u64::MAX);
+    let mut replay = Replay::new(Cursor::new(file)).unwrap();
+    replay.advance().unwrap();
+    assert_eq!((replay.statistics().bodies, replay.statistics().joints), (15, 1));
+}
+
+#[test]
 fn a_full_disk_or_the_size_cap_stops_only_the_recording() {
     let (whole, file) = record(usize::MAX, u64::MAX);
     let limit = file.len() - 800;

@@ -48,14 +48,13 @@ impl Engine {
         }
     }
 
-    /// All but the numbers of bodies and joints, which the ledger knows better.
     pub fn statistics(&self, scene: &Scene) -> Statistics {
         let Simulation { bodies, joints, contacts, islands, crowd, settings, tally, .. } = &self.simulation;
         let (awake, throttled) = (bodies.awake().len() as u32, islands.budget.throttled());
         let wanted_body_ticks = tally.simulated_body_ticks + tally.throttled_body_ticks;
         Statistics {
-            bodies: 0,
-            joints: 0,
+            bodies: scene.bodies() as u32,
+            joints: joints.len() as u32,
             awake_bodies: awake,
             sleeping_bodies: bodies.all().len() as u32 - awake - throttled,
             throttled_bodies: throttled,
