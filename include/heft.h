@@ -697,6 +697,9 @@ typedef uint32_t HeftJointType;
 #define HEFT_JOINT_DISTANCE 4
 // `linear` and `angular` govern all six freedoms.
 #define HEFT_JOINT_SIX_AXIS 5
+// It turns about their shared origin, like a shoulder or a hip. `angular.x` governs the angle between their Z axes, so
+// its `max` is the cone's half angle. `axis` governs the turn about its own Z axis.
+#define HEFT_JOINT_CONE_TWIST 6
 
 // What one freedom of a joint may do. Units are metres and newtons, or radians and newton metres.
 // All zero, it is locked.
@@ -758,7 +761,7 @@ typedef struct HeftJoint {
     uint64_t id;
 } HeftJoint;
 
-// What a joint exerted on its second body at the end of the last step, in world axes.
+// What a joint exerted on its second body in world axes: the mean over the last tick.
 typedef struct HeftJointLoad {
     HeftVec3 force;
     HeftVec3 torque;

@@ -74,6 +74,7 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         internal const uint HEFT_JOINT_SLIDER = 3;
         internal const uint HEFT_JOINT_DISTANCE = 4;
         internal const uint HEFT_JOINT_SIX_AXIS = 5;
+        internal const uint HEFT_JOINT_CONE_TWIST = 6;
         internal const uint HEFT_ABI_MAJOR = 1;
         internal const uint HEFT_ABI_MINOR = 1;
         internal const uint HEFT_LOG_OFF = 0;

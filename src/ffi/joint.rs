@@ -32,6 +32,9 @@ pub const HEFT_JOINT_SLIDER: HeftJointType = 3;
 pub const HEFT_JOINT_DISTANCE: HeftJointType = 4;
 /// `linear` and `angular` govern all six freedoms.
 pub const HEFT_JOINT_SIX_AXIS: HeftJointType = 5;
+/// It turns about their shared origin, like a shoulder or a hip. `angular.x` governs the angle between their Z axes, so
+/// its `max` is the cone's half angle. `axis` governs the turn about its own Z axis.
+pub const HEFT_JOINT_CONE_TWIST: HeftJointType = 6;
 
 /// What one freedom of a joint may do. Units are metres and newtons, or radians and newton metres.
 /// All zero, it is locked.
@@ -94,7 +97,7 @@ pub struct HeftJointDef {
     pub collide_connected: HeftBool,
 }
 
-/// What a joint exerted on its second body at the end of the last step, in world axes.
+/// What a joint exerted on its second body in world axes: the mean over the last tick.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct HeftJointLoad {
@@ -186,6 +189,7 @@ impl HeftJointDef {
                 let axes = [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z];
                 JointKind::SixAxis(Box::new(axes.map(Into::into)))
             }
+            HEFT_JOINT_CONE_TWIST => JointKind::ConeTwist { swing: angular.x.into(), twist: axis.into() },
             other => return Err(Error::invalid(format!("{other} is not a known joint type"))),
         };
         Ok(JointDef {
@@ -212,6 +216,11 @@ impl From<JointDef> for HeftJointDef {
             JointKind::Slider(axis) => (HEFT_JOINT_SLIDER, axis, locked),
             JointKind::Distance(axis) => (HEFT_JOINT_DISTANCE, axis, locked),
             JointKind::SixAxis(axes) => (HEFT_JOINT_SIX_AXIS, free, *axes),
+            JointKind::ConeTwist { swing, twist } => (
+                HEFT_JOINT_CONE_TWIST,
+                twist,
+                std::array::from_fn(|axis| if axis == 3 { swing } else { JointAxis::LOCKED }),
+            ),
         };
         let three = |at: usize| HeftJointAxes { x: six[at].into(), y: six[at + 1].into(), z: six[at + 2].into() };
         Self {

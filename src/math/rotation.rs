@@ -22,7 +22,10 @@ pub fn rotation_from_vector(vector: Vec3) -> Quat {
 pub fn rotation_to_vector(rotation: Quat) -> Vec3 {
     let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
     let sin = rotation.xyz().length();
-    rotation.xyz() * if sin < 1.0e-4 { 2.0 } else { 2.0 * libm::atan2f(sin, rotation.w) / sin }
+    // As above, the series is exact for most bodies' turn in a tick.
+    let x = sin * sin;
+    let ratio = if sin < 0.1 { 1.0 + x * (1.0 / 6.0 + x * (3.0 / 40.0)) } else { libm::atan2f(sin, rotation.w) / sin };
+    rotation.xyz() * (2.0 * ratio)
 }
 
 /// The eigenvalues of a symmetric matrix, and the rotation whose axes are its eigenvectors.

@@ -1,6 +1,6 @@
 //! How a dynamic body answers to forces.
 
-use glam::{DVec3, Mat3, Quat, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec3, Vec3Swizzles};
 
 use super::{BodyDef, MASS_RANGE, Mass};
 use crate::collision::{MassProperties, Shape};
@@ -17,7 +17,7 @@ pub(crate) struct Inertia {
     pub inverse_mass: f32,
     /// The centre of mass, in the body's frame.
     pub center: Vec3,
-    /// The principal axes, in the body's frame.
+    /// The principal axes, in the body's frame. The moment about the second lies between the other two.
     pub axes: Quat,
     /// The square roots of the inverse principal moments, and zero about a locked axis.
     pub root_inverse_inertia: Vec3,
@@ -35,12 +35,13 @@ impl Inertia {
         (0..3).for_each(|axis| tensor.col_mut(axis)[axis] = inertia.col(axis)[axis]);
         let (moments, axes) = diagonalize(tensor);
         let least = (moments.max_element() * LEAST_MOMENT_RATIO).max(mass * 1.0e-9);
-        Self {
-            inverse_mass: mass.recip(),
-            center,
-            axes,
-            root_inverse_inertia: free / moments.max(Vec3::splat(least)).map(f32::sqrt),
+        let (mut axes, mut root_inverse_inertia) = (axes, free / moments.max(Vec3::splat(least)).map(f32::sqrt));
+        while (root_inverse_inertia.y - root_inverse_inertia.x) * (root_inverse_inertia.y - root_inverse_inertia.z)
+            > 0.0
+        {
+            (axes, root_inverse_inertia) = (axes * Quat::from_array([0.5; 4]), root_inverse_inertia.yzx());
         }
+        Self { inverse_mass: mass.recip(), center, axes, root_inverse_inertia }
     }
 
     /// The inverse inertia in world axes, for a body with this rotation.

@@ -81,6 +81,13 @@ pub enum JointKind {
     Distance(JointAxis),
     /// Along X, Y and Z of the first frame, then about them.
     SixAxis(Box<[JointAxis; 6]>),
+    /// It turns about their shared origin, like a shoulder or a hip.
+    ConeTwist {
+        /// Governs the angle between their Z axes. Its `max` is the cone's half angle.
+        swing: JointAxis,
+        /// Governs the turn about its own Z axis.
+        twist: JointAxis,
+    },
 }
 
 impl JointKind {
@@ -94,6 +101,12 @@ impl JointKind {
             Self::Slider(axis) => [locked, locked, *axis, locked, locked, locked],
             Self::Distance(axis) => [*axis, free, free, free, free, free],
             Self::SixAxis(axes) => **axes,
+            Self::ConeTwist { swing, twist } if swing.max <= 0.0 => Self::Hinge(*twist).axes(),
+            Self::ConeTwist { swing, twist } => {
+                // The angle is never negative, so a lower limit of zero would only be struck in passing the middle.
+                let min = if swing.min > 0.0 { swing.min } else { f32::NEG_INFINITY };
+                [locked, locked, locked, JointAxis { min, ..*swing }, free, *twist]
+            }
         }
     }
 }
@@ -151,12 +164,16 @@ impl JointDef {
         check_vector("a joint's place within its second body", self.frame_b.position.as_vec3(), 1.0e4)?;
         check_range("the breaking force", self.break_force, 0.0, f32::INFINITY)?;
         check_range("the breaking torque", self.break_torque, 0.0, f32::INFINITY)?;
+        if let JointKind::ConeTwist { swing, .. } = &self.kind {
+            swing.validate()?;
+            check_range("a cone's half angle", swing.max, 0.0, f32::INFINITY)?;
+        }
         self.kind.axes().iter().try_for_each(JointAxis::validate)?;
         Ok(self)
     }
 }
 
-/// What a joint exerted on its second body at the end of the last step, in world axes.
+/// What a joint exerted on its second body in world axes: the mean over the last tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct JointLoad {

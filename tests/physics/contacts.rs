@@ -220,3 +220,35 @@ fn what_is_made_under_the_terrain_comes_up() {
         assert!(stage.position(body).z > 0.0, "from {depth} m to {}", stage.position(body));
     }
 }
+
+#[test]
+fn a_bounce_regains_the_square_of_its_restitution_wherever_in_a_step_it_lands() {
+    for (restitution, seconds) in [(0.5, 1.0 / 60.0), (0.8, 1.0 / 55.0), (1.0, 1.0 / 60.0), (0.9, 1.0 / 240.0)] {
+        for height in (0..40).map(|drop| 0.3 + 0.137 * f64::from(drop)) {
+            let mut stage = Stage::floored();
+            let body = stage
+                .body_with(ball(0.1), Pose::at(0.0, 0.0, height + 0.1), |def| def.material.restitution = restitution);
+            while stage.velocity(body).z <= 0.0 {
+                stage.step(seconds);
+            }
+            let mut top = 0.0_f64;
+            while stage.velocity(body).z > 0.0 {
+                stage.step(seconds);
+                top = top.max(stage.position(body).z - 0.1);
+            }
+            assert_near(top / height, restitution * restitution, 0.005);
+        }
+    }
+}
+
+#[test]
+fn a_body_that_slowly_gathers_speed_does_not_fall_asleep() {
+    for (side, acceleration) in [(1.0, 0.08), (1.0, 0.01), (0.05, 0.02), (10.0, 0.03)] {
+        let mut stage = Stage::floored();
+        let body = stage.body_with(cube(side), Pose::at(0.0, 0.0, f64::from(side) / 2.0), |def| {
+            (def.material.friction, def.mass, def.constant_force) = (0.0, Mass::Total(1.0), Vec3::X * acceleration);
+        });
+        stage.run(10.0);
+        assert_near(stage.position(body).x / f64::from(50.0 * acceleration), 1.0, 0.01);
+    }
+}

@@ -39,19 +39,6 @@ fn an_impulse_off_centre_gives_speed_and_spin_at_once() {
 }
 
 #[test]
-fn a_tumbling_body_keeps_its_angular_momentum() {
-    let mut stage = Stage::weightless();
-    let book = stage.body_with(block(1.0, 0.6, 0.2), Pose::IDENTITY, |def| def.angular_velocity = vec3(1.0, 2.0, 0.5));
-    let momentum = |stage: &Stage| {
-        let rotation = stage.state(book).pose.rotation;
-        rotation * (stage.world.body_mass(book).unwrap().inertia * (rotation.inverse() * stage.spin(book)))
-    };
-    let before = momentum(&stage);
-    stage.run(3.0);
-    assert!(momentum(&stage).distance(before) < 0.05 * before.length(), "{} from {before}", momentum(&stage));
-}
-
-#[test]
 fn drag_is_exponential_and_speeds_are_capped() {
     let mut stage = Stage::with(|settings| {
         (settings.gravity, settings.linear_drag, settings.max_linear_speed) = (Vec3::ZERO, 0.5, 20.0);

@@ -95,6 +95,20 @@ impl Stage {
         self.state(body).angular_velocity
     }
 
+    /// About its centre of mass.
+    pub fn angular_momentum(&self, body: BodyId) -> Vec3 {
+        let rotation = self.state(body).pose.rotation;
+        rotation * (self.world.body_mass(body).unwrap().inertia * (rotation.inverse() * self.spin(body)))
+    }
+
+    /// Kinetic, and potential above the origin.
+    pub fn energy(&self, body: BodyId) -> f64 {
+        let mass = self.world.body_mass(body).unwrap();
+        let height = -self.state(body).pose.point(mass.center).dot(self.world.settings().gravity.as_dvec3());
+        f64::from(mass.mass) * (height + f64::from(0.5 * self.velocity(body).length_squared()))
+            + f64::from(0.5 * self.spin(body).dot(self.angular_momentum(body)))
+    }
+
     /// Whether each event between two bodies so far was a beginning.
     pub fn history(&self, a: BodyId, b: BodyId) -> Vec<bool> {
         let is_theirs = |event: &&TouchEvent| [(a, b), (b, a)].contains(&(event.a.body, event.b.body));

@@ -28,11 +28,6 @@ impl SharedRow {
     }
 
     #[inline(always)]
-    pub fn set(&self, floats: [f32; 8]) {
-        self.store(Baseline::load(&Row(floats)));
-    }
-
-    #[inline(always)]
     pub fn get_mut(&mut self) -> &mut [f32; 8] {
         &mut self.0.get_mut().0
     }

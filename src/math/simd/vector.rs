@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::{Lanes, Row};
 
@@ -77,6 +77,27 @@ impl<F: Lanes> WideVec3<F> {
         self.x.le(other.x) & self.y.le(other.y) & self.z.le(other.z)
     }
 
+    /// Takes `yes` in the lanes of `mask`, and `no` elsewhere.
+    #[inline(always)]
+    pub fn select(mask: F, yes: Self, no: Self) -> Self {
+        Self::new(mask.select(yes.x, no.x), mask.select(yes.y, no.y), mask.select(yes.z, no.z))
+    }
+
+    #[inline(always)]
+    pub fn recip_or_zero(self) -> Self {
+        Self::new(self.x.recip_or_zero(), self.y.recip_or_zero(), self.z.recip_or_zero())
+    }
+
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        Self::new(self.x.sqrt(), self.y.sqrt(), self.z.sqrt())
+    }
+
+    #[inline(always)]
+    pub fn to_array(self) -> [F; 3] {
+        [self.x, self.y, self.z]
+    }
+
     /// The product, component by component.
     #[inline(always)]
     pub fn scale(self, other: Self) -> Self {
@@ -112,13 +133,60 @@ impl<F: Lanes> Mul<F> for WideVec3<F> {
 }
 
 /// Eight unit quaternions.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct WideQuat<F> {
     pub xyz: WideVec3<F>,
     pub w: F,
 }
 
+impl WideQuat<Row> {
+    #[inline(always)]
+    pub fn load<F: Lanes>(&self) -> WideQuat<F> {
+        WideQuat { xyz: self.xyz.load(), w: F::load(&self.w) }
+    }
+
+    #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, value: Quat) {
+        self.xyz.set_lane(lane, value.xyz());
+        self.w.0[lane] = value.w;
+    }
+}
+
+impl<F: Lanes> Mul for WideQuat<F> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        Self {
+            xyz: self.xyz * other.w + other.xyz * self.w + self.xyz.cross(other.xyz),
+            w: self.w * other.w - self.xyz.dot(other.xyz),
+        }
+    }
+}
+
 impl<F: Lanes> WideQuat<F> {
+    #[inline(always)]
+    pub fn rows(self) -> WideQuat<Row> {
+        WideQuat { xyz: self.xyz.rows(), w: self.w.row() }
+    }
+
+    #[inline(always)]
+    pub fn conjugate(self) -> Self {
+        Self { xyz: self.xyz * F::splat(-1.0), w: self.w }
+    }
+
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        let scale = F::splat(1.0) / (self.xyz.dot(self.xyz) + self.w * self.w).sqrt();
+        Self { xyz: self.xyz * scale, w: self.w * scale }
+    }
+
+    #[inline(always)]
+    pub fn rotate(self, vector: WideVec3<F>) -> WideVec3<F> {
+        let across = self.xyz.cross(vector + vector);
+        vector + across * self.w + self.xyz.cross(across)
+    }
+
     #[inline(always)]
     pub fn matrix(self) -> WideMat3<F> {
         let (WideVec3 { x, y, z }, w, one) = (self.xyz, self.w, F::splat(1.0));
@@ -148,11 +216,6 @@ impl<F: Lanes> WideMat3<F> {
     #[inline(always)]
     pub fn rows(&self) -> WideMat3<Row> {
         WideMat3([self.0[0].rows(), self.0[1].rows(), self.0[2].rows()])
-    }
-
-    #[inline(always)]
-    pub fn times(&self, vector: WideVec3<F>) -> WideVec3<F> {
-        self.0[0] * vector.x + self.0[1] * vector.y + self.0[2] * vector.z
     }
 
     #[inline(always)]

@@ -123,7 +123,6 @@ impl BodySim {
         Summary {
             reach: self.reach,
             center: self.center.as_vec3(),
-            inverse_mass: self.inertia.inverse_mass,
             body: self.body,
             role: self.role,
             is_ready_to_sleep: self.is_ready_to_sleep(settings),

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::{Bodies, BodySim, ChunkOutput};
 use crate::collision::{Ray, RayOptions};
-use crate::math::{Aabb, rotation_from_vector};
+use crate::math::{Aabb, rotation_from_vector, rotation_to_vector};
 use crate::physics::scene::{Role, Scene};
 use crate::physics::solver::SolverBody;
 use crate::physics::tick::{CHUNK, Clock, Tick};
@@ -12,6 +12,8 @@ use crate::physics::{Notice, WorldSettings};
 
 /// Nothing would stop a drifting body, so it is still only below this.
 const STILL_ADRIFT_M_PER_S: f32 = 0.004;
+/// A body that gains speed more slowly than this is steady.
+const STEADY_M_PER_S2: f32 = 0.002;
 
 /// How much of each tick's work enters a body's mean.
 const WORK_SMOOTHING: f32 = 0.02;
@@ -57,9 +59,11 @@ impl BodySim {
             (Some(body), _) => (body.velocity(), body.travel()),
             (None, Role::Character) => return None,
             (None, Role::Dynamic) => (unchanged, Default::default()),
-            (None, _) => (unchanged, (self.motion, self.angular_velocity * tick.clock.tick_seconds)),
+            (None, _) => {
+                (unchanged, (self.motion, rotation_from_vector(self.angular_velocity * tick.clock.tick_seconds)))
+            }
         };
-        if !(velocity.0 + velocity.1 + travel.0 + travel.1).length_squared().is_finite() {
+        if !(velocity.0 + velocity.1 + travel.0 + travel.1.xyz()).length_squared().is_finite() {
             (self.linear_velocity, self.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
             return Some(Notice::NotFinite(tick.scene[self.body].id));
         }
@@ -78,7 +82,7 @@ impl BodySim {
     #[inline]
     fn advance(
         &mut self,
-        (mut moved, turn): (Vec3, Vec3),
+        (mut moved, turned): (Vec3, Quat),
         is_near_something: bool,
         walls: Walls<'_>,
         settings: &WorldSettings,
@@ -90,8 +94,8 @@ impl BodySim {
             moved = settings.capped(moved / (2.0 * seconds), Vec3::ZERO).0 * (2.0 * seconds);
             moved = self.stop_at_walls(moved, walls);
         }
-        let before = self.pose.rotation;
-        let rotation = if turn == Vec3::ZERO { before } else { (rotation_from_vector(turn) * before).normalize() };
+        let (before, turn) = (self.pose.rotation, rotation_to_vector(turned));
+        let rotation = if turn == Vec3::ZERO { before } else { (turned * before).normalize() };
         if moved != Vec3::ZERO || turn != Vec3::ZERO {
             self.set_center(self.center + moved.as_dvec3(), rotation);
         }
@@ -101,36 +105,15 @@ impl BodySim {
         if self.role != Role::Dynamic {
             return;
         }
-        if angle > 0.003 {
-            self.precess(before);
-        }
         (self.linear_velocity, self.angular_velocity) = settings.capped(self.linear_velocity, self.angular_velocity);
 
         let is_adrift = !self.is_touching;
         let limit = settings.tuning.sleep_speed.min(if is_adrift { STILL_ADRIFT_M_PER_S } else { self.size.radius });
         let is_pulled = is_adrift && (self.acceleration.length_squared() > 1.0e-8 || self.torque != Vec3::ZERO);
-        let is_still = distance + angle * self.size.radius < limit * seconds && !is_pulled;
-        self.still_seconds = if is_still { self.still_seconds + seconds } else { 0.0 };
-    }
-
-    /// Keeps the angular momentum where it was while the body turned under it, and the energy as it was.
-    #[inline]
-    fn precess(&mut self, before: Quat) {
-        let inverse_moments = self.inertia.root_inverse_inertia * self.inertia.root_inverse_inertia;
-        if inverse_moments.min_element() == 0.0 || inverse_moments.max_element() < 1.01 * inverse_moments.min_element()
-        {
-            return;
-        }
-        let (old_axes, new_axes) = (before * self.inertia.axes, self.pose.rotation * self.inertia.axes);
-        let inverse_moments = inverse_moments / inverse_moments.max_element();
-        let old_spin = old_axes.conjugate() * self.angular_velocity;
-        let old_momentum = old_spin / inverse_moments;
-        let new_momentum = (new_axes.conjugate() * old_axes) * old_momentum;
-        let new_energy = new_momentum.dot(new_momentum * inverse_moments);
-        if new_energy > f32::MIN_POSITIVE {
-            self.angular_velocity =
-                new_axes * (new_momentum * inverse_moments) * (old_momentum.dot(old_spin) / new_energy).sqrt();
-        }
+        let speed = (distance + angle * self.size.radius) / seconds;
+        let is_gathering_speed = speed > std::mem::replace(&mut self.last_speed, speed) + STEADY_M_PER_S2 * seconds;
+        self.gathering_seconds = if is_gathering_speed { self.gathering_seconds + seconds } else { 0.0 };
+        self.still_seconds = if speed < limit && !is_pulled { self.still_seconds + seconds } else { 0.0 };
     }
 
     /// Contacts were found for the expected path, and for little turning. Whatever came of that, no wall is crossed.

@@ -32,7 +32,6 @@ use crate::math::simd::prefetch;
 pub(crate) struct Summary {
     pub reach: f64,
     pub center: Vec3,
-    pub inverse_mass: f32,
     pub body: u32,
     pub role: Role,
     pub is_ready_to_sleep: bool,

@@ -73,6 +73,9 @@ pub(crate) struct BodySim {
     pub allow_sleep: bool,
     pub is_touching: bool,
     pub still_seconds: f32,
+    /// The speed of its fastest point in the last tick, and for how long that has grown in every tick.
+    pub last_speed: f32,
+    pub gathering_seconds: f32,
     /// Its mean work in a tick.
     pub work: f32,
     /// The tick in which the work budget last let it go.
@@ -164,6 +167,8 @@ impl BodySim {
             allow_sleep: true,
             is_touching: false,
             still_seconds: 0.0,
+            last_speed: 0.0,
+            gathering_seconds: 0.0,
             work: 0.0,
             released_at: None,
             previous_pose: pose,
@@ -267,7 +272,8 @@ impl BodySim {
 
     #[inline]
     pub fn has_settled(&self, tuning: &WorldTuning) -> bool {
-        self.still_seconds >= tuning.sleep_seconds
+        // One that has gathered speed for half of that time is setting off. A shiver never lasts so long.
+        self.still_seconds >= tuning.sleep_seconds && self.gathering_seconds < 0.5 * tuning.sleep_seconds
     }
 
     #[inline]

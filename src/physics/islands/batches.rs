@@ -73,7 +73,7 @@ impl Batches {
                 let obstacle = bodies.get(edge.bodies[1]).and_then(BodySim::as_obstacle);
                 b = obstacle.map_or(NO_BODY, |obstacle| batch.add_body(obstacle));
             }
-            batch.edges.contacts.push(Edge { a, b, item: edge.pair, detail: edge.manifold, points: edge.points });
+            batch.contacts.push(Edge { a, b, item: edge.pair, detail: edge.manifold, points: edge.points });
         }
     }
 }
@@ -100,13 +100,13 @@ impl Islands {
         batches.reserve_bodies(graph);
         batches.load_contacts(graph, bodies, contacts);
         let batches = &mut batches.all[..batches.in_use];
-        joints.load(tick.scene, bodies, batches, |ends| graph.locate(bodies, ends));
+        joints.load(bodies, batches, |ends| graph.locate(bodies, ends));
 
         let (awake, summaries, seconds) = (bodies.awake(), bodies.summaries(), tick.clock.tick_seconds);
         let solve = |batch: &mut Batch, executor: Executor<'_>| {
             let locate = |place| summaries[place as usize].center;
             batch.load_bodies(executor, |place| awake[place as usize].for_solver(), locate);
-            batch.load_balls(|joint| joints.ball(joint, tick.scene, bodies));
+            batch.load_joints(|joint| joints.setup(joint, tick.scene, bodies));
             batch.solve(contacts.pairs.active(), seconds, tick.settings, executor);
         };
         // Threads share a large batch, and take smaller ones whole.

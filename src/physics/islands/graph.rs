@@ -13,8 +13,6 @@ const WORK_PER_BODY: u32 = 4;
 const WORK_PER_CONSTRAINT_SUBSTEP: u32 = 1;
 /// A column of this many bodies would buckle under its own weight on contacts as soft as the usual sub-steps make them.
 const TALL_COLUMNS: [(u32, u8); 2] = [(22, 16), (11, 8)];
-/// The ratios of two joined masses from which more sub-steps are taken, and how many.
-const UNEVEN_MASSES: [(f32, u8); 3] = [(30.0, 32), (10.0, 16), (4.0, 8)];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Fate {
@@ -136,13 +134,7 @@ impl Graph {
             }
         }
         for (ends, has_running_motor) in joints.edges() {
-            let (places, mut substeps) = (ends.map(|body| bodies.place(body)), 0);
-            if places.iter().all(|&place| self.yields(place)) {
-                let [a, b] = places.map(|place| summaries[place as usize].inverse_mass);
-                let tier = UNEVEN_MASSES.into_iter().find(|&(ratio, _)| a.max(b) >= ratio * a.min(b));
-                substeps = tier.map_or(0, |(_, substeps)| substeps);
-            }
-            self.connect(places, substeps, has_running_motor);
+            self.connect(ends.map(|body| bodies.place(body)), 0, has_running_motor);
         }
         self.number();
     }

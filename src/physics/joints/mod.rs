@@ -7,10 +7,8 @@
 mod rows;
 mod sim;
 
-use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use self::rows::Loaded;
 use self::sim::JointSim;
 use super::bodies::{Bodies, BodySim};
 use super::scene::{Role, Scene};
@@ -26,7 +24,6 @@ pub(crate) struct Joints {
     of_body: FxHashMap<u32, Vec<JointId>>,
     /// How many joints keep each two bodies from colliding, the lower body first.
     exemptions: FxHashMap<[u32; 2], u32>,
-    loaded: Vec<Loaded>,
     broken: Vec<JointId>,
 }
 
@@ -52,7 +49,7 @@ impl Joints {
 
     /// The two bodies of each joint, and whether its motor is running.
     pub fn edges(&self) -> impl Iterator<Item = ([u32; 2], bool)> {
-        self.all.iter().map(|joint| (joint.bodies, joint.axes.as_ref().is_some_and(|axes| axes.has_running_motor)))
+        self.all.iter().map(|joint| (joint.bodies, joint.has_running_motor))
     }
 
     /// The sleepers that are joined to something awake.
@@ -80,11 +77,19 @@ impl Joints {
     pub fn set(&mut self, id: JointId, def: &JointDef) -> [u32; 2] {
         let mut joint = JointSim::new(id, def);
         let bodies = joint.bodies;
-        if let Some(old) = self.remove(id) {
-            joint.ball_force = if joint.has_ball { old.ball_force } else { Vec3::ZERO };
-            joint.axes.iter_mut().zip(old.axes).for_each(|(new, old)| new.forces = old.forces);
+        match self.places.get(&id).map(|&place| &mut self.all[place as usize]) {
+            // It keeps its place, since the order of the joints is part of their mechanism's plan.
+            Some(old) if (old.bodies, old.collide_connected) == (bodies, joint.collide_connected) => {
+                if old.layout == joint.layout {
+                    (joint.forces, joint.load) = (old.forces, old.load);
+                }
+                *old = joint;
+            }
+            _ => {
+                self.remove(id);
+                self.insert(joint);
+            }
         }
-        self.insert(joint);
         bodies
     }
 
@@ -140,7 +145,7 @@ impl Joints {
         let (mut exemptions, mut ends) = (FxHashMap::default(), 0);
         for (place, joint @ JointSim { id, .. }) in (0..).zip(&self.all) {
             ensure!(self.places.get(id) == Some(&place), "{id:?} has lost its place");
-            ensure!(joint.ball_force.is_finite(), "the force of {id:?} is not finite");
+            ensure!(joint.forces.iter().all(|force| force.is_finite()), "the force of {id:?} is not finite");
             for body in joint.bodies.into_iter().filter(|&body| body != NONE) {
                 let is_listed = self.of_body.get(&body).is_some_and(|joints| joints.contains(id));
                 ensure!(is_listed && scene.get(body).is_some(), "{id:?} has lost body {body}");

@@ -2,19 +2,23 @@
 
 use glam::{Quat, Vec3};
 
+use super::spin;
 use crate::math::simd::{Kernel, LANES, Lanes, Row, SharedRow, VectorPath, WideMat3, WideQuat, WideVec3};
 
 /// For something that turns but cannot be turned. A power of two, so that scaling by it is exact.
 const UNYIELDING_ROOT_INVERSE_INERTIA: f32 = 1.0 / (1u64 << 40) as f32;
 
-/// A row holds a linear vector, then an angular one in principal axes and times the root of the inertia.
+/// A row holds a linear vector, then an angular one. That is a spin times the root of the inertia, in the principal axes
+/// as they lay when the tick began. Half its square is the energy, however the body has turned since.
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
 pub(crate) struct SolverBody {
-    pub(super) velocity: SharedRow,
-    /// The translation and the rotation vector since the tick began.
-    pub(super) travel: SharedRow,
-    /// What the velocity would be if no constraint had acted in this sub-step.
+    velocity: SharedRow,
+    /// The integral of the velocity since the tick began.
+    travel: SharedRow,
+    /// How the principal axes have turned since, as a quaternion in those axes.
+    turn: SharedRow,
+    /// What the velocity would be if no contact had acted in this sub-step.
     free_velocity: SharedRow,
     acceleration: Row,
     /// The principal axes in the world, the root of the inverse inertia about each, and the inverse mass.
@@ -22,12 +26,12 @@ pub(crate) struct SolverBody {
 }
 
 #[inline(always)]
-pub(super) fn join(linear: Vec3, angular: Vec3) -> [f32; LANES] {
+fn join(linear: Vec3, angular: Vec3) -> [f32; LANES] {
     [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z, 0.0, 0.0]
 }
 
 #[inline(always)]
-pub(super) fn split(row: [f32; LANES]) -> (Vec3, Vec3) {
+fn split(row: [f32; LANES]) -> (Vec3, Vec3) {
     (Vec3::from_slice(&row), Vec3::from_slice(&row[3..]))
 }
 
@@ -44,6 +48,7 @@ impl SolverBody {
         Self {
             velocity: SharedRow::new(join(velocity, spin)),
             travel: SharedRow::default(),
+            turn: SharedRow::new([0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0]),
             free_velocity: SharedRow::new(join(velocity, spin)),
             acceleration: Row::default(),
             mass: Row([
@@ -66,7 +71,11 @@ impl SolverBody {
 
     #[inline]
     pub fn accelerated(mut self, acceleration: Vec3, torque: Vec3) -> Self {
-        let angular = if torque == Vec3::ZERO { torque } else { self.to_scaled(torque) };
+        let angular = if torque == Vec3::ZERO {
+            torque
+        } else {
+            (self.axes().conjugate() * torque) * self.root_inverse_inertia()
+        };
         self.acceleration = Row(join(acceleration, angular));
         self
     }
@@ -74,34 +83,39 @@ impl SolverBody {
     /// The velocity and the spin.
     #[inline]
     pub fn velocity(&self) -> (Vec3, Vec3) {
-        self.in_world_axes(&self.velocity)
+        let ((linear, angular), turn) = (split(self.velocity.get()), Quat::from_slice(&self.turn.get()));
+        (linear, self.axes() * (turn * ((turn.conjugate() * angular) * self.root_inverse_inertia())))
     }
 
-    /// How far it has gone, and by what rotation vector it has turned.
+    /// How far it has gone, and how it has turned in world axes.
     #[inline]
-    pub fn travel(&self) -> (Vec3, Vec3) {
-        self.in_world_axes(&self.travel)
-    }
-
-    pub(super) fn inverse_mass(&self) -> f32 {
-        self.mass.0[7]
-    }
-
-    /// Takes a torque, or the angular part of a Jacobian, into the solver's units.
-    #[inline]
-    pub(super) fn to_scaled(&self, torque: Vec3) -> Vec3 {
-        (Quat::from_slice(&self.mass.0).conjugate() * torque) * Vec3::from_slice(&self.mass.0[4..])
+    pub fn travel(&self) -> (Vec3, Quat) {
+        let turn = Quat::from_slice(&self.turn.get());
+        (split(self.travel.get()).0, Quat::from_vec4((self.axes() * turn.xyz()).extend(turn.w)))
     }
 
     #[inline]
-    fn in_world_axes(&self, row: &SharedRow) -> (Vec3, Vec3) {
-        let (linear, angular) = split(row.get());
-        (linear, Quat::from_slice(&self.mass.0) * (angular * Vec3::from_slice(&self.mass.0[4..])))
+    fn axes(&self) -> Quat {
+        Quat::from_slice(&self.mass.0)
+    }
+
+    #[inline]
+    fn root_inverse_inertia(&self) -> Vec3 {
+        Vec3::from_slice(&self.mass.0[4..])
     }
 }
 
-/// Eight bodies' velocities, or travels.
+/// Eight bodies' masses.
 #[derive(Clone, Copy)]
+pub(super) struct Masses<F> {
+    /// The principal axes in the world, as the tick began.
+    pub axes: WideQuat<F>,
+    pub root_inverse_inertia: WideVec3<F>,
+    pub inverse_mass: F,
+}
+
+/// Eight bodies' velocities, or travels.
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Motion<F> {
     pub linear: WideVec3<F>,
     pub angular: WideVec3<F>,
@@ -144,19 +158,49 @@ impl<'a> Side<'a> {
         let _ = eight!(|lane| self.0[lane].velocity.store(rows[lane]));
     }
 
+    /// Changes the velocities as an outside force would: the next warm start does not repeat it.
     #[inline(always)]
-    pub fn set_travel<F: Lanes>(&self, travel: Motion<F>) {
-        let rows = travel.rows();
-        let _ = eight!(|lane| self.0[lane].travel.store(rows[lane]));
+    pub fn add_velocity<F: Lanes>(&self, change: Motion<F>) {
+        let rows = change.rows();
+        // All are loaded before any is stored, since spare lanes repeat a body.
+        let velocities = eight!(|lane| self.0[lane].velocity.load::<F>() + rows[lane]);
+        let free = eight!(|lane| self.0[lane].free_velocity.load::<F>() + rows[lane]);
+        let _ = eight!(|lane| (
+            self.0[lane].velocity.store(velocities[lane]),
+            self.0[lane].free_velocity.store(free[lane])
+        ));
+    }
+
+    #[inline(always)]
+    pub fn turn<F: Lanes>(&self) -> WideQuat<F> {
+        let [x, y, z, w, ..] = F::transpose(eight!(|lane| self.0[lane].turn.load()));
+        WideQuat { xyz: WideVec3::new(x, y, z), w }
+    }
+
+    #[inline(always)]
+    pub fn set_turn<F: Lanes>(&self, WideQuat { xyz, w }: WideQuat<F>) {
+        let rows = F::transpose([xyz.x, xyz.y, xyz.z, w, F::zero(), F::zero(), F::zero(), F::zero()]);
+        let _ = eight!(|lane| self.0[lane].turn.store(rows[lane]));
+    }
+
+    #[inline(always)]
+    pub fn acceleration<F: Lanes>(&self) -> Motion<F> {
+        Motion::from_rows(eight!(|lane| F::load(&self.0[lane].acceleration)))
+    }
+
+    #[inline(always)]
+    pub fn masses<F: Lanes>(&self) -> Masses<F> {
+        let [x, y, z, w, root_x, root_y, root_z, inverse_mass] =
+            F::transpose(eight!(|lane| F::load(&self.0[lane].mass)));
+        let axes = WideQuat { xyz: WideVec3::new(x, y, z), w };
+        Masses { axes, root_inverse_inertia: WideVec3::new(root_x, root_y, root_z), inverse_mass }
     }
 
     /// The inverse mass, and the matrix that takes the solver's spin to world axes.
     #[inline(always)]
     pub fn mass<F: Lanes>(&self) -> (F, WideMat3<F>) {
-        let [x, y, z, w, root_x, root_y, root_z, inverse_mass] =
-            F::transpose(eight!(|lane| F::load(&self.0[lane].mass)));
-        let axes = WideQuat { xyz: WideVec3::new(x, y, z), w }.matrix();
-        (inverse_mass, axes.scale_columns(WideVec3::new(root_x, root_y, root_z)))
+        let Masses { axes, root_inverse_inertia, inverse_mass } = self.masses();
+        (inverse_mass, axes.matrix().scale_columns(root_inverse_inertia))
     }
 }
 
@@ -212,9 +256,15 @@ pub(super) fn advance(bodies: &[SolverBody], chosen: &[u32], seconds: f32, path:
         #[inline(always)]
         fn run<F: Lanes>(self) {
             let Self(bodies, chosen, seconds) = self;
-            for &body in chosen {
-                let body = &bodies[body as usize];
-                body.travel.store(body.travel.load::<F>() + body.velocity.load::<F>() * F::splat(seconds));
+            for eight in chosen.chunks(LANES) {
+                for &body in eight {
+                    let body = &bodies[body as usize];
+                    body.travel.store(body.travel.load::<F>() + body.velocity.load::<F>() * F::splat(seconds));
+                }
+                spin::turn_freely::<F>(
+                    &Side::new(bodies, &eight!(|lane| *eight.get(lane).unwrap_or(&eight[0]))),
+                    seconds,
+                );
             }
         }
     }

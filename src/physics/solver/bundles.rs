@@ -1,10 +1,9 @@
-//! Constraints packed eight to a bundle, and the sweeps that one thread makes over them.
+//! Contacts packed eight to a bundle, and the sweeps that one thread makes over them.
 
-use super::ball::BallBundle;
 use super::coloring::Coloring;
 use super::contact::ContactBundle;
 use super::softness::SubStep;
-use super::{BallConstraint, ContactManifold, Edge, NO_BODY, SolverBody};
+use super::{ContactManifold, Edge, NO_BODY, SolverBody};
 use crate::Result;
 use crate::error::ensure;
 use crate::math::simd::{Kernel, LANES, Lanes, VectorPath};
@@ -24,131 +23,77 @@ pub(super) struct Context<'a, Pair> {
     pub bodies: &'a [SolverBody],
     /// A contact's manifold is `pairs[item][detail]`.
     pub pairs: &'a [Pair],
-    pub balls: &'a [BallConstraint],
     pub path: VectorPath,
     pub step: SubStep,
 }
 
-/// Contacts and balls that one thread solves.
+/// Contacts that one thread solves.
 #[derive(Debug, Default)]
-pub(crate) struct Workload {
+pub(super) struct Workload {
     pub contacts: Vec<Edge>,
-    /// `item` is an index into the batch's balls.
-    pub balls: Vec<Edge>,
     coloring: Coloring,
-    contact_bundles: Bundles<ContactBundle>,
-    ball_bundles: Bundles<BallBundle>,
+    /// In the order of their colours, so that no body occurs twice in one, and seldom in the next. Those with the ground
+    /// come last, since what is solved last holds best.
+    ///
+    /// It is never shortened, since a bundle is large and is wholly rewritten before it is used.
+    bundles: Vec<ContactBundle>,
+    in_use: usize,
 }
 
 impl Workload {
-    pub fn len(&self) -> usize {
-        self.contacts.len() + self.balls.len()
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.contacts.clear();
-        self.balls.clear();
-    }
-
-    pub(super) fn prepare(&mut self, context: &Context<'_, impl AsRef<[ContactManifold]>>) {
-        self.contact_bundles.pack(&mut self.coloring, &self.contacts, context.bodies.len());
-        self.ball_bundles.pack(&mut self.coloring, &self.balls, context.bodies.len());
+    pub fn prepare(&mut self, context: &Context<'_, impl AsRef<[ContactManifold]>>) {
+        let Self { contacts, coloring, bundles, in_use } = self;
+        *in_use = 0;
+        coloring.for_each_color(contacts, context.bodies.len(), |color| {
+            let end = *in_use + color.len().div_ceil(LANES);
+            if bundles.len() < end {
+                bundles.resize_with(end, ContactBundle::default);
+            }
+            bundles[*in_use..end].iter_mut().zip(color.chunks(LANES)).for_each(|(bundle, edges)| bundle.assign(edges));
+            *in_use = end;
+        });
         self.sweep(Pass::Prepare, context);
     }
 
-    /// Contacts come last, and of those the ones with the ground, since what is solved last holds best.
-    pub(super) fn sweep(&mut self, pass: Pass, context: &Context<'_, impl AsRef<[ContactManifold]>>) {
-        self.ball_bundles.sweep(pass, context.balls, context);
-        self.contact_bundles.sweep(pass, context.pairs, context);
-    }
-
-    pub(super) fn validate(&self) -> Result<()> {
-        self.contact_bundles.validate(&self.contacts)?;
-        self.ball_bundles.validate(&self.balls)
-    }
-
-    pub(super) fn memory_bytes(&self) -> usize {
-        self.contact_bundles.storage.capacity() * size_of::<ContactBundle>()
-            + self.ball_bundles.storage.capacity() * size_of::<BallBundle>()
-            + 4 * (self.contacts.capacity() + self.balls.capacity()) * size_of::<Edge>()
-    }
-}
-
-pub(super) trait Bundle: Default + Send {
-    /// Takes up to eight edges. Spare lanes repeat the first, so they compute and store the very same values.
-    fn assign(&mut self, edges: &[Edge]);
-    /// The two bodies of a lane, and its item and detail.
-    fn lane(&self, lane: usize) -> ([u32; 2], (u32, u16));
-}
-
-/// A bundle whose edges' items are indices into a slice of `Item`.
-pub(super) trait Constraints<Item>: Bundle {
-    fn sweep<F: Lanes>(&mut self, pass: Pass, bodies: &[SolverBody], items: &[Item], step: &SubStep);
-}
-
-/// Bundles in the order of their colours, so that no body occurs twice in one, and seldom in the next.
-#[derive(Debug, Default)]
-struct Bundles<B> {
-    /// Never shortened, since a bundle is large and is wholly rewritten before it is used.
-    storage: Vec<B>,
-    len: usize,
-}
-
-impl<B: Bundle> Bundles<B> {
-    fn pack(&mut self, coloring: &mut Coloring, edges: &[Edge], bodies: usize) {
-        self.len = 0;
-        coloring.for_each_color(edges, bodies, |color| {
-            let end = self.len + color.len().div_ceil(LANES);
-            if self.storage.len() < end {
-                self.storage.resize_with(end, B::default);
-            }
-            let bundles = self.storage[self.len..end].iter_mut();
-            bundles.zip(color.chunks(LANES)).for_each(|(bundle, edges)| bundle.assign(edges));
-            self.len = end;
-        });
+    pub fn sweep(&mut self, pass: Pass, context: &Context<'_, impl AsRef<[ContactManifold]>>) {
+        if self.in_use > 0 {
+            context.path.run(Sweep { bundles: &mut self.bundles[..self.in_use], pass, context });
+        }
     }
 
     /// Every edge is in a bundle, and no two of a bundle's edges share a body.
-    fn validate(&self, edges: &[Edge]) -> Result<()> {
+    pub fn validate(&self) -> Result<()> {
         let mut packed = 0;
-        for bundle in &self.storage[..self.len] {
-            let lanes: [_; LANES] = std::array::from_fn(|lane| bundle.lane(lane));
-            let own = &lanes[..1 + lanes[1..].iter().take_while(|&&lane| lane != lanes[0]).count()];
-            let bodies = || own.iter().flat_map(|&(ends, _)| ends).filter(|&body| body != NO_BODY);
-            let repeated = bodies().enumerate().find(|&(place, body)| bodies().take(place).any(|other| other == body));
-            ensure!(repeated.is_none(), "a colour holds a body twice: {own:?}");
-            packed += own.len();
+        for ContactBundle { bodies: [a, b], manifolds, .. } in &self.bundles[..self.in_use] {
+            let lanes = 1 + manifolds[1..].iter().take_while(|&&manifold| manifold != manifolds[0]).count();
+            let bodies = || a[..lanes].iter().chain(&b[..lanes]).filter(|&&body| body != NO_BODY);
+            let is_repeated = bodies().enumerate().any(|(place, body)| bodies().take(place).any(|other| other == body));
+            ensure!(!is_repeated, "a colour holds a body twice: {a:?} and {b:?}");
+            packed += lanes;
         }
-        ensure!(packed == edges.len(), "{packed} of {} constraints were solved", edges.len());
+        ensure!(packed == self.contacts.len(), "{packed} of {} contacts were solved", self.contacts.len());
         Ok(())
     }
 
-    fn sweep<Item, Pair>(&mut self, pass: Pass, items: &[Item], context: &Context<'_, Pair>)
-    where
-        B: Constraints<Item>,
-    {
-        if self.len > 0 {
-            let (bundles, bodies, step) = (&mut self.storage[..self.len], context.bodies, &context.step);
-            context.path.run(Sweep { bundles, pass, bodies, items, step });
-        }
+    pub fn memory_bytes(&self) -> usize {
+        self.bundles.capacity() * size_of::<ContactBundle>() + 4 * self.contacts.capacity() * size_of::<Edge>()
     }
 }
 
-struct Sweep<'a, B, Item> {
-    bundles: &'a mut [B],
+struct Sweep<'a, Pair> {
+    bundles: &'a mut [ContactBundle],
     pass: Pass,
-    bodies: &'a [SolverBody],
-    items: &'a [Item],
-    step: &'a SubStep,
+    context: &'a Context<'a, Pair>,
 }
 
-impl<B: Constraints<Item>, Item> Kernel for Sweep<'_, B, Item> {
+impl<Pair: AsRef<[ContactManifold]>> Kernel for Sweep<'_, Pair> {
     type Output = ();
 
     #[inline(always)]
     fn run<F: Lanes>(self) {
+        let &Context { bodies, pairs, ref step, .. } = self.context;
         for bundle in self.bundles {
-            bundle.sweep::<F>(self.pass, self.bodies, self.items, self.step);
+            bundle.sweep::<F>(self.pass, bodies, pairs, step);
         }
     }
 }

@@ -3,13 +3,11 @@
 //! Every routine exists for two bodies and, at about half the cost, for one body on something still.
 
 use super::body::{Motion, Side, SolverBody};
+use super::bounce::Bounce;
 use super::rolling::Rolling;
 use super::softness::SubStep;
-use super::{Bundle, Constraints, ContactManifold, Edge, MAX_POINTS, NO_BODY, Pass};
+use super::{ContactManifold, Edge, MAX_POINTS, NO_BODY, Pass};
 use crate::math::simd::{LANES, Lanes, Row, WideVec3};
-
-/// A flat landing needs a few rounds for its corners to bounce alike.
-const BOUNCE_ROUNDS: usize = 4;
 
 /// The angular part of a Jacobian, which in the solver's units is also the spin that a unit impulse gives.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,8 +26,8 @@ pub(super) struct Point {
     pub first_separation: Row,
     /// From the centre of friction.
     pub distance: Row,
-    /// The speed at which it is to part, or zero where it does not bounce.
-    pub rebound: Row,
+    /// How fast it was closing as the tick began, or zero if it is not to bounce.
+    pub impact_speed: Row,
     pub peak_impulse: Row,
 }
 
@@ -63,6 +61,7 @@ pub(super) struct ContactBundle {
     pub approach_speed: Row,
     pub points: [Point; MAX_POINTS],
     pub rolling: Rolling,
+    pub bounce: Bounce,
 }
 
 /// The velocities or travels of both sides. With one body, `b` is never read and costs nothing.
@@ -105,7 +104,7 @@ impl<F: Lanes, const TWO: bool> Both<F, TWO> {
     }
 
     #[inline(always)]
-    fn push_apart(&mut self, inverse_masses: &[Row; 2], impulse: WideVec3<F>) {
+    pub fn push_apart(&mut self, inverse_masses: &[Row; 2], impulse: WideVec3<F>) {
         self.a.linear = self.a.linear - impulse * F::load(&inverse_masses[0]);
         if TWO {
             self.b.linear = self.b.linear + impulse * F::load(&inverse_masses[1]);
@@ -121,8 +120,9 @@ impl<F: Lanes, const TWO: bool> Both<F, TWO> {
     }
 }
 
-impl Bundle for ContactBundle {
-    fn assign(&mut self, edges: &[Edge]) {
+impl ContactBundle {
+    /// Takes up to eight edges. Spare lanes repeat the first, so they compute and store the very same values.
+    pub fn assign(&mut self, edges: &[Edge]) {
         debug_assert!(edges.iter().all(|edge| edge.points <= edges[0].points), "the longest lane comes first");
         debug_assert!(edges.iter().all(|edge| (edge.b == NO_BODY) == (edges[0].b == NO_BODY)));
         for lane in 0..LANES {
@@ -133,14 +133,14 @@ impl Bundle for ContactBundle {
         self.point_count = edges[0].points as usize;
     }
 
-    fn lane(&self, lane: usize) -> ([u32; 2], (u32, u16)) {
-        (self.bodies.map(|side| side[lane]), self.manifolds[lane])
-    }
-}
-
-impl<Item: AsRef<[ContactManifold]>> Constraints<Item> for ContactBundle {
     #[inline(always)]
-    fn sweep<F: Lanes>(&mut self, pass: Pass, bodies: &[SolverBody], manifolds: &[Item], step: &SubStep) {
+    pub fn sweep<F: Lanes>(
+        &mut self,
+        pass: Pass,
+        bodies: &[SolverBody],
+        manifolds: &[impl AsRef<[ContactManifold]>],
+        step: &SubStep,
+    ) {
         if self.bodies[1][0] == NO_BODY {
             let side = Side::new(bodies, &self.bodies[0]);
             self.run::<F, false>(pass, &[side, side], manifolds, step);
@@ -149,9 +149,7 @@ impl<Item: AsRef<[ContactManifold]>> Constraints<Item> for ContactBundle {
             self.run::<F, true>(pass, &sides, manifolds, step);
         }
     }
-}
 
-impl ContactBundle {
     #[inline(always)]
     fn run<F: Lanes, const TWO: bool>(
         &mut self,
@@ -163,7 +161,13 @@ impl ContactBundle {
         match pass {
             Pass::Prepare => self.prepare::<F, TWO>(sides, manifolds, step),
             Pass::WarmStart => self.warm_start::<F, TWO>(Both::velocities(sides)).store(sides),
-            Pass::Push => self.solve_normals::<F, TWO, true>(Both::velocities(sides), step).store(sides),
+            Pass::Push => {
+                let velocities = Both::velocities(sides);
+                if self.bounces {
+                    self.gauge_fall::<F, TWO>(sides, velocities, step);
+                }
+                self.solve_normals::<F, TWO, true>(velocities, step).store(sides);
+            }
             Pass::Relax => {
                 self.update_separations::<F, TWO>(Both::travels(sides));
                 let velocities = self.solve_normals::<F, TWO, false>(Both::velocities(sides), step);
@@ -173,7 +177,7 @@ impl ContactBundle {
             Pass::Finish => {
                 self.save::<F>(manifolds, step);
                 if self.bounces {
-                    self.bounce::<F, TWO>(Both::velocities(sides)).store(sides);
+                    self.rebound::<F, TWO>(Both::velocities(sides), step).store(sides);
                 }
             }
         }
@@ -211,7 +215,7 @@ impl ContactBundle {
     }
 
     #[inline(always)]
-    fn inverse_mass_sum<F: Lanes, const TWO: bool>(&self) -> F {
+    pub fn inverse_mass_sum<F: Lanes, const TWO: bool>(&self) -> F {
         let a = F::load(&self.inverse_masses[0]);
         if TWO { a + F::load(&self.inverse_masses[1]) } else { a }
     }
@@ -285,25 +289,6 @@ impl ContactBundle {
         both.turn_apart(&friction.jacobians[0], x - old_x);
         both.turn_apart(&friction.jacobians[1], y - old_y);
         both.push_apart(&self.inverse_masses, tangents[0] * (x - old_x) + tangents[1] * (y - old_y));
-        both
-    }
-
-    #[inline(always)]
-    fn bounce<F: Lanes, const TWO: bool>(&mut self, mut both: Both<F, TWO>) -> Both<F, TWO> {
-        let inverse_mass = self.inverse_mass_sum::<F, TWO>();
-        let (mut closing, mut total) = (both.closing(self.normal.load()), F::zero());
-        for _ in 0..if self.point_count > 1 { BOUNCE_ROUNDS } else { 1 } {
-            for point in &mut self.points[..self.point_count] {
-                let (rebound, old) = (F::load(&point.rebound), F::load(&point.impulse));
-                let bounces = F::zero().lt(rebound) & F::zero().lt(F::load(&point.peak_impulse));
-                let wanted = old + F::load(&point.mass) * (closing + rebound + both.closing_by_spin(&point.jacobian));
-                let change = bounces & (wanted.max(F::zero()) - old);
-                point.impulse = (old + change).row();
-                (closing, total) = (closing - inverse_mass * change, total + change);
-                both.turn_apart(&point.jacobian, change);
-            }
-        }
-        both.push_apart(&self.inverse_masses, self.normal.load() * total);
         both
     }
 }

@@ -98,9 +98,9 @@ impl ContactBundle {
                 (separation.row(), separation.row(), F::zero().row());
 
             let speed = exists & (closing + velocities.closing_by_spin(&point.jacobian));
-            let rebound = F::splat(step.bounce_threshold).lt(speed) & (restitution * speed);
-            point.rebound = rebound.row();
-            (approach, rebounds) = (approach.max(speed), rebounds.max(rebound));
+            let impact_speed = F::splat(step.bounce_threshold).lt(speed) & F::zero().lt(restitution) & speed;
+            point.impact_speed = impact_speed.row();
+            (approach, rebounds) = (approach.max(speed), rebounds.max(impact_speed));
 
             let nearness = F::splat(1.0) - separation.max(F::zero()) * F::splat(FRICTION_REACH_M.recip());
             let weight = exists & nearness.max(F::splat(0.01));
@@ -110,6 +110,9 @@ impl ContactBundle {
         let lands_hard = F::splat(HARD_LANDING_M_PER_S).lt(approach) & F::splat(2.0).lt(arms_z[MAX_POINTS]);
         self.rounds = if lands_hard.bits() == 0 { 1 } else { HARD_LANDING_ROUNDS };
         self.bounces = F::zero().lt(rebounds).bits() != 0;
+        if self.bounces {
+            (self.bounce.restitution, self.bounce.first_closing) = (restitution.row(), Some(closing.row()));
+        }
 
         let center = center * (F::splat(1.0) / weights);
         for (index, point) in self.points[..self.point_count].iter_mut().enumerate() {

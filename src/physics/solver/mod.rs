@@ -3,30 +3,30 @@
 //! A sub-step adds gravity, solves with a spring that pushes overlaps apart, moves the bodies, and solves again without
 //! the spring, which takes back the speed that it added. Three things make it cheap:
 //! - Spin is kept in units of the root of the inertia, so a Jacobian is also its own response.
-//! - Jacobians hold for the whole tick, so repeating the last sub-step's impulses is repeating its change of velocity.
-//!   Only the first warm start visits the constraints.
+//! - A contact's Jacobians hold for the whole tick, so repeating the last sub-step's impulses is repeating its change of
+//!   velocity. Only the first warm start visits the contacts.
 //! - Separations follow linearly from how far the bodies have gone, and carry over to the next tick.
 
-mod axes;
-mod ball;
 mod body;
+mod bounce;
 mod bundles;
 mod coloring;
 mod contact;
 mod contact_setup;
 mod manifold;
+mod mechanism;
 mod partitions;
 mod rolling;
 mod softness;
+mod spin;
 
 use glam::Vec3;
 
-pub(crate) use self::axes::{AxisForces, AxisJoints, JointSetup};
-pub(crate) use self::ball::BallConstraint;
 pub(crate) use self::body::SolverBody;
-use self::bundles::{Bundle, Constraints, Context, Pass, Workload};
+use self::bundles::{Context, Pass};
 pub(crate) use self::coloring::{Edge, NO_BODY};
 pub(crate) use self::manifold::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
+pub(crate) use self::mechanism::{JointLayout, JointSetup, Mechanisms};
 use self::partitions::{Partition, Partitions, cuts_for};
 use self::softness::SubStep;
 use super::WorldSettings;
@@ -47,10 +47,8 @@ pub(crate) struct Batch {
     reserved: Vec<u32>,
     unyielding: Vec<SolverBody>,
     /// A contact's `item` and `detail` name a manifold: see [`Batch::solve`].
-    pub edges: Workload,
-    pub balls: Vec<BallConstraint>,
-    ball_names: Vec<u32>,
-    pub axis_joints: AxisJoints,
+    pub contacts: Vec<Edge>,
+    pub joints: Mechanisms,
     partitions: Partitions,
 }
 
@@ -59,14 +57,13 @@ impl Batch {
         self.substeps = substeps;
         self.reserved.clear();
         self.unyielding.clear();
-        self.edges.clear();
-        self.ball_names.clear();
-        self.axis_joints.clear();
+        self.contacts.clear();
+        self.joints.clear();
     }
 
     /// Whether several threads can share it.
     pub fn is_large(&self) -> bool {
-        cuts_for(self.edges.len()) > 0
+        cuts_for(self.contacts.len()) > 0
     }
 
     /// Keeps a place for a body that is loaded later, perhaps by another thread.
@@ -94,20 +91,12 @@ impl Batch {
             bodies.iter_mut().zip(&self.reserved[start..]).for_each(|(body, &name)| *body = load(name));
         });
         self.bodies.append(&mut self.unyielding);
-        self.partitions.plan(&self.edges, self.bodies.len(), self.reserved.iter().map(|&name| locate(name)));
+        self.partitions.plan(&self.contacts, self.bodies.len(), self.reserved.iter().map(|&name| locate(name)));
     }
 
-    /// Keeps a place for a ball between two of the bodies.
-    pub fn reserve_ball(&mut self, [a, b]: [u32; 2], name: u32) -> u32 {
-        let item = self.ball_names.len() as u32;
-        self.ball_names.push(name);
-        self.edges.balls.push(Edge { a, b, item, detail: 0, points: 1 });
-        item
-    }
-
-    pub fn load_balls(&mut self, load: impl Fn(u32) -> BallConstraint) {
-        self.balls.clear();
-        self.balls.extend(self.ball_names.iter().map(|&name| load(name)));
+    /// Groups the joints into mechanisms, and asks for each by name.
+    pub fn load_joints<'a>(&mut self, setup: impl Fn(u32) -> JointSetup<'a>) {
+        self.joints.assemble(self.reserved.len(), setup);
     }
 
     /// Advances the bodies by one tick. A contact's manifold is `pairs[item][detail]`.
@@ -120,24 +109,27 @@ impl Batch {
     ) {
         let (bodies, step) = (&self.bodies[..], SubStep::new(seconds / self.substeps as f32, &settings.tuning));
         let path = settings.vector_path();
-        let context = &Context { bodies, pairs, balls: &self.balls, path, step };
+        let context = &Context { bodies, pairs, path, step };
         let (partitions, border) = self.partitions.split();
         let mut in_partitions = |work: &(dyn Fn(&mut Partition) + Sync)| {
             executor.chunks(partitions, 1, |_, partitions| partitions.iter_mut().for_each(work));
         };
 
-        self.axis_joints.sweep(Pass::Prepare, bodies, &step);
+        self.joints.sweep(Pass::Prepare, bodies, &step, path);
         border.prepare(context);
         in_partitions(&|partition| {
             partition.inner.prepare(context);
             body::accelerate(bodies, &partition.bodies, step.seconds, path);
             partition.inner.sweep(Pass::WarmStart, context);
         });
+        border.sweep(Pass::WarmStart, context);
         let mut on_border = |pass: Pass| {
-            self.axis_joints.sweep(pass, bodies, &step);
+            if pass == Pass::Push {
+                self.joints.sweep(Pass::WarmStart, bodies, &step, path);
+            }
+            self.joints.sweep(pass, bodies, &step, path);
             border.sweep(pass, context);
         };
-        on_border(Pass::WarmStart);
         for substeps_left in (0..self.substeps).rev() {
             on_border(Pass::Push);
             in_partitions(&|partition| {
@@ -158,12 +150,11 @@ impl Batch {
 
     /// Checks how the batch was last partitioned and coloured.
     pub fn validate(&self) -> Result<()> {
-        self.partitions.validate(self.edges.len(), self.bodies.len())
+        self.joints.validate()?;
+        self.partitions.validate(self.contacts.len(), self.bodies.len())
     }
 
     pub fn memory_bytes(&self) -> usize {
-        self.bodies.capacity() * size_of::<SolverBody>()
-            + self.balls.capacity() * size_of::<BallConstraint>()
-            + self.partitions.memory_bytes()
+        self.bodies.capacity() * size_of::<SolverBody>() + self.joints.memory_bytes() + self.partitions.memory_bytes()
     }
 }

@@ -43,28 +43,26 @@ impl Partitions {
 
     /// Deals out `whole` and its `bodies`. `centers` are those of the first bodies; each of the rest is unyielding and
     /// has one constraint, which it follows.
-    pub fn plan(&mut self, whole: &Workload, bodies: usize, centers: impl Iterator<Item = Vec3>) {
+    pub fn plan(&mut self, whole: &[Edge], bodies: usize, centers: impl Iterator<Item = Vec3>) {
         let cuts = cuts_for(whole.len());
         self.in_use = 1 << cuts;
         self.all.resize_with(self.all.len().max(self.in_use), Partition::default);
-        self.border.clear();
+        self.border.contacts.clear();
         for partition in &mut self.all[..self.in_use] {
             partition.bodies.clear();
-            partition.inner.clear();
+            partition.inner.contacts.clear();
         }
         if cuts == 0 {
             let only = &mut self.all[0];
             only.bodies.extend(0..bodies as u32);
-            only.inner.contacts.extend_from_slice(&whole.contacts);
-            return only.inner.balls.extend_from_slice(&whole.balls);
+            return only.inner.contacts.extend_from_slice(whole);
         }
         self.centers.clear();
         self.centers.extend(centers);
         self.partition_of.clear();
         self.partition_of.resize(bodies, 0);
         (0..cuts).for_each(|_| self.halve());
-        whole.contacts.iter().for_each(|edge| self.workload_of(edge).contacts.push(*edge));
-        whole.balls.iter().for_each(|edge| self.workload_of(edge).balls.push(*edge));
+        whole.iter().for_each(|edge| self.workload_of(edge).contacts.push(*edge));
         (0..).zip(&self.partition_of).for_each(|(body, &partition)| self.all[usize::from(partition)].bodies.push(body));
     }
 
@@ -104,16 +102,16 @@ impl Partitions {
 
     /// Each body and each constraint is dealt out once, and a partition touches only its own bodies.
     pub fn validate(&self, constraints: usize, bodies: usize) -> Result<()> {
-        let (mut owners, mut dealt) = (vec![None; bodies], self.border.len());
+        let (mut owners, mut dealt) = (vec![None; bodies], self.border.contacts.len());
         for (index, Partition { bodies, inner }) in self.all[..self.in_use].iter().enumerate() {
             for &body in bodies {
                 ensure!(owners[body as usize].replace(index).is_none(), "a body is in two partitions");
             }
-            let mut ends = inner.contacts.iter().chain(&inner.balls).flat_map(|edge| [edge.a, edge.b]);
+            let mut ends = inner.contacts.iter().flat_map(|edge| [edge.a, edge.b]);
             let is_closed = ends.all(|body| body == NO_BODY || owners[body as usize] == Some(index));
             ensure!(is_closed, "a partition touches another's body");
             inner.validate()?;
-            dealt += inner.len();
+            dealt += inner.contacts.len();
         }
         ensure!(dealt == constraints && !owners.contains(&None), "the partitions leave something out");
         self.border.validate()
@@ -131,11 +129,11 @@ mod tests {
     /// Threads write the bodies of their partitions with no lock, so their results rest on this.
     #[test]
     fn a_partition_touches_only_its_own_bodies_and_no_edge_is_lost() {
-        let (side, mut whole) = (70, Workload::default());
+        let (side, mut whole) = (70, Vec::new());
         let yielding = side * side;
         for a in 0..yielding {
             let others = [(a + 1) % yielding, (a + side) % yielding, NO_BODY, yielding + a];
-            whole.contacts.extend(others.map(|b| Edge { a, b, ..Edge::default() }));
+            whole.extend(others.map(|b| Edge { a, b, ..Edge::default() }));
         }
         let centers = (0..yielding).map(|body| Vec3::new((body % side) as f32, (body / side) as f32, 0.0));
         let mut partitions = Partitions::default();
@@ -146,7 +144,10 @@ mod tests {
             assert!(inner.contacts.iter().all(|edge| owns(edge.a) && owns(edge.b)));
             assert_eq!(bodies.len() as u32, 2 * yielding / 4);
         }
-        assert_eq!(all.iter().map(|partition| partition.inner.len()).sum::<usize>() + border.len(), whole.len());
-        assert!(border.len() < whole.len() / 50);
+        assert_eq!(
+            all.iter().map(|partition| partition.inner.contacts.len()).sum::<usize>() + border.contacts.len(),
+            whole.len()
+        );
+        assert!(border.contacts.len() < whole.len() / 50);
     }
 }

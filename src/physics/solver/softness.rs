@@ -11,11 +11,8 @@ use crate::physics::WorldTuning;
 const CONTACT_SPRING: (f32, f32) = (1.0, 10.0);
 const GROUND_SPRING: (f32, f32) = (1.5, 8.0);
 
-/// Joints have no spring. This share of what one has drifted is taken back in each sub-step, by moving its bodies and not by
-/// pushing them: a spring stiff enough for a loaded chain would feed the chain's slow modes.
-pub(super) const JOINT_CORRECTION_SHARE: f32 = 0.8;
-/// A joint that is pulled far apart is closed no faster than this, in metres or radians.
-pub(super) const MAX_JOINT_CLOSING_PER_S: f32 = 20.0;
+/// For the joints of a net, which are solved one at a time.
+const NET_SPRING: (f32, f32) = (1.5, 2.0);
 
 /// A spring, as factors on a rigid constraint's impulse.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +39,7 @@ pub(super) struct SubStep {
     pub rate: f32,
     pub contact: Softness,
     pub ground: Softness,
+    pub net: Softness,
     /// In m/s. In a heap, the speeds of its layers add up.
     pub max_push_out_speed: f32,
     /// In m/s.
@@ -55,6 +53,14 @@ impl SubStep {
         let [contact, ground] = [CONTACT_SPRING, GROUND_SPRING].map(|(radians, damping_ratio)| {
             Softness::new((radians * contact_stiffness.sqrt(), damping_ratio), seconds)
         });
-        Self { seconds, rate: seconds.recip(), contact, ground, max_push_out_speed, bounce_threshold }
+        Self {
+            seconds,
+            rate: seconds.recip(),
+            contact,
+            ground,
+            net: Softness::new(NET_SPRING, seconds),
+            max_push_out_speed,
+            bounce_threshold,
+        }
     }
 }

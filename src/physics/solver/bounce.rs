@@ -1,0 +1,73 @@
+//! Newton's restitution, applied once a tick's sub-steps have stopped the bodies.
+//!
+//! They meet part of the way through the tick, so the speed of the impact is worked out from the fall up to it.
+
+use super::MAX_POINTS;
+use super::body::Side;
+use super::contact::{Both, ContactBundle};
+use super::softness::SubStep;
+use crate::math::simd::{Lanes, Row};
+
+/// A flat landing needs a few rounds for its corners to bounce alike.
+const ROUNDS: usize = 4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bounce {
+    pub restitution: Row,
+    /// How fast the centres were closing as the tick began, until the fall has been gauged.
+    pub first_closing: Option<Row>,
+    /// The acceleration with which they close.
+    fall: Row,
+}
+
+impl ContactBundle {
+    /// Takes the first sub-step's change of speed as the fall. Other contacts may bear the bodies' weight, but what they
+    /// do beyond that is a blow, which will not last.
+    #[inline(always)]
+    pub(super) fn gauge_fall<F: Lanes, const TWO: bool>(
+        &mut self,
+        sides: &[Side<'_>; 2],
+        now: Both<F, TWO>,
+        step: &SubStep,
+    ) {
+        let Some(first_closing) = self.bounce.first_closing.take() else { return };
+        let normal = self.normal.load::<F>();
+        let free = Both::<F, TWO> { a: sides[0].acceleration(), b: sides[1].acceleration() }.closing(normal);
+        let seen = (now.closing(normal) - F::load(&first_closing)) * F::splat(step.rate);
+        self.bounce.fall = seen.max(free.min(F::zero())).min(free.max(F::zero())).row();
+    }
+
+    #[inline(always)]
+    pub(super) fn rebound<F: Lanes, const TWO: bool>(
+        &mut self,
+        mut both: Both<F, TWO>,
+        step: &SubStep,
+    ) -> Both<F, TWO> {
+        let (zero, restitution, fall) = (F::zero(), F::load(&self.bounce.restitution), F::load(&self.bounce.fall));
+        // A velocity is that of the sub-step just taken, and so is half of one behind the position.
+        let (lag, twice_fall) = (fall * F::splat(0.5 * step.seconds), fall + fall);
+        let mut rebounds = [zero; MAX_POINTS];
+        for (point, rebound) in self.points[..self.point_count].iter().zip(&mut rebounds) {
+            let speed = F::load(&point.impact_speed);
+            let impact = (speed + lag) * (speed + lag) + twice_fall * F::load(&point.first_separation).max(zero);
+            let parting = restitution * restitution * impact - twice_fall * F::load(&point.separation).max(zero);
+            let was_struck = zero.lt(speed) & zero.lt(F::load(&point.peak_impulse)) & zero.lt(parting);
+            *rebound = was_struck & (parting.sqrt() + lag);
+        }
+        let inverse_mass = self.inverse_mass_sum::<F, TWO>();
+        let (mut closing, mut total) = (both.closing(self.normal.load()), F::zero());
+        for _ in 0..if self.point_count > 1 { ROUNDS } else { 1 } {
+            for (point, rebound) in self.points[..self.point_count].iter_mut().zip(rebounds) {
+                let old = F::load(&point.impulse);
+                let bounces = zero.lt(rebound);
+                let wanted = old + F::load(&point.mass) * (closing + rebound + both.closing_by_spin(&point.jacobian));
+                let change = bounces & (wanted.max(F::zero()) - old);
+                point.impulse = (old + change).row();
+                (closing, total) = (closing - inverse_mass * change, total + change);
+                both.turn_apart(&point.jacobian, change);
+            }
+        }
+        both.push_apart(&self.inverse_masses, self.normal.load() * total);
+        both
+    }
+}

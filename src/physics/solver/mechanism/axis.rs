@@ -1,0 +1,215 @@
+//! One axis of eight joints: a row of the system.
+//!
+//! Its limits, motor and spring make one relation between its speed and its impulse. On each stretch of that, either the
+//! speed is *held* or the impulse follows from it. The stretch is found by the primal-dual active set method.
+
+use std::f32::consts::{PI, TAU};
+
+use super::link::Link;
+use super::plan::PlannedRow;
+use crate::math::simd::{Lanes, Row, WideVec3};
+use crate::physics::{JointAxis, MAX_FORCE};
+
+/// A joint that is pulled far apart is closed no faster than this, in metres or radians.
+const MAX_CLOSING_PER_S: f32 = 20.0;
+/// Another stretch is tried only if it would change the speed by this much, in metres or radians.
+const LEAST_CHANGE_PER_S: f32 = 1.0e-4;
+/// Stands for no spring, in N s/m.
+const LEAST_RESISTANCE: f32 = 1.0e-30;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Axis {
+    pub direction: WideVec3<Row>,
+    /// The angular part of the Jacobian, for each link in its own units.
+    pub turning: [WideVec3<Row>; 2],
+    /// With the other rows left out.
+    pub inverse_mass: Row,
+    /// The same, but not zero merely because a body's axes are locked.
+    pub scale: Row,
+    pub position: Row,
+    /// In this sub-step.
+    pub impulse: Row,
+    /// In the last whole sub-step, as a force.
+    pub force: Row,
+    /// In the whole tick.
+    pub total_impulse: Row,
+    /// The speed, where it is held.
+    goal: Row,
+    /// Where it is locked, or the middle of its limits. An angle is taken within half a turn of this.
+    middle: Row,
+}
+
+/// What an axis that is not locked may do.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Freedom {
+    /// To either side of the middle.
+    limits: [Row; 2],
+    motor_speed: Row,
+    motor_force: Row,
+    stiffness: Row,
+    damping: Row,
+    rest: Row,
+    /// The speeds that the limits allow.
+    allowed: [Row; 2],
+    /// The spring's impulse is this, less `resistance` times the speed.
+    pull: Row,
+    resistance: Row,
+    /// A mask. Where it is clear, the motor gives `drive`.
+    is_held: Row,
+    drive: Row,
+}
+
+#[inline(always)]
+fn differs<F: Lanes>(a: F, b: F) -> F {
+    a.lt(b) | b.lt(a)
+}
+
+#[inline(always)]
+fn wrapped<F: Lanes>(angle: F) -> F {
+    // Adding this leaves no bits for a fraction.
+    let rounder = F::splat(12_582_912.0);
+    angle - F::splat(TAU) * ((angle * F::splat(TAU.recip()) + rounder) - rounder)
+}
+
+impl Axis {
+    pub fn set_lane(&mut self, lane: usize, freedom: &mut Freedom, row: &PlannedRow, axis: &JointAxis, force: f32) {
+        (self.force.0[lane], self.middle.0[lane]) = (force, axis.min);
+        if row.is_locked {
+            return;
+        }
+        let (reach, JointAxis { min, max, .. }) = (if row.axis < 3 { f32::MAX } else { PI }, *axis);
+        let middle = if row.axis < 3 { 0.0 } else { 0.5 * (min.max(-PI) + max.min(PI)) };
+        self.middle.0[lane] = middle;
+        freedom.limits[0].0[lane] = if min >= -reach { min - middle } else { f32::NEG_INFINITY };
+        freedom.limits[1].0[lane] = if max <= reach { max - middle } else { f32::INFINITY };
+        (freedom.motor_speed.0[lane], freedom.motor_force.0[lane]) =
+            (axis.motor_speed, axis.motor_force.min(MAX_FORCE));
+        (freedom.stiffness.0[lane], freedom.damping.0[lane]) = (axis.stiffness, axis.damping);
+        freedom.rest.0[lane] = axis.rest - middle;
+    }
+
+    /// `torques` are what a unit impulse gives the two links, with the first counted negatively.
+    #[inline(always)]
+    pub fn aim<F: Lanes>(
+        &mut self,
+        row: &PlannedRow,
+        links: &[Link],
+        position: F,
+        direction: WideVec3<F>,
+        torques: [WideVec3<F>; 2],
+    ) {
+        let (mut inverse_mass, mut floor) = (F::zero(), F::zero());
+        for (side, sign) in [(0, -1.0), (1, 1.0)] {
+            let link = &links[row.links[side]];
+            let turning = link.response.load::<F>().transposed_times(torques[side] * F::splat(sign));
+            self.turning[side] = turning.rows();
+            inverse_mass = inverse_mass + turning.dot(turning);
+            if row.axis < 3 {
+                inverse_mass = inverse_mass + F::load(&link.inverse_mass);
+            } else {
+                floor = floor + F::load(&link.least_inverse_inertia);
+            }
+        }
+        let position = position - F::load(&self.middle);
+        self.position = if row.axis < 3 { position } else { wrapped(position) }.row();
+        (self.direction, self.inverse_mass, self.scale) =
+            (direction.rows(), inverse_mass.row(), inverse_mass.max(floor).row());
+    }
+
+    #[inline(always)]
+    pub fn speed<F: Lanes>(&self, row: &PlannedRow, links: &[Link]) -> F {
+        let (a, b) = (&links[row.links[0]].velocity, &links[row.links[1]].velocity);
+        let turning =
+            self.turning[0].load::<F>().dot(a.angular.load()) + self.turning[1].load::<F>().dot(b.angular.load());
+        if row.axis < 3 { turning + self.direction.load::<F>().dot(b.linear.load() - a.linear.load()) } else { turning }
+    }
+
+    #[inline(always)]
+    pub fn push<F: Lanes>(&mut self, row: &PlannedRow, links: &mut [Link], impulse: F) {
+        self.impulse = (F::load(&self.impulse) + impulse).row();
+        self.total_impulse = (F::load(&self.total_impulse) + impulse).row();
+        for (side, sign) in [(0, -1.0), (1, 1.0)] {
+            let Link { velocity, inverse_mass, .. } = &mut links[row.links[side]];
+            velocity.angular = (velocity.angular.load() + self.turning[side].load() * impulse).rows();
+            if row.axis < 3 {
+                let change = self.direction.load() * (F::load(inverse_mass) * impulse * F::splat(sign));
+                velocity.linear = (velocity.linear.load() + change).rows();
+            }
+        }
+    }
+
+    /// Has a lock take back its error at `rate`.
+    #[inline(always)]
+    pub fn lock<F: Lanes>(&mut self, rate: F) {
+        self.goal =
+            (-F::load(&self.position) * rate).max(F::splat(-MAX_CLOSING_PER_S)).min(F::splat(MAX_CLOSING_PER_S)).row();
+    }
+
+    /// The same for limits, which may be reached within a sub-step of `seconds` and no sooner.
+    #[inline(always)]
+    pub fn limit<F: Lanes>(&self, freedom: &mut Freedom, rate: F, seconds: F) {
+        let (position, most) = (F::load(&self.position), F::splat(MAX_CLOSING_PER_S));
+        let (below, above) = (F::load(&freedom.limits[0]) - position, F::load(&freedom.limits[1]) - position);
+        freedom.allowed[0] = below.le(F::zero()).select(below / seconds, (below * rate).min(most)).row();
+        freedom.allowed[1] = F::zero().le(above).select(above / seconds, (above * rate).max(-most)).row();
+    }
+
+    /// A soft spring is explicit, which keeps its energy. As it nears what a sub-step can follow it becomes implicit,
+    /// which is stable at any stiffness.
+    #[inline(always)]
+    pub fn spring<F: Lanes>(&self, freedom: &mut Freedom, row: &PlannedRow, seconds: F) {
+        let (stiffness, stretch) =
+            (F::load(&freedom.stiffness) * seconds, F::load(&freedom.rest) - F::load(&self.position));
+        let swing = stiffness * seconds * F::load(&self.inverse_mass);
+        let implicit = stiffness * (swing / (F::splat(1.0) + swing));
+        freedom.pull = (stiffness * if row.axis < 3 { stretch } else { wrapped(stretch) }).row();
+        freedom.resistance = ((F::load(&freedom.damping) + implicit) * seconds).max(F::splat(LEAST_RESISTANCE)).row();
+    }
+
+    /// Chooses the stretch that would be right if no other row changed. Returns the lanes in which that is news.
+    ///
+    /// Unless it `may_hold`, nothing that has been let go is held again, so a search cannot go round in circles.
+    #[inline(always)]
+    pub fn choose<F: Lanes>(
+        &mut self,
+        freedom: &mut Freedom,
+        [speed, impulse]: [F; 2],
+        seconds: F,
+        may_hold: bool,
+    ) -> u32 {
+        let (zero, response, was_held) = (F::zero(), F::load(&self.inverse_mass), F::load(&freedom.is_held));
+        let (wanted, strength) = (F::load(&freedom.motor_speed), F::load(&freedom.motor_force) * seconds);
+        let yielding = F::splat(1.0) / (F::splat(1.0) + response * F::load(&freedom.resistance));
+        let sprung = (speed + response * (F::load(&freedom.pull) - impulse)) * yielding;
+        let reach = response * strength * yielding;
+        let driven = wanted.max(sprung - reach).min(sprung + reach);
+        let limited = driven.max(F::load(&freedom.allowed[0])).min(F::load(&freedom.allowed[1]));
+        let is_held = differs(limited, driven) | (wanted - sprung).abs().lt(reach);
+        let drive = sprung.lt(wanted).select(strength, -strength);
+
+        let all = zero.le(zero);
+        let is_other = is_held.select(
+            was_held.select(differs(limited, F::load(&self.goal)), all),
+            was_held | differs(drive, F::load(&freedom.drive)),
+        );
+        let may_change = if may_hold { all } else { was_held };
+        freedom.is_held = (is_held & may_change).row();
+        freedom.drive = may_change.select(drive, F::load(&freedom.drive)).row();
+        self.goal = limited.row();
+        (is_other & may_change & F::splat(LEAST_CHANGE_PER_S).lt((limited - speed).abs())).bits()
+    }
+
+    /// The speed that it lacks, its compliance, and the impulse that it lacks. Where it is held it gives by `softness`.
+    #[inline(always)]
+    pub fn equation<F: Lanes>(&self, freedom: Option<&Freedom>, speed: F, softness: F) -> [F; 3] {
+        let (goal, impulse, compliance) =
+            (F::load(&self.goal), F::load(&self.impulse), softness * F::load(&self.inverse_mass));
+        let Some(freedom) = freedom else { return [goal - speed, compliance, -impulse] };
+        let (is_held, given) = (F::load(&freedom.is_held), F::load(&freedom.pull) + F::load(&freedom.drive));
+        [
+            (is_held & goal) - speed,
+            is_held.select(compliance, F::splat(1.0) / F::load(&freedom.resistance)),
+            is_held.select(F::zero(), given) - impulse,
+        ]
+    }
+}

@@ -1,0 +1,245 @@
+//! Up to eight mechanisms of one plan, through the passes of a tick.
+//!
+//! A sub-step solves for the impulses that close the joints' errors as the bodies move. Those errors come from moving
+//! in straight lines, so this is the SHAKE method with its correction one sub-step late, and it keeps energy as that
+//! does. The tick ends by taking out the speed that the joints do not allow.
+
+use std::sync::Arc;
+
+use super::JointSetup;
+use super::axis::{Axis, Freedom};
+use super::frames::Frames;
+use super::link::Link;
+use super::matrix::{Matrix, dot};
+use super::plan::{Plan, Product};
+use crate::math::simd::{LANES, Lanes, Row, WideVec3};
+use crate::physics::JointLoad;
+use crate::physics::solver::softness::SubStep;
+use crate::physics::solver::{Pass, SolverBody};
+
+/// A row whose pivot is under this share of its diagonal repeats other rows. Only loops and locked axes can cause that,
+/// so a tree's may be much smaller.
+const REDUNDANT_SHARE: f32 = 1.0e-6;
+const TREE_REDUNDANT_SHARE: f32 = 1.0e-12;
+/// The search for the limits and motors that hold has this many free rounds, and this many in all.
+const FREE_ROUNDS: usize = 4;
+const MOST_ROUNDS: usize = 12;
+
+#[derive(Debug, Default)]
+pub(super) struct MechanismBundle {
+    plan: Arc<Plan>,
+    /// The spare ones repeat the first.
+    pub lanes: usize,
+    /// They are single joints of nets, which other bundles pull at too.
+    is_soft: bool,
+    links: Vec<Link>,
+    frames: Vec<Frames>,
+    axes: Vec<Axis>,
+    freedoms: Vec<Freedom>,
+    redundant_share: Row,
+}
+
+fn grow<T: Default>(items: &mut Vec<T>, len: usize) {
+    items.resize_with(len, T::default);
+}
+
+#[inline(always)]
+fn rows(vector: &WideVec3<Row>) -> [&Row; 3] {
+    [&vector.x, &vector.y, &vector.z]
+}
+
+impl MechanismBundle {
+    pub fn reset(&mut self, plan: &Arc<Plan>, is_soft: bool) {
+        (self.plan, self.lanes, self.is_soft) = (plan.clone(), 0, is_soft);
+        grow(&mut self.links, plan.is_fixed.len());
+        grow(&mut self.frames, plan.joints.len());
+        grow(&mut self.axes, plan.rows.len());
+        grow(&mut self.freedoms, plan.rows.len());
+    }
+
+    /// `joint` gives the name and the setup of each of the plan's parts.
+    pub fn add_lane<'a>(&mut self, bodies: &[u32], joint: impl Fn(usize) -> (u32, JointSetup<'a>)) {
+        let lanes = self.lanes..if self.lanes == 0 { LANES } else { self.lanes + 1 };
+        self.lanes += 1;
+        self.links.iter_mut().zip(bodies).for_each(|(link, &body)| link.bodies[lanes.clone()].fill(body));
+        for (planned, frames) in self.plan.joints.iter().zip(&mut self.frames) {
+            let (name, setup) = joint(planned.part);
+            for lane in lanes.clone() {
+                frames.set_lane(lane, name, &setup);
+                for index in planned.rows.clone() {
+                    let (row, freedom) = (&self.plan.rows[index], &mut self.freedoms[index]);
+                    self.axes[index].set_lane(lane, freedom, row, &setup.axes[row.axis], setup.forces[row.axis]);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn sweep<F: Lanes>(&mut self, pass: Pass, bodies: &[SolverBody], matrix: &mut Matrix, step: &SubStep) {
+        if pass == Pass::Prepare {
+            self.begin::<F>(bodies);
+        }
+        if matches!(pass, Pass::Prepare | Pass::Relax) {
+            self.aim::<F>(bodies, step);
+        }
+        // The rate at which errors are taken back, and the softness.
+        let spring = match (pass, self.is_soft) {
+            (Pass::WarmStart, true) => None,
+            (Pass::Push, true) => Some((step.net.bias_rate, step.net.compliance / step.net.mass_scale)),
+            (Pass::Push, false) => Some((step.rate, 0.0)),
+            (Pass::Relax, true) | (Pass::Finish, false) => Some((0.0, 0.0)),
+            _ => return,
+        };
+        if let Some((rate, _)) = spring {
+            self.set_goals::<F>(pass, F::splat(rate), F::splat(step.seconds));
+        }
+        for link in &mut self.links {
+            link.load::<F>(bodies);
+        }
+        match spring {
+            Some((_, softness)) => self.solve(matrix, F::splat(softness), F::splat(step.seconds)),
+            None => self.warm_start(F::splat(step.seconds)),
+        }
+        for (link, _) in self.links.iter_mut().zip(&self.plan.is_fixed).filter(|(_, is_fixed)| !**is_fixed) {
+            link.store::<F>(bodies);
+        }
+        if pass != Pass::Finish {
+            for axis in &mut self.axes {
+                axis.force = (F::load(&axis.impulse) * F::splat(step.rate)).row();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn begin<F: Lanes>(&mut self, bodies: &[SolverBody]) {
+        let mut share = F::splat(if self.plan.has_loop { REDUNDANT_SHARE } else { TREE_REDUNDANT_SHARE });
+        for link in &mut self.links {
+            share = link.begin::<F>(bodies).select(F::splat(REDUNDANT_SHARE), share);
+        }
+        self.redundant_share = share.row();
+        for (joint, frames) in self.plan.joints.iter().zip(&mut self.frames) {
+            frames.begin::<F>([&self.links[joint.links[0]], &self.links[joint.links[1]]]);
+        }
+        self.axes.iter_mut().for_each(|axis| axis.total_impulse = Row::default());
+    }
+
+    /// Works out the Jacobians for where the bodies now are.
+    #[inline(always)]
+    fn aim<F: Lanes>(&mut self, bodies: &[SolverBody], step: &SubStep) {
+        let Self { plan, links, frames, axes, .. } = self;
+        for (joint, frames) in plan.joints.iter().zip(&mut *frames).filter(|_| !self.is_soft) {
+            let mut squared = F::zero();
+            for index in joint.rows.clone().filter(|&index| plan.rows[index].axis < 3) {
+                squared = squared + F::load(&axes[index].force) * F::load(&axes[index].force);
+            }
+            frames.stiffen(links, joint, squared.sqrt() * F::splat(step.seconds * step.seconds));
+        }
+        for link in links.iter_mut() {
+            link.aim::<F>(bodies);
+        }
+        for (joint, frames) in plan.joints.iter().zip(frames) {
+            let place = frames.place::<F>([&links[joint.links[0]], &links[joint.links[1]]], joint.layout);
+            for (row, axis) in plan.rows[joint.rows.clone()].iter().zip(&mut axes[joint.rows.clone()]) {
+                let direction = place.directions[row.axis];
+                let torques = match row.axis {
+                    ..3 => [place.arms[0].cross(direction), place.arms[1].cross(direction)],
+                    _ => [direction; 2],
+                };
+                axis.aim(row, links, place.positions[row.axis], direction, torques);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn warm_start<F: Lanes>(&mut self, seconds: F) {
+        for (row, axis) in self.plan.rows.iter().zip(&mut self.axes) {
+            axis.impulse = Row::default();
+            axis.push(row, &mut self.links, F::load(&axis.force) * seconds);
+        }
+    }
+
+    /// The first guess at what holds is made from the speeds and forces before this pass.
+    #[inline(always)]
+    fn set_goals<F: Lanes>(&mut self, pass: Pass, rate: F, seconds: F) {
+        for ((row, axis), freedom) in self.plan.rows.iter().zip(&mut self.axes).zip(&mut self.freedoms) {
+            if pass == Pass::Push && !self.is_soft {
+                axis.impulse = Row::default();
+            }
+            if row.is_locked {
+                axis.lock(rate);
+                continue;
+            }
+            axis.limit(freedom, rate, seconds);
+            if pass == Pass::Push {
+                axis.spring(freedom, row, seconds);
+            }
+            axis.choose(freedom, [axis.speed(row, &self.links), F::load(&axis.force) * seconds], seconds, true);
+        }
+    }
+
+    #[inline(always)]
+    fn solve<F: Lanes>(&mut self, matrix: &mut Matrix, softness: F, seconds: F) {
+        let Self { plan, links, axes, freedoms, .. } = self;
+        for round in 1..=MOST_ROUNDS {
+            matrix.reset(&plan.pattern);
+            for &Product { entry, link, rows: [a, b], sides, are_linear } in &plan.products {
+                let (a, b) = (&axes[a as usize], &axes[b as usize]);
+                matrix
+                    .add(entry, dot(rows(&a.turning[usize::from(sides[0])]), rows(&b.turning[usize::from(sides[1])])));
+                if are_linear {
+                    let scale = F::load(&links[link as usize].inverse_mass)
+                        * F::splat(if sides[0] == sides[1] { 1.0 } else { -1.0 });
+                    matrix.add_scaled(entry, dot(rows(&a.direction), rows(&b.direction)), &scale.row());
+                }
+            }
+            for (index, (row, axis)) in plan.rows.iter().zip(&*axes).enumerate() {
+                let freedom = if row.is_locked { None } else { Some(&freedoms[index]) };
+                let [speed, compliance, impulse] = axis.equation(freedom, axis.speed(row, links), softness);
+                let least_pivot = F::load(&self.redundant_share) * F::load(&axis.scale);
+                matrix.set_row(&plan.pattern, index, [speed.row(), compliance.row(), impulse.row(), least_pivot.row()]);
+            }
+            matrix.solve(&plan.pattern);
+            for (index, (row, axis)) in plan.rows.iter().zip(&mut *axes).enumerate() {
+                axis.push(row, links, F::load(&matrix.solution(index)));
+            }
+            let mut news = 0;
+            for ((row, axis), freedom) in
+                plan.rows.iter().zip(&mut *axes).zip(&mut *freedoms).filter(|((row, _), _)| !row.is_locked)
+            {
+                news |= axis.choose(
+                    freedom,
+                    [axis.speed(row, links), F::load(&axis.impulse)],
+                    seconds,
+                    round < FREE_ROUNDS,
+                );
+            }
+            if news == 0 {
+                break;
+            }
+        }
+    }
+
+    pub fn read(&self, seconds: f32, visit: &mut impl FnMut(u32, [f32; 6], JointLoad)) {
+        for (joint, frames) in self.plan.joints.iter().zip(&self.frames) {
+            for lane in 0..self.lanes {
+                let (mut forces, mut load) = ([0.0; 6], JointLoad::default());
+                for (row, axis) in self.plan.rows[joint.rows.clone()].iter().zip(&self.axes[joint.rows.clone()]) {
+                    forces[row.axis] = axis.force.0[lane];
+                    *if row.axis < 3 { &mut load.force } else { &mut load.torque } +=
+                        axis.direction.lane(lane) * (axis.total_impulse.0[lane] / seconds);
+                }
+                visit(frames.names[lane], forces, load);
+            }
+        }
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = u32> {
+        self.links.iter().flat_map(|link| link.bodies[..self.lanes].iter().copied())
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.links.capacity() * size_of::<Link>()
+            + self.frames.capacity() * size_of::<Frames>()
+            + self.axes.capacity() * (size_of::<Axis>() + size_of::<Freedom>())
+    }
+}

@@ -1,0 +1,119 @@
+//! Eight sparse symmetric systems of one pattern, solved as L D Lᵀ in doubles: a long chain's is too ill-conditioned for
+//! floats. The loops over lanes are plain, and the compiler makes vectors of them.
+
+use super::plan::Pattern;
+use crate::math::simd::{LANES, Row};
+
+type Doubles = [f64; LANES];
+
+/// Eight doubles, each from the same expression.
+macro_rules! doubles {
+    (|$lane:ident| $value:expr) => {{
+        let mut doubles = [0.0; LANES];
+        for ($lane, double) in doubles.iter_mut().enumerate() {
+            *double = $value;
+        }
+        doubles
+    }};
+}
+
+#[inline(always)]
+fn at(row: &Row, lane: usize) -> f64 {
+    row.0[lane].into()
+}
+
+#[inline(always)]
+pub(super) fn dot(a: [&Row; 3], b: [&Row; 3]) -> Doubles {
+    doubles!(|lane| at(a[0], lane) * at(b[0], lane) + at(a[1], lane) * at(b[1], lane) + at(a[2], lane) * at(b[2], lane))
+}
+
+#[inline(always)]
+fn subtract_product(from: &mut Doubles, a: Doubles, b: Doubles) {
+    *from = doubles!(|lane| from[lane] - a[lane] * b[lane]);
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Matrix {
+    /// Once it is factored, the diagonal holds the inverse of D.
+    entries: Vec<Doubles>,
+    /// For each row, the pivot under which it says nothing that earlier rows have not.
+    least_pivots: Vec<Doubles>,
+    /// The right-hand side, and then the solution.
+    vector: Vec<Doubles>,
+}
+
+impl Matrix {
+    #[inline(always)]
+    pub fn reset(&mut self, pattern: &Pattern) {
+        self.entries.clear();
+        self.entries.resize(pattern.rows.len(), [0.0; LANES]);
+        self.least_pivots.resize(pattern.starts.len() - 1, [0.0; LANES]);
+        self.vector.resize(pattern.starts.len() - 1, [0.0; LANES]);
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, entry: u32, value: Doubles) {
+        let entry = &mut self.entries[entry as usize];
+        *entry = doubles!(|lane| entry[lane] + value[lane]);
+    }
+
+    #[inline(always)]
+    pub fn add_scaled(&mut self, entry: u32, value: Doubles, scale: &Row) {
+        self.add(entry, doubles!(|lane| value[lane] * at(scale, lane)));
+    }
+
+    /// Makes a row ask for `speed + compliance * impulse`, and yield by `compliance`.
+    #[inline(always)]
+    pub fn set_row(&mut self, pattern: &Pattern, row: usize, [speed, compliance, impulse, least_pivot]: [Row; 4]) {
+        self.add(pattern.starts[row], doubles!(|lane| at(&compliance, lane)));
+        self.vector[row] = doubles!(|lane| at(&speed, lane) + at(&compliance, lane) * at(&impulse, lane));
+        self.least_pivots[row] = doubles!(|lane| at(&least_pivot, lane));
+    }
+
+    #[inline(always)]
+    pub fn solve(&mut self, pattern: &Pattern) {
+        let Self { entries, least_pivots, vector } = self;
+        let mut updates = &pattern.updates[..];
+        for (column, least) in least_pivots.iter().enumerate() {
+            let range = pattern.column(column);
+            let (done, later) = entries.split_at_mut(range.end);
+            let Some((pivot, below)) = done[range.start..].split_first_mut() else { continue };
+            // Tikhonov's filter: a redundant row takes no load, and so builds up no stress against the others.
+            *pivot = doubles!(|lane| {
+                pivot[lane].max(0.0) / (pivot[lane] * pivot[lane] + least[lane] * least[lane] + f64::MIN_POSITIVE)
+            });
+            let known = vector[column];
+            for (first, &row) in pattern.rows[range.start + 1..range.end].iter().enumerate() {
+                let (factor, targets);
+                factor = doubles!(|lane| below[first][lane] * pivot[lane]);
+                (targets, updates) = updates.split_at(below.len() - first);
+                for (&target, &second) in targets.iter().zip(&below[first..]) {
+                    subtract_product(&mut later[target as usize - range.end], factor, second);
+                }
+                subtract_product(&mut vector[row as usize], factor, known);
+                below[first] = factor;
+            }
+            vector[column] = doubles!(|lane| known[lane] * pivot[lane]);
+        }
+        for column in (0..vector.len()).rev() {
+            let (range, mut unknown) = (pattern.column(column), vector[column]);
+            for (&row, &factor) in pattern.rows[range.clone()].iter().zip(&entries[range]).skip(1) {
+                subtract_product(&mut unknown, factor, vector[row as usize]);
+            }
+            vector[column] = unknown;
+        }
+    }
+
+    #[inline(always)]
+    pub fn solution(&self, row: usize) -> Row {
+        let mut floats = Row::default();
+        for (float, &double) in floats.0.iter_mut().zip(&self.vector[row]) {
+            *float = double as f32;
+        }
+        floats
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        (self.entries.capacity() + 2 * self.vector.capacity()) * size_of::<Doubles>()
+    }
+}

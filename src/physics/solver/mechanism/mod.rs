@@ -1,0 +1,238 @@
+//! Joints, solved exactly. A *mechanism* is a set of joints that share bodies, and is one sparse linear system.
+//!
+//! Mechanisms of the same build, such as ragdolls, share a plan and go through it eight at a time. A net that would cost
+//! too much to factor is taken apart, and its joints are solved one by one as stiff springs.
+
+mod axis;
+mod bundle;
+mod frames;
+mod link;
+mod matrix;
+mod plan;
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use rustc_hash::FxHashMap;
+
+use self::bundle::MechanismBundle;
+use self::matrix::Matrix;
+pub(crate) use self::plan::JointLayout;
+use self::plan::{FIXED, Part, Plan};
+use super::coloring::Coloring;
+use super::softness::SubStep;
+use super::{Edge, Pass, SolverBody};
+use crate::Result;
+use crate::error::ensure;
+use crate::math::simd::{Kernel, LANES, Lanes, VectorPath};
+use crate::physics::{JointAxis, JointLoad};
+
+const NONE: u32 = u32::MAX;
+/// Beyond this many plans, those that the last tick did not use are forgotten.
+const MOST_KEPT_PLANS: usize = 32;
+
+/// A joint as a tick begins, in world axes.
+pub(crate) struct JointSetup<'a> {
+    /// From each centre of mass to its frame's origin.
+    pub arms: [Vec3; 2],
+    pub frames: [Quat; 2],
+    /// From the first frame's origin to the second's.
+    pub gap: Vec3,
+    pub axes: &'a [JointAxis; 6],
+    /// Along each axis, as the last tick ended.
+    pub forces: [f32; 6],
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Joint {
+    name: u32,
+    bodies: [u32; 2],
+    layout: JointLayout,
+}
+
+#[derive(Debug)]
+struct KeptPlan {
+    /// None if the mechanism is too costly.
+    plan: Option<Arc<Plan>>,
+    /// The round of packing in which it was last used, and the bundle that it was filling then.
+    open: (u64, usize),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Mechanisms {
+    joints: Vec<Joint>,
+    /// Those past `in_use` keep their buffers for later.
+    bundles: Vec<MechanismBundle>,
+    in_use: usize,
+    plans: FxHashMap<Box<[Part]>, KeptPlan>,
+    /// Counts the rounds of packing. The mechanisms of one round share no body.
+    round: u64,
+    matrix: Matrix,
+    scratch: Scratch,
+}
+
+#[derive(Debug, Default)]
+struct Scratch {
+    /// For each body: its parent while sets are merged, and then its link in the mechanism at hand.
+    marks: Vec<u32>,
+    /// Each joint's mechanism, and the joint.
+    sorted: Vec<(u32, u32)>,
+    parts: Vec<Part>,
+    links: Vec<u32>,
+    loose: Vec<Edge>,
+    coloring: Coloring,
+}
+
+fn root(parents: &mut [u32], mut body: u32) -> u32 {
+    while parents[body as usize] != body {
+        parents[body as usize] = parents[parents[body as usize] as usize];
+        body = parents[body as usize];
+    }
+    body
+}
+
+impl Mechanisms {
+    pub(super) fn clear(&mut self) {
+        self.joints.clear();
+    }
+
+    /// Adds a joint between two of the batch's bodies. An unyielding one must be no other joint's.
+    pub fn add(&mut self, name: u32, bodies: [u32; 2], layout: JointLayout) {
+        self.joints.push(Joint { name, bodies, layout });
+    }
+
+    /// The bodies below `yielding` are those that the solver moves.
+    pub(super) fn assemble<'a>(&mut self, yielding: usize, setup: impl Fn(u32) -> JointSetup<'a>) {
+        let first_round = self.round + 1;
+        (self.in_use, self.round) = (0, first_round);
+        if self.joints.is_empty() {
+            return;
+        }
+        let Scratch { marks, sorted, .. } = &mut self.scratch;
+        marks.clear();
+        marks.extend(0..yielding as u32);
+        for &Joint { bodies: [a, b], .. } in
+            self.joints.iter().filter(|joint| joint.bodies.iter().all(|&body| (body as usize) < yielding))
+        {
+            let (a, b) = (root(marks, a), root(marks, b));
+            marks[a.max(b) as usize] = a.min(b);
+        }
+        sorted.clear();
+        sorted.extend(
+            self.joints.iter().zip(0..).map(|(Joint { bodies: [a, b], .. }, joint)| (root(marks, *a.min(b)), joint)),
+        );
+        sorted.sort_unstable();
+        marks.fill(NONE);
+
+        let (sorted, mut loose) = (std::mem::take(sorted), std::mem::take(&mut self.scratch.loose));
+        for mechanism in sorted.chunk_by(|a, b| a.0 == b.0) {
+            if !self.pack(mechanism, false, &setup) {
+                loose.extend(mechanism.iter().map(|&(_, item)| {
+                    let [a, b] = self.joints[item as usize].bodies;
+                    Edge { a, b, item, detail: 0, points: 1 }
+                }));
+            }
+        }
+        let mut coloring = std::mem::take(&mut self.scratch.coloring);
+        let bodies = loose.iter().map(|edge| edge.a.max(edge.b) as usize + 1).max().unwrap_or(0);
+        coloring.for_each_color(&loose, bodies, |color| {
+            self.round += 1;
+            color.iter().for_each(|edge| _ = self.pack(&[(0, edge.item)], true, &setup));
+        });
+        loose.clear();
+        (self.scratch.sorted, self.scratch.loose, self.scratch.coloring) = (sorted, loose, coloring);
+        if self.plans.len() > MOST_KEPT_PLANS {
+            self.plans.retain(|_, kept| kept.open.0 >= first_round);
+        }
+    }
+
+    /// Puts a mechanism in a lane, and says whether it has a plan.
+    fn pack<'a>(&mut self, mechanism: &[(u32, u32)], is_soft: bool, setup: &impl Fn(u32) -> JointSetup<'a>) -> bool {
+        let Scratch { marks, parts, links, .. } = &mut self.scratch;
+        let joints = || mechanism.iter().map(|&(_, joint)| &self.joints[joint as usize]);
+        parts.clear();
+        links.clear();
+        parts.extend(joints().map(|joint| Part {
+            layout: joint.layout,
+            links: joint.bodies.map(|body| {
+                let next = links.len() as u32;
+                let link = marks.get(body as usize).map_or(next | FIXED, |&mark| mark.min(next));
+                if link & !FIXED == next {
+                    links.push(body);
+                    marks.get_mut(body as usize).into_iter().for_each(|mark| *mark = next);
+                }
+                link
+            }),
+        }));
+        links.iter().for_each(|&body| marks.get_mut(body as usize).into_iter().for_each(|mark| *mark = NONE));
+
+        let kept = match self.plans.get_mut(&parts[..]) {
+            Some(kept) => kept,
+            None => {
+                let kept = KeptPlan { plan: Plan::new(parts, links.len()).map(Arc::new), open: (0, 0) };
+                self.plans.entry(parts[..].into()).or_insert(kept)
+            }
+        };
+        let is_new_round = std::mem::replace(&mut kept.open.0, self.round) != self.round;
+        let Some(plan) = &kept.plan else { return false };
+        if is_new_round || self.bundles[kept.open.1].lanes == LANES {
+            if self.bundles.len() == self.in_use {
+                self.bundles.push(MechanismBundle::default());
+            }
+            self.bundles[self.in_use].reset(plan, is_soft);
+            (kept.open.1, self.in_use) = (self.in_use, self.in_use + 1);
+        }
+        self.bundles[kept.open.1].add_lane(links, |part| {
+            let name = self.joints[mechanism[part].1 as usize].name;
+            (name, setup(name))
+        });
+        true
+    }
+
+    pub(super) fn sweep(&mut self, pass: Pass, bodies: &[SolverBody], step: &SubStep, path: VectorPath) {
+        if self.in_use > 0 {
+            path.run(Sweep { bundles: &mut self.bundles[..self.in_use], matrix: &mut self.matrix, pass, bodies, step });
+        }
+    }
+
+    /// Gives `visit` each joint's name, the forces that it ended with, and its mean load over a tick of this length.
+    pub fn read(&self, seconds: f32, mut visit: impl FnMut(u32, [f32; 6], JointLoad)) {
+        self.bundles[..self.in_use].iter().for_each(|bundle| bundle.read(seconds, &mut visit));
+    }
+
+    /// Every joint is in a bundle, and no two lanes of a bundle share a body.
+    pub(super) fn validate(&self) -> Result<()> {
+        let mut packed = 0;
+        for bundle in &self.bundles[..self.in_use] {
+            let mut bodies: Vec<_> = bundle.bodies().collect();
+            bodies.sort_unstable();
+            ensure!(bodies.windows(2).all(|two| two[0] != two[1]), "a bundle of mechanisms holds a body twice");
+            bundle.read(1.0, &mut |_, _, _| packed += 1);
+        }
+        ensure!(packed == self.joints.len(), "{packed} of {} joints were solved", self.joints.len());
+        Ok(())
+    }
+
+    pub(super) fn memory_bytes(&self) -> usize {
+        self.bundles.iter().map(MechanismBundle::memory_bytes).sum::<usize>() + self.matrix.memory_bytes()
+    }
+}
+
+struct Sweep<'a> {
+    bundles: &'a mut [MechanismBundle],
+    matrix: &'a mut Matrix,
+    pass: Pass,
+    bodies: &'a [SolverBody],
+    step: &'a SubStep,
+}
+
+impl Kernel for Sweep<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) {
+        for bundle in self.bundles {
+            bundle.sweep::<F>(self.pass, self.bodies, self.matrix, self.step);
+        }
+    }
+}
