@@ -120,7 +120,7 @@ impl Simulation {
         tally.count(islands.charge(tick, bodies, outbox), bodies.awake().len());
         glides.carriers.note_carried(bodies, contacts, &islands.graph);
         islands.solve(tick, bodies, joints, contacts);
-        bodies.integrate(tick, glides.under_way(), |place| islands.outcome(place));
+        bodies.integrate(tick, glides.under_way(), |place| islands.outcome(contacts, place));
         glides.carriers.land_carried(tick, bodies);
         stopwatch.lap(&mut tally.times.solver);
 

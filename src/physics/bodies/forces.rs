@@ -114,7 +114,7 @@ impl BodySim {
     #[inline]
     fn predict(&mut self, seconds: f32) {
         self.motion = (self.linear_velocity + self.acceleration * (0.625 * seconds)) * seconds;
-        self.spin_travel = (self.angular_velocity.length() * seconds).min(2.0) * self.size.spin_radius;
+        self.spin_travel = (self.surface_spin().length() * seconds).min(2.0) * self.size.spin_radius;
         self.reach = self.odometer + f64::from(self.motion.length() + self.spin_travel);
     }
 

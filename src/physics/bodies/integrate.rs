@@ -2,10 +2,10 @@
 
 use glam::{Quat, Vec3};
 
+use super::walls::{STRAY_SHARE, Walls};
 use super::{Bodies, BodySim, ChunkOutput};
-use crate::collision::{Ray, RayOptions};
-use crate::math::{Aabb, rotation_from_vector, rotation_to_vector};
-use crate::physics::scene::{Role, Scene};
+use crate::math::{rotation_from_vector, rotation_to_vector};
+use crate::physics::scene::Role;
 use crate::physics::solver::SolverBody;
 use crate::physics::tick::{CHUNK, Clock, Tick};
 use crate::physics::{Notice, WorldSettings};
@@ -18,27 +18,24 @@ const STEADY_M_PER_S2: f32 = 0.002;
 /// How much of each tick's work enters a body's mean.
 const WORK_SMOOTHING: f32 = 0.02;
 
-/// The static bodies, less those that are gliding: the scene has them where they will be once the step is over.
-#[derive(Clone, Copy)]
-struct Walls<'a> {
-    scene: &'a Scene,
-    gliding: &'a [u32],
-}
-
 /// What a tick made of a body.
 pub(crate) struct Outcome<'a> {
     /// Its state in the solver, if it went through that.
     pub solved: Option<&'a SolverBody>,
     pub work: u32,
     pub is_touching: bool,
-    pub was_near_something: bool,
+    /// How deep the solver has left it in things that do not yield.
+    pub sunk: f32,
 }
 
 impl Bodies {
     /// Moves the awake bodies, and notes those that must be stopped. `outcome` is asked for each one's place.
     pub fn integrate<'a>(&mut self, tick: &Tick<'_>, gliding: &[u32], outcome: impl Fn(usize) -> Outcome<'a> + Sync) {
         debug_assert_eq!(self.summaries.len(), self.awake, "no body wakes between its forces and its motion");
-        let (walls, awake) = (Walls { scene: tick.scene, gliding }, &mut self.all[..self.awake]);
+        let (walls, awake) = (
+            Walls { scene: tick.scene, gliding, up: -tick.settings.gravity.normalize_or_zero() },
+            &mut self.all[..self.awake],
+        );
         let outputs = tick.executor.chunks_with(awake, CHUNK, &mut self.outputs, |start, bodies, output| {
             for (place, sim) in (start..).zip(bodies) {
                 output.troubles.extend(sim.integrate(tick, walls, &outcome(place)));
@@ -73,7 +70,7 @@ impl BodySim {
             return None;
         }
         (self.linear_velocity, self.angular_velocity) = velocity;
-        self.advance(travel, outcome.was_near_something, walls, tick.settings, tick.clock);
+        self.advance(travel, outcome.sunk, walls, tick.settings, tick.clock);
         let (position, bounds) = (self.pose.position, tick.settings.bounds);
         let is_inside = position.cmpge(bounds.min.as_dvec3()) & position.cmple(bounds.max.as_dvec3());
         (!is_inside.all() && self.role != Role::Static).then(|| Notice::LeftBounds(tick.scene[self.body].id))
@@ -82,25 +79,32 @@ impl BodySim {
     #[inline]
     fn advance(
         &mut self,
-        (mut moved, turned): (Vec3, Quat),
-        is_near_something: bool,
+        (mut moved, mut turned): (Vec3, Quat),
+        sunk: f32,
         walls: Walls<'_>,
         settings: &WorldSettings,
         clock: Clock,
     ) {
         let seconds = clock.tick_seconds;
-        let is_long = |way: Vec3| way.length_squared() > self.size.inner_radius * self.size.inner_radius;
-        if self.role == Role::Dynamic && is_long(moved) && (is_near_something || is_long(moved - self.motion)) {
+        let mut turn = rotation_to_vector(turned);
+        // Contacts were found for the expected path. Whatever has come of that, no wall is crossed.
+        let stray = moved.distance(self.motion) + turn.length() * self.size.spin_radius + sunk;
+        if self.role == Role::Dynamic && stray > STRAY_SHARE * self.size.inner_radius && self.size.inner_radius > 0.0 {
             moved = settings.capped(moved / (2.0 * seconds), Vec3::ZERO).0 * (2.0 * seconds);
-            moved = self.stop_at_walls(moved, walls);
+            if let Some(allowed) = walls.limit(self, [moved, turn], stray) {
+                // Its contacts' separations no longer follow from the solver's travel.
+                self.odometer += f64::from(moved.length() + self.size.radius);
+                ([moved, turn], turned) = (allowed, rotation_from_vector(allowed[1]));
+            }
         }
-        let (before, turn) = (self.pose.rotation, rotation_to_vector(turned));
-        let rotation = if turn == Vec3::ZERO { before } else { (turned * before).normalize() };
+        let (before, axis) = (self.pose.rotation, self.rotation.z_axis);
         if moved != Vec3::ZERO || turn != Vec3::ZERO {
+            let rotation = if turn == Vec3::ZERO { before } else { (turned * before).normalize() };
             self.set_center(self.center + moved.as_dvec3(), rotation);
         }
         let (distance, angle) = (moved.length(), turn.length());
-        self.odometer += f64::from(distance + angle.min(2.0) * self.size.spin_radius);
+        let chord = if self.size.is_round { axis.distance(self.rotation.z_axis) } else { angle.min(2.0) };
+        self.odometer += f64::from(distance + chord * self.size.spin_radius);
         self.turn = turn;
         if self.role != Role::Dynamic {
             return;
@@ -114,37 +118,5 @@ impl BodySim {
         let is_gathering_speed = speed > std::mem::replace(&mut self.last_speed, speed) + STEADY_M_PER_S2 * seconds;
         self.gathering_seconds = if is_gathering_speed { self.gathering_seconds + seconds } else { 0.0 };
         self.still_seconds = if speed < limit && !is_pulled { self.still_seconds + seconds } else { 0.0 };
-    }
-
-    /// Contacts were found for the expected path, and for little turning. Whatever came of that, no wall is crossed.
-    #[inline(never)]
-    fn stop_at_walls(&mut self, moved: Vec3, Walls { scene, gliding }: Walls<'_>) -> Vec3 {
-        let own = &scene[self.body];
-        // The centre of a ring, say, may rightly pass into things.
-        if own.sensor || own.as_convex().is_none() {
-            return moved;
-        }
-        let ray = Ray { start: self.center, end: self.center + moved.as_dvec3() };
-        let mut first = 1.0;
-        scene.fixed.for_each_overlapping(
-            &Aabb::around(Vec3::ZERO, Vec3::ZERO).swept(moved).offset(self.center),
-            |body| {
-                let wall = &scene[body];
-                if own.meets(wall) && !gliding.contains(&body) {
-                    wall.shape.visit_ray_hits(&wall.pose, &ray, &RayOptions::default(), 1.0, |hit| {
-                        if !wall.part(hit.child).sensor {
-                            first = hit.fraction.min(first);
-                        }
-                        1.0
-                    });
-                }
-            },
-        );
-        if first == 1.0 {
-            return moved;
-        }
-        // Its contacts' separations no longer follow from the solver's travel.
-        self.odometer += f64::from(moved.length() + self.size.radius);
-        moved * (first - self.size.inner_radius / moved.length()).max(0.0)
     }
 }

@@ -12,6 +12,7 @@ mod land;
 mod leaves;
 mod sim;
 mod validate;
+mod walls;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;

@@ -1,6 +1,6 @@
 //! A body that can move, as the simulation holds it.
 
-use glam::{DVec3, Mat3, Quat, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec2, Vec3};
 
 use super::leaves::Leaves;
 use crate::collision::{Convex, Shape};
@@ -97,6 +97,8 @@ pub(crate) struct Size {
     pub radius: f32,
     /// The same, but zero for a ball, whose surface no turn can move.
     pub spin_radius: f32,
+    /// It is round about its Z axis, so a turn about that moves no surface either.
+    pub is_round: bool,
     /// Half of its least thickness.
     pub inner_radius: f32,
 }
@@ -132,7 +134,9 @@ impl Size {
             Some(Convex::Sphere { radius }) => (radius + center.length(), center.length()),
             _ => (corner.length(), corner.length()),
         };
-        Self { radius, spin_radius, inner_radius: shape.inner_radius() }
+        let is_round = matches!(shape.as_convex(), Some(Convex::Capsule { .. } | Convex::Cylinder { .. }))
+            && center.truncate() == Vec2::ZERO;
+        Self { radius, spin_radius, is_round, inner_radius: shape.inner_radius() }
     }
 }
 
@@ -224,8 +228,11 @@ impl BodySim {
 
     /// Gives the body a new fat AABB if this tick could take it out of the old one, and says whether it did.
     pub(super) fn check_fat_box(&mut self, collider: &Collider, tuning: &WorldTuning) -> bool {
-        let margin = tuning.margin_for(self.size.radius) + self.spin_travel.min(0.25 * self.size.radius);
-        let needed = self.aabb(collider).swept(self.motion).grown(margin);
+        let mut needed = self.aabb(collider).grown(self.spin_travel);
+        if self.spin_travel > FAT_SHARE * self.size.radius {
+            needed = needed.intersection(&Aabb::around(Vec3::ZERO, Vec3::splat(self.size.radius)).offset(self.center));
+        }
+        let needed = needed.swept(self.motion).grown(tuning.margin_for(self.size.radius));
         let ahead = (self.motion * (TICKS_AHEAD - 1.0)).clamp_length_max(RADII_AHEAD * self.size.radius);
         let wanted = needed.swept(ahead).grown((FAT_SHARE * self.size.radius).min(MOST_FAT_M));
         let room = self.fat.room_around(&needed);
@@ -248,6 +255,13 @@ impl BodySim {
                 collider.aabb_in(&Frame { rotation: self.rotation, translation: Vec3::ZERO }).offset(self.pose.position)
             }
         }
+    }
+
+    /// The part of its spin that moves its surface.
+    #[inline]
+    pub fn surface_spin(&self) -> Vec3 {
+        let spin = self.angular_velocity;
+        if self.size.is_round { spin.reject_from_normalized(self.rotation.z_axis) } else { spin }
     }
 
     #[inline]

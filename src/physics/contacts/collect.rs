@@ -9,8 +9,9 @@ use super::context::{PairContext, Side};
 use super::manifolds::{Contact, ManifoldBuilder};
 use super::pairs::Pair;
 use super::shove::raise_to_arms;
+use super::sweep::least_gap;
 use super::touches::{self, TouchState};
-use crate::collision::{AxisCache, Convex, Manifold, Piece, collide};
+use crate::collision::{AxisCache, Convex, Piece, collide};
 use crate::math::{Aabb, Frame};
 use crate::physics::bodies::Leaves;
 use crate::physics::scene::Role;
@@ -18,7 +19,8 @@ use crate::physics::solver::{MAX_POINTS, ManifoldPoint};
 
 /// Pieces count as touching within this share of their margin.
 pub(crate) const TOUCH_SHARE: f32 = 0.25;
-const MAX_ADVANCES: usize = 8;
+/// A gap under this share of the margin is too small to matter.
+const LEAST_TURNING_SHARE: f32 = 0.025;
 /// How many remembered pairs of pieces are searched for the next one.
 const LOOKAHEAD: usize = 12;
 /// Under a work budget, one pair of bodies may collide no more pairs of pieces than this in a tick.
@@ -38,6 +40,8 @@ pub(super) struct PieceMemory {
 pub(super) struct Collector {
     builder: ManifoldBuilder,
     remembered: Vec<PieceMemory>,
+    /// How far the pair may move before what was found of it is stale.
+    longest_reuse: f32,
 }
 
 impl Side<'_> {
@@ -71,12 +75,13 @@ impl Side<'_> {
 }
 
 impl Collector {
-    /// Renews a pair's manifolds and touches. Returns how far it may move before it can touch, and the work done.
+    /// Renews a pair's manifolds and touches. Returns how far it may move before they are stale, and the work done.
     #[inline]
     pub fn update(&mut self, context: &PairContext<'_>, pair: &mut Pair) -> (f32, u32) {
         let [a, b] = &context.sides;
         let (mut clearance, mut work) = (0.0, WORK_PER_COLLISION);
         self.builder.clear();
+        self.longest_reuse = context.longest_reuse;
         if let (Some(a), Some(b)) = (&a.as_piece(context), &b.as_piece(context)) {
             clearance = self.meet(context, a, b, &mut pair.axis);
         } else {
@@ -86,13 +91,14 @@ impl Collector {
             self.builder.build(context, &mut pair.manifolds);
             touches::renew(pair, context, &self.builder.contacts);
         }
-        (clearance, work)
+        (clearance.max(self.longest_reuse), work)
     }
 
     /// Returns the work done.
     fn meet_all_pieces(&mut self, context: &PairContext<'_>, memories: &mut Vec<PieceMemory>) -> u32 {
         let [a, b] = &context.sides;
-        let (origin, margin) = (context.origin, context.margin + context.spin_travel);
+        let (origin, margin) =
+            (context.origin, context.margin + context.turns.map_or(context.spin_travel, |turns| turns.travel));
         let most_collisions = if context.settings.work_budget == 0 { u32::MAX } else { MOST_BUDGETED_PIECE_PAIRS };
         let (mut collisions, mut visits, mut cursor) = (0, 0u32, 0);
         self.remembered.clear();
@@ -149,16 +155,26 @@ impl Collector {
         let travel = motion.length();
         let reach = margin + travel.min(2.0 * context.margin);
         let mut manifold = collide(a, b, reach, axis);
-        let (gap, closing, mut lead) = (least_gap(&manifold), manifold.normal.dot(motion), Vec3::ZERO);
+        let (sweep, gap, mut share) = (context.sweep(), least_gap(&manifold), 0.0);
+        let closing = sweep.closing(manifold.normal);
         if gap > margin + closing.max(0.0) {
             return gap - TOUCH_SHARE * context.margin;
         }
-        let touch = TOUCH_SHARE * context.margin + context.spin_travel;
-        if travel > 2.0 * context.margin && gap > touch && closing > gap - touch {
-            let Some(strike) = advance(a, b, motion, [touch, reach], manifold, *axis) else { return -f32::INFINITY };
-            (manifold, lead) = strike;
+        let touch = TOUCH_SHARE * context.margin + if sweep.turns.is_some() { 0.0 } else { context.spin_travel };
+        if gap > touch && closing > gap - touch {
+            let Some(strike) = sweep.strike([a, b], [touch, reach], manifold, *axis) else {
+                self.longest_reuse = self.longest_reuse.min(gap - touch);
+                return -f32::INFINITY;
+            };
+            (manifold, share) = strike;
         }
-        if let Some(skid) = context.skid.as_ref().filter(|_| !manifold.points().is_empty())
+        // The plane between two edges turns as they move. Kept until they reached it, it would stop a body in mid-air.
+        if !manifold.on_face_of_b && gap > LEAST_TURNING_SHARE * context.margin {
+            self.longest_reuse = self.longest_reuse.min(0.5 * gap);
+        }
+        let mut lead = motion * share;
+        if let Some(skid) =
+            context.skid.as_ref().filter(|_| !manifold.points().is_empty() && (share == 0.0 || sweep.turns.is_none()))
             && let Some(over) = skid.over(a, b, &manifold, lead, margin)
             && !context.senses([a.child, b.child])
         {
@@ -172,12 +188,13 @@ impl Collector {
             points[count] = ManifoldPoint { arm: point.position - lead, separation: point.separation + ahead };
             count += 1;
         }
+        let normal = sweep.unturn(share, normal, &mut points[..count]);
         if context.sides[1].collider.role == Role::Character {
             raise_to_arms(b.frame.translation.z, normal, &mut points[..count]);
         }
         let a_side = &context.sides[0];
         let core = a_side.sim.map_or(0.0, |sim| 0.5 * sim.size.inner_radius);
-        if closing > 2.0 * core
+        if normal.dot(motion) > 2.0 * core
             && count > 0
             && manifold.on_face_of_b
             && a_side.can_cartwheel()
@@ -216,34 +233,4 @@ fn strikes_off_center(b: &Piece<'_>, points: &[ManifoldPoint], normal: Vec3, lea
     let is_lopsided = points.len() < MAX_POINTS || points.iter().all(|point| point.arm.dot(inward) < 0.0);
     // A triangle's neighbours may go on where it does not.
     is_lopsided && (matches!(b.convex, Convex::Triangle(_)) || inward.dot(b.support(inward) - lead) >= 0.0)
-}
-
-#[inline]
-fn least_gap(manifold: &Manifold) -> f32 {
-    manifold.points().iter().map(|point| point.separation).reduce(f32::min).unwrap_or(manifold.distance)
-}
-
-/// Moves `a` along `motion` by gaps that are known to be clear. Returns the contact where it strikes, and how far it went.
-fn advance(
-    a: &Piece<'_>,
-    b: &Piece<'_>,
-    motion: Vec3,
-    [touch, reach]: [f32; 2],
-    mut manifold: Manifold,
-    mut axis: AxisCache,
-) -> Option<(Manifold, Vec3)> {
-    let (mut fraction, mut moved) = (0.0, *a);
-    for _ in 0..MAX_ADVANCES {
-        let (gap, closing) = (least_gap(&manifold), manifold.normal.dot(motion));
-        if gap <= touch {
-            break;
-        }
-        if closing * (1.0 - fraction) <= gap - touch {
-            return None;
-        }
-        fraction = (fraction + gap / closing).min(1.0);
-        moved.frame.translation = a.frame.translation + motion * fraction;
-        manifold = collide(&moved, b, reach, &mut axis);
-    }
-    Some((manifold, motion * fraction))
 }

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Mat3, Vec3};
 
+use super::sweep::{Sweep, Turns};
 use crate::collision::Skid;
 use crate::math::Pose;
 use crate::physics::WorldSettings;
@@ -23,12 +24,22 @@ pub(super) struct PairContext<'a> {
     /// The first body's expected translation, relative to the second.
     pub motion: Vec3,
     pub margin: f32,
-    /// How far turning may bring their surfaces together.
+    /// How far turning may bring their surfaces together, as far as a margin can cover that.
     pub spin_travel: f32,
+    pub turns: Option<Turns>,
+    /// How far they may move before their contacts are found anew.
+    pub longest_reuse: f32,
     /// The sums of their odometers: now, and as expected at the end of the tick.
     pub odometers: f64,
     pub reach: f64,
     pub skid: Option<Skid>,
+}
+
+impl PairContext<'_> {
+    #[inline]
+    pub fn sweep(&self) -> Sweep {
+        Sweep { motion: self.motion, turns: self.turns }
+    }
 }
 
 impl<'a> Side<'a> {

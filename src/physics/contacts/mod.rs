@@ -16,6 +16,7 @@ mod pairs;
 mod relief;
 mod seams;
 mod shove;
+mod sweep;
 mod touches;
 mod validate;
 

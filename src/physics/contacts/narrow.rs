@@ -8,6 +8,7 @@ use super::Contacts;
 use super::collect::Collector;
 use super::context::{PairContext, Side};
 use super::pairs::Pair;
+use super::sweep::Turns;
 use crate::collision::{Skid, Tree};
 use crate::math::Aabb;
 use crate::math::simd::prefetch;
@@ -16,12 +17,11 @@ use crate::physics::bodies::{Bodies, BodySim};
 use crate::physics::scene::{Role, Scene};
 use crate::physics::tick::{CHUNK, Tick};
 
-/// Contacts are reused until the bodies have moved by this many of the world's margins, or by this share of the smaller
-/// radius. So is the lack of any, but only as far as the pair's margin.
-const REUSE_MARGINS: f32 = 2.0;
+/// Contacts are reused until the bodies have moved by this share of the smaller radius, but no further than the margin:
+/// what lay beyond that has no contact.
 const REUSE_SHARE: f32 = 0.08;
-/// The normal between two edges turns as they draw near. Kept from beyond this gap, it would stop a body in mid-air.
-const TURNING_GAP_M: f32 = 0.0005;
+/// A margin covers turning that moves a surface by up to this share of the smaller radius. A faster turn is swept.
+const COVERED_SPIN_SHARE: f32 = 0.25;
 
 /// The memory of this many pairs is fetched at once.
 const GROUP: usize = 8;
@@ -165,6 +165,13 @@ impl NarrowPhase<'_> {
             return chunk.found.parted.push(pair.id);
         }
         let radius = b.map_or(a.size.radius, |b| a.size.radius.min(b.size.radius));
+        let (margin, covered) = (self.settings.tuning.margin_for(radius), COVERED_SPIN_SHARE * radius);
+        let spin_travel = b.map_or(a.spin_travel, |b| a.spin_travel + b.spin_travel);
+        let turns = (spin_travel > covered).then(|| Turns {
+            vectors: [Some(a), b].map(|sim| sim.map_or(Vec3::ZERO, |sim| sim.surface_spin() * self.seconds)),
+            hub: b.map_or(Vec3::ZERO, |b| (b.center - a.center).as_vec3()),
+            travel: spin_travel,
+        });
         let context = PairContext {
             sides: [
                 Side::new(pair.bodies[0], self.scene, self.bodies),
@@ -173,23 +180,17 @@ impl NarrowPhase<'_> {
             settings: self.settings,
             origin: a.center,
             motion: b.map_or(a.motion, |b| a.motion - b.motion),
-            margin: self.settings.tuning.margin_for(radius),
-            spin_travel: b.map_or(a.spin_travel, |b| a.spin_travel + b.spin_travel).min(0.25 * radius),
+            margin,
+            spin_travel: spin_travel.min(covered),
+            turns,
+            longest_reuse: margin.min(REUSE_SHARE * radius),
             odometers: a.odometer + b.map_or(0.0, |b| b.odometer),
             reach,
             skid: self.skid(a, b),
         };
-        let (clearance, work) = chunk.collector.update(&context, pair);
+        let (reuse, work) = chunk.collector.update(&context, pair);
         chunk.found.work.push((pair.bodies[0], work));
-        let longest_reuse = REUSE_MARGINS * self.settings.tuning.contact_margin;
-        let reuse = (REUSE_SHARE * radius).min(if pair.manifolds.is_empty() { context.margin } else { longest_reuse });
-        pair.good_until = context.odometers + f64::from(clearance.max(reuse));
-        if b.is_none() {
-            let edges = pair.manifolds.iter().filter(|manifold| manifold.count == 1 && !manifold.on_face);
-            for gap in edges.map(|manifold| manifold.least_separation()).filter(|&gap| gap > TURNING_GAP_M) {
-                pair.good_until = pair.good_until.min(context.odometers + f64::from(0.5 * gap));
-            }
-        }
+        pair.good_until = context.odometers + f64::from(reuse);
         let Some(first) = pair.manifolds.first() else { return };
         let (gravity, fall) = (self.settings.gravity, first.normal().dot(self.settings.gravity));
         let is_level = fall * fall > LEVEL_COSINE * LEVEL_COSINE * gravity.length_squared();

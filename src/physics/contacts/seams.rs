@@ -60,6 +60,17 @@ struct Survey<'a> {
 }
 
 impl Contacts {
+    /// How deep the body at a place lies in things that do not yield.
+    #[inline]
+    pub fn depth_in_ground(&self, grounded: &GroundedEdges, place: usize) -> f32 {
+        let (mut depth, mut next) = (0.0_f32, grounded.first[place]);
+        while let Some(edge) = self.found.edges.get(next as usize) {
+            let manifold = &self.pairs.active()[edge.pair as usize].manifolds[edge.manifold as usize];
+            (depth, next) = (depth.max(-manifold.least_separation()), grounded.next[next as usize]);
+        }
+        depth
+    }
+
     /// Silences the ghosts among the grounded edges.
     pub fn smooth_seams(&mut self, tick: &Tick<'_>, bodies: &Bodies, grounded: &mut GroundedEdges) {
         let (pairs, edges) = (self.pairs.active(), &self.found.edges);

@@ -119,14 +119,14 @@ impl Islands {
 
     /// What the tick has made of the body at a place.
     #[inline]
-    pub fn outcome(&self, place: usize) -> Outcome<'_> {
+    pub fn outcome(&self, contacts: &Contacts, place: usize) -> Outcome<'_> {
         let member = &self.graph.members[place];
         let [batch, slot] = member.solved_at;
         Outcome {
             solved: self.batches.in_use().get(batch as usize).map(|batch| &batch.bodies[slot as usize]),
             work: member.work(),
             is_touching: member.is_touching(),
-            was_near_something: member.was_near_something(),
+            sunk: contacts.depth_in_ground(&self.graph.grounded, place),
         }
     }
 }

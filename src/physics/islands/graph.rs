@@ -95,11 +95,6 @@ impl Member {
     }
 
     #[inline]
-    pub fn was_near_something(&self) -> bool {
-        self.collision_work > 0
-    }
-
-    #[inline]
     pub fn is_touching(&self) -> bool {
         self.constraints > 0 || self.is_linked
     }

@@ -242,6 +242,9 @@ impl ContactBundle {
                     allowed = overlaps.select(push_out, allowed);
                     mass = overlaps.select(mass * F::splat(soft.mass_scale), mass);
                     kept = old - (overlaps & (old * F::splat(soft.compliance)));
+                } else {
+                    // A gap that has not been reached is left to the next sub-step, by when it may have been passed by.
+                    mass = (separation.le(F::zero()) | F::zero().lt(old)) & mass;
                 }
                 let new = (kept + mass * ((closing - allowed) + both.closing_by_spin(&point.jacobian))).max(F::zero());
                 point.impulse = new.row();

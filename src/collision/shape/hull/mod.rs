@@ -152,7 +152,7 @@ impl Hull {
     }
 
     #[inline]
-    pub(in crate::collision) fn center(&self) -> Vec3 {
+    pub(crate) fn center(&self) -> Vec3 {
         self.unit_mass.center
     }
 
