@@ -7,3 +7,4 @@ pub mod run;
 pub mod scene;
 pub mod score;
 pub mod shrink;
+pub mod table;

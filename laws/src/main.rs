@@ -7,16 +7,18 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use heft_laws::engines::build;
+use heft_laws::engines::{NAME, build};
 use heft_laws::laws::{Case, LAWS, Law, Stop, Verdict};
 use heft_laws::run::run;
 use heft_laws::scene::{Kind, Scene, Short};
 use heft_laws::score::{Score, parse_seeds};
 use heft_laws::shrink::shrink;
+use heft_laws::table;
 
 /// Checks the laws of mechanics on generated scenes, and fails if one is broken
 #[derive(Parser)]
-#[command(args_conflicts_with_subcommands = true)]
+#[command(bin_name = "cargo xtask laws", args_conflicts_with_subcommands = true)]
+#[command(after_help = "`--engine rapier` makes xtask build this program with Rapier in place of Heft.")]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -39,6 +41,8 @@ enum Command {
     Shrink(Seed),
     /// Print every step of a saved scene
     Trace { file: PathBuf },
+    /// Renew this engine's scores in docs/laws.md
+    Table,
 }
 
 #[derive(Args)]
@@ -78,6 +82,13 @@ fn obey(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         Some(Command::Shrink(seed)) => {
             let (case, verdict) = shrink(seed.law, seed.seed, &build);
             show(seed, &case, &verdict)
+        }
+        Some(Command::Table) => {
+            let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/laws.md");
+            let scores =
+                LAWS.iter().map(|law| Score::new(law, table::SEEDS, &build)).inspect(|score| print!("{score}"));
+            let scores: Vec<_> = scores.collect();
+            Ok(std::fs::write(page, table::renewed(&std::fs::read_to_string(page)?, NAME, &scores)?)?)
         }
         Some(Command::Trace { file }) => trace(&serde_json::from_slice(&std::fs::read(file)?)?),
     }

@@ -68,6 +68,7 @@ pub fn run_while(
     mut go_on: impl FnMut(&mut dyn World, &Frame) -> bool,
 ) -> Result<Vec<Frame>, Stop> {
     let mut world = engine(scene);
+    world.lacks().map_or(Ok(()), |what| Err(Stop::LeftOut(what)))?;
     let sample = |(index, body): (usize, &Body)| Sample {
         state: if body.kind == Kind::Static {
             State { pose: body.pose, ..State::default() }

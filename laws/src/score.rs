@@ -57,8 +57,10 @@ impl fmt::Display for Score {
         for ((family, breach), mut group) in groups {
             let of = self.verdicts.iter().filter(|(seed, _)| law.family(*seed) == family).count();
             group.sort_by(|a, b| b.1.ratio().total_cmp(&a.1.ratio()));
-            let worst =
-                group.iter().take(WORST_SHOWN).map(|(seed, verdict)| format!("{seed} ({:.1}x)", verdict.ratio()));
+            let worst = group.iter().take(WORST_SHOWN).map(|(seed, verdict)| match verdict.ratio() {
+                f64::INFINITY => seed.to_string(),
+                ratio => format!("{seed} ({ratio:.1}×)"),
+            });
             let worst = worst.collect::<Vec<_>>().join(", ");
             writeln!(out, "  {family}, {breach}: {} of {of}. Worst seeds: {worst}", group.len())?;
         }

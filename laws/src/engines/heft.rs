@@ -113,10 +113,7 @@ fn add(world: &physics::World, scene: &Scene, body: &Body) -> heft::Result<Handl
         Kind::Dynamic => BodyKind::Dynamic,
         Kind::Character(walk) => return add_character(world, body, walk).map(Handle::Character),
     };
-    // Heft's height field starts at a corner.
-    let origin =
-        if let Form::HeightField { half, .. } = body.form { DVec3::new(-half, -half, 0.0) } else { DVec3::ZERO };
-    let mut def = BodyDef::new(kind, shape(&body.form)?, pose(body.pose * Pose::at(origin)));
+    let mut def = BodyDef::new(kind, shape(&body.form)?, shape_pose(&body.form, body.pose));
     (def.material.friction, def.material.restitution) = (scene.friction as f32, scene.restitution as f32);
     def.filter.mask = if scene.collides { u32::MAX } else { 0 };
     let mut arm = DVec3::ZERO;
@@ -139,11 +136,17 @@ fn add_character(world: &physics::World, body: &Body, walk: DVec3) -> heft::Resu
     Ok(character)
 }
 
+/// Heft's height field starts at a corner.
+pub fn shape_pose(form: &Form, at: Pose) -> heft::math::Pose {
+    let half = if let Form::HeightField { half, .. } = *form { half } else { 0.0 };
+    pose(at * Pose::at(DVec3::new(-half, -half, 0.0)))
+}
+
 fn pose(pose: Pose) -> heft::math::Pose {
     heft::math::Pose::new(pose.position, pose.rotation.as_quat())
 }
 
-fn shape(form: &Form) -> heft::Result<Shape> {
+pub fn shape(form: &Form) -> heft::Result<Shape> {
     let mesh =
         |mesh: Mesh| Shape::mesh(&mesh.vertices.into_iter().map(Vec3::from).collect::<Vec<_>>(), &mesh.triangles);
     match *form {

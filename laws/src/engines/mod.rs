@@ -1,7 +1,7 @@
 //! What the laws ask of an engine, and the engine of this build.
 
 #[cfg(feature = "heft")]
-mod heft;
+pub mod heft;
 #[cfg(all(feature = "rapier", not(feature = "heft")))]
 mod rapier;
 
@@ -45,6 +45,10 @@ pub enum Property {
 
 /// A scene in an engine. Bodies go by their indices in the scene, and static ones are not asked about.
 pub trait World {
+    /// What the scene needs and the engine does not offer. Such a scene is left out.
+    fn lacks(&self) -> Option<&'static str> {
+        None
+    }
     /// Fails if the engine finds itself at fault.
     fn step(&mut self) -> Result<(), String>;
     fn state(&self, body: usize) -> State;

@@ -5,6 +5,9 @@ use glam::DVec3;
 use super::{Dice, bodies};
 use crate::scene::{Axis, Joint, JointKind, Motor, Pose, Scene, Spring};
 
+/// In N/m or N m/rad. It is within what Heft accepts, even once the scene is scaled.
+const MAX_STIFFNESS: f64 = 1e16;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Joints {
     /// With no stop, motor or damper, and springs that a tick resolves.
@@ -119,7 +122,7 @@ impl Freedom {
     fn spring(self, dice: &mut Dice, start: f64) -> Spring {
         let is_lossless = self.joints == Joints::Lossless;
         let radians_in_tick = dice.log(0.03, if is_lossless { 0.2 } else { 100.0 });
-        let frequency = radians_in_tick / self.tick;
+        let frequency = (radians_in_tick / self.tick).min((MAX_STIFFNESS / self.inertia).sqrt());
         let ratio = if is_lossless { 0.0 } else { dice.maybe(0.5, |dice| dice.log(0.01, 2.0)) };
         // A stiff spring starts less stretched, so that it stores no more than a fall would give.
         let stretch = dice.signed(0.3) * self.unit * (self.rate / frequency).min(1.0);

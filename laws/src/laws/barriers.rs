@@ -27,6 +27,8 @@ pub const FAMILIES: &[Family] = &[
 enum Barrier {
     /// Made of the scene's first bodies. The pose is that of its top, within the first.
     Floor(Floor, Pose),
+    /// A floor that turns about its X axis, so that its edge sweeps a cylinder.
+    Paddle(Floor, Pose),
     /// The scene's first body.
     Room { half: f64, thickness: f64 },
 }
@@ -37,6 +39,10 @@ impl Barrier {
     fn depth(self, point: DVec3, radius: f64) -> Option<(f64, f64)> {
         match self {
             Self::Room { half, thickness } => Some((point.abs().max_element() - half, thickness)),
+            Self::Paddle(floor, top) => {
+                let is_in_reach = point.with_x(0.0).length() < floor.half - 2.0 * radius;
+                Self::Floor(floor, top).depth(point, radius).filter(|_| is_in_reach)
+            }
             Self::Floor(floor, top) => {
                 let point = top.inverse().point(point);
                 let thickness = match floor.make {
@@ -159,7 +165,8 @@ fn bat(dice: &mut Dice) -> Case {
     body.pose.position.y = dice.between(2.0, 4.0) * size;
     scene.add(body);
     scene.transform(Pose::turned(dice.rotation()));
-    barrier.case(scene)
+    let Barrier::Floor(floor, top) = barrier else { unreachable!() };
+    Barrier::Paddle(floor, top).case(scene)
 }
 
 /// Adds a kinematic slab that comes down on the last body, and on through the floor.

@@ -14,18 +14,29 @@ const AGREEMENT_SHARE: f64 = 0.02;
 const NUDGE: f64 = 0.001;
 /// Chaos has set in once a twin has used this share of the tolerance.
 const CHAOS_SHARE: f64 = 0.25;
+const LEAST_TWINS: usize = 2;
+/// A body on a knife's edge falls one way for some nudges only, so a difference is tried against more twins.
+const MOST_TWINS: usize = 12;
+/// Spreads any number of directions evenly.
+const GOLDEN_ANGLE_RAD: f64 = 2.4;
 
 /// How far `other` strays from the scene's own run. Both have their free bodies last, in the same order.
 pub fn agreement(scene: &Scene, engine: Engine, other: &[Frame]) -> Result<Measure, Stop> {
     let frames = run(scene, engine)?;
+    let measures = differences(scene, &frames, other);
+    let worst_before = |horizon| {
+        Measure::worst(measures.iter().copied().filter(|measure| measure.step < horizon), "chaos sets in at once")
+    };
     let mut horizon = usize::MAX;
-    for sign in [1.0, -1.0] {
-        let strays = differences(scene, &frames, &run(&twin(scene, sign), engine)?);
+    for number in 0..MOST_TWINS {
+        if number >= LEAST_TWINS && worst_before(horizon)?.ratio() <= 1.0 {
+            break;
+        }
+        let strays = differences(scene, &frames, &run(&twin(scene, number), engine)?);
         let parted = strays.iter().filter(|stray| stray.ratio() > CHAOS_SHARE).map(|stray| stray.step);
         horizon = parted.fold(horizon, usize::min);
     }
-    let measures = differences(scene, &frames, other).into_iter().filter(|measure| measure.step < horizon);
-    let worst = Measure::worst(measures, "chaos sets in at once")?;
+    let worst = worst_before(horizon)?;
     if worst.ratio() <= 1.0 && horizon < scene.steps / 4 {
         return Err(Stop::LeftOut("chaos sets in within a quarter of the run"));
     }
@@ -34,14 +45,17 @@ pub fn agreement(scene: &Scene, engine: Engine, other: &[Frame]) -> Result<Measu
 
 /// Loose bodies are tilted and lifted clear, so that faces which met flat now meet by a corner. That would pull joints
 /// apart, so jointed bodies are only pushed.
-fn twin(scene: &Scene, sign: f64) -> Scene {
+fn twin(scene: &Scene, number: usize) -> Scene {
     let mut twin = scene.clone();
     for (index, body) in twin.bodies.iter_mut().filter(|body| body.kind == Kind::Dynamic).enumerate() {
-        let (axis, radius) = (turn(DVec3::Z, 1.0 + 2.0 * index as f64) * DVec3::X, body.form.radius());
-        body.velocity += axis * sign * NUDGE * (body.velocity.length() + natural_speed(radius));
+        let (axis, radius) = (
+            turn(DVec3::Z, 1.0 + 2.0 * index as f64 + GOLDEN_ANGLE_RAD * number as f64) * DVec3::X,
+            body.form.radius(),
+        );
+        body.velocity += axis * NUDGE * (body.velocity.length() + natural_speed(radius));
         if scene.joints.is_empty() {
             body.pose.position.z += NUDGE * radius;
-            body.pose.rotation = turn(axis, sign * NUDGE) * body.pose.rotation;
+            body.pose.rotation = turn(axis, NUDGE) * body.pose.rotation;
         }
     }
     twin

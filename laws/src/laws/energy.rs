@@ -11,6 +11,8 @@ use crate::scene::{Joint, JointKind, Kind, STEP_HEIGHT_M, Scene};
 const READING_SHARE: f64 = 0.005;
 /// A body may sink by this share of its radius, and be pushed out again.
 const SINK_SHARE: f64 = 0.002;
+/// What an impact has sunk in is pushed out again within this time.
+const RECOVERY_S: f64 = 0.25;
 /// The most of the moving energy that is put down to springs which a tick does not resolve.
 const STIFF_SPRING_SHARE: f64 = 0.1;
 /// Beyond this turn in a tick the motion is not resolved, and a stable method may damp it.
@@ -28,12 +30,14 @@ struct Reading {
 }
 
 pub fn does_not_rise(scene: &Scene, engine: Engine) -> Result<Measure, Stop> {
-    Measure::worst(rises(&readings(scene, &run(scene, engine)?)), "no step")
+    let memory = (RECOVERY_S / scene.step_seconds).ceil() as usize;
+    Measure::worst(rises(&readings(scene, &run(scene, engine)?, memory)), "no step")
 }
 
 pub fn is_kept(scene: &Scene, engine: Engine) -> Result<Measure, Stop> {
     let frames = run(scene, engine)?;
-    let readings = readings(scene, &frames);
+    // An elastic impact leaves nothing sunk in.
+    let readings = readings(scene, &frames, 1);
     let mut measures = rises(&readings);
     let (mut turn, mut peak) = (0.0f64, 0.0f64);
     for (step, (frame, reading)) in frames.iter().zip(&readings).enumerate() {
@@ -68,13 +72,16 @@ fn rises(readings: &[Reading]) -> Vec<Measure> {
     readings.iter().enumerate().map(rise).collect()
 }
 
-fn readings(scene: &Scene, frames: &[Frame]) -> Vec<Reading> {
-    (0..frames.len()).map(|step| read(scene, &frames[step], &frames[step.saturating_sub(1)], step)).collect()
+/// Each allows for the impacts of the last `memory` steps.
+fn readings(scene: &Scene, frames: &[Frame], memory: usize) -> Vec<Reading> {
+    (0..frames.len())
+        .map(|step| read(scene, &frames[step], &frames[step.saturating_sub(memory)..=step], step))
+        .collect()
 }
 
 /// A kinematic body moves steadily and turns about Z, so it does no work in its own frame. There, Jacobi's integral
 /// `E - Ω·L` takes the place of the energy.
-fn read(scene: &Scene, frame: &Frame, before: &Frame, step: usize) -> Reading {
+fn read(scene: &Scene, frame: &Frame, recent: &[Frame], step: usize) -> Reading {
     let (tick, gravity) = (scene.tick_seconds(), scene.gravity);
     let carrier = scene.bodies.iter().position(|body| body.kind == Kind::Kinematic);
     let carrier = carrier.map_or(State::default(), |index| frame[index].state);
@@ -86,9 +93,9 @@ fn read(scene: &Scene, frame: &Frame, before: &Frame, step: usize) -> Reading {
         let angular_momentum = sample.spin_momentum() + body.mass * place.cross(velocity);
         sum.moving += kinetic;
         sum.total += kinetic + body.mass * gravity * place.z - carrier.spin.dot(angular_momentum);
-        // Positions and velocities may be half a tick apart, and an impact may be seen a tick late.
-        let earlier = (before[index].state.velocity - carrier.velocity).length();
-        let lag = 0.5 * tick * (velocity.length().max(earlier) + gravity * tick);
+        // Positions and velocities may be half a tick apart, and an impact may sink in as far.
+        let speeds = recent.iter().map(|frame| frame[index].state.velocity.distance(carrier.velocity));
+        let lag = 0.5 * tick * (speeds.fold(0.0, f64::max) + gravity * tick);
         let centripetal = carrier.spin.length_squared() * place.with_z(0.0).length();
         sum.error += body.mass * (gravity + centripetal) * (lag + SINK_SHARE * sample.radius);
         sum.error += READING_SHARE * carrier.spin.dot(angular_momentum).abs();
@@ -102,6 +109,10 @@ fn read(scene: &Scene, frame: &Frame, before: &Frame, step: usize) -> Reading {
         (sum.total, sum.moving) = (sum.total + elastic, sum.moving + elastic);
         // The same half tick, against the spring's force.
         spring_error += 0.5 * tick * speed * spring.stiffness * stretch.abs();
+        // A stiff spring is a constraint, and may give as a contact may.
+        let give =
+            SINK_SHARE * if matches!(joint.kind, JointKind::Hinge(_)) { 1.0 } else { frame[joint.body_b].radius };
+        sum.error += elastic - 0.5 * spring.stiffness * (stretch.abs() - give).max(0.0).powi(2);
     }
     sum.error += READING_SHARE * sum.moving + spring_error.min(STIFF_SPRING_SHARE * sum.moving);
     let (power, start) = supply(scene);

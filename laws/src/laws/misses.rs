@@ -11,11 +11,11 @@ use crate::engines::Engine;
 use crate::generate::floors::{Floor, Make};
 use crate::generate::{Dice, bodies, forms};
 use crate::run::run;
-use crate::scene::{Body, Kind, Pose, Scene, turn};
+use crate::scene::{Body, Form, Kind, Pose, Scene, turn};
 
 /// A free flight is exact but for rounding: 2⁻²⁴ at each of some thousand updates of the velocity.
 const ROUNDING_SHARE: f64 = 1e-4;
-/// Of the two bodies' speeds and the flight's length in floats, this gap is still many roundings.
+/// Many times the rounding of a float at the longest flight, of some hundred metres.
 const LEAST_GAP_M: f64 = 0.002;
 
 pub const FAMILIES: &[Family] = &[
@@ -59,6 +59,10 @@ fn fly_past(dice: &mut Dice, size: f64, obstacle: Vec<Body>) -> Case {
     // A steady turn about a principal axis along X keeps a body on its side of the plane.
     if let Some(spinning) = dice.maybe(0.3, |dice| Some(bodies::of_form(dice, size, forms::symmetric))) {
         body = Body { pose: Pose::turned(turn(DVec3::Y, FRAC_PI_2)), ..spinning };
+        if let Form::Box { half } = &mut body.form {
+            // A turn about the middle axis is unstable.
+            *half = DVec3::new(half.x, half.y.max(half.z), half.y.min(half.z));
+        }
         body.spin.x = 0.5 * bodies::any_spin(&mut dice.fork(), body.form.radius()).length();
     }
     let gap = (body.form.radius() * dice.log(0.5, 0.01)).max(LEAST_GAP_M);

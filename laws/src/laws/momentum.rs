@@ -26,7 +26,8 @@ fn spin(dice: &mut Dice) -> Case {
     let size = dice.size();
     let mut scene = weightless(dice, size);
     let mut body = bodies::any(dice, size);
-    body.spin = 0.8 * bodies::any_spin(dice, body.form.radius());
+    // A tumble speeds up by as much as √2, which must stay under the cap.
+    body.spin = 0.6 * bodies::any_spin(dice, body.form.radius());
     body.velocity = dice.maybe(0.3, |dice| dice.direction() * 0.5 * bodies::any_speed(dice, size));
     scene.add(body);
     Case::new(scene, judge)

@@ -10,14 +10,17 @@ use rapier3d::prelude::{
 
 use self::parts::vector;
 use super::{Inertia, Property, State, World};
-use crate::scene::{Body, Kind, MAX_SPEED_M_S, Pose, STEP_HEIGHT_M, Scene};
+use crate::scene::{Axis, Body, JointKind, Kind, MAX_SPEED_M_S, Pose, STEP_HEIGHT_M, Scene};
 
 pub const NAME: &str = "Rapier";
+/// The gap that the controller keeps around a character, which must start outside it.
+const SKIN_M: f64 = 0.02;
 
 struct Rapier {
     world: PhysicsWorld,
     ticks: usize,
     has_stepped: bool,
+    has_rod: bool,
     bodies: Vec<RigidBodyHandle>,
     characters: Vec<Character>,
 }
@@ -47,7 +50,9 @@ pub fn build(scene: &Scene) -> Box<dyn World> {
         Some(Character { body: handle, mass: body.mass as f32, walk: vector(walk), flight: vector(body.velocity) })
     };
     let characters = scene.bodies.iter().zip(&bodies).filter_map(character).collect();
-    Box::new(Rapier { world, ticks: scene.ticks_in_step(), has_stepped: false, bodies, characters })
+    let is_rod = |kind: &_| matches!(kind, JointKind::Distance(Axis { limits: Some([min, _]), .. }) if *min > 0.0);
+    let has_rod = scene.joints.iter().any(|joint| is_rod(&joint.kind));
+    Box::new(Rapier { world, ticks: scene.ticks_in_step(), has_stepped: false, has_rod, bodies, characters })
 }
 
 fn add(world: &mut PhysicsWorld, scene: &Scene, body: &Body) -> RigidBodyHandle {
@@ -63,7 +68,9 @@ fn add(world: &mut PhysicsWorld, scene: &Scene, body: &Body) -> RigidBodyHandle 
     if body.kind == Kind::Dynamic {
         collider = collider.mass(body.mass as f32);
     }
-    let builder = builder.pose(parts::pose(body.pose)).can_sleep(scene.sleeps).allow_fast_rotation(true);
+    let lift = if matches!(body.kind, Kind::Character(_)) { DVec3::Z * 1.01 * SKIN_M } else { DVec3::ZERO };
+    let builder =
+        builder.pose(parts::pose(Pose::at(lift) * body.pose)).can_sleep(scene.sleeps).allow_fast_rotation(true);
     let handle =
         world.insert(builder, collider.friction(scene.friction as f32).restitution(scene.restitution as f32)).0;
     let made = &mut world.bodies[handle];
@@ -82,7 +89,8 @@ impl Character {
     fn tick(&mut self, world: &mut PhysicsWorld) {
         let step = CharacterLength::Absolute(STEP_HEIGHT_M as f32);
         let autostep = Some(CharacterAutostep { max_height: step, ..Default::default() });
-        let controller = KinematicCharacterController { up: Vector::Z, autostep, ..Default::default() };
+        let offset = CharacterLength::Absolute(SKIN_M as f32);
+        let controller = KinematicCharacterController { up: Vector::Z, offset, autostep, ..Default::default() };
         let (seconds, filter) = (world.integration_parameters.dt, QueryFilter::new().exclude_rigid_body(self.body));
         let (body, mut hits) = (&world.bodies[self.body], Vec::new());
         let (pose, shape) = (*body.position(), world.colliders[body.colliders()[0]].shared_shape().clone());
@@ -101,6 +109,10 @@ impl Character {
 }
 
 impl World for Rapier {
+    fn lacks(&self) -> Option<&'static str> {
+        self.has_rod.then_some("Rapier's distance joints have no lower limit")
+    }
+
     fn step(&mut self) -> Result<(), String> {
         for _ in 0..self.ticks {
             // Queries find nothing until a step has filled the broad phase.
