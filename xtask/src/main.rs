@@ -6,6 +6,7 @@ mod c_tests;
 mod dist;
 mod dotnet;
 mod install;
+mod laws;
 mod layout;
 mod page_tests;
 mod released;
@@ -49,6 +50,8 @@ enum Chore {
     Dist(dist::Options),
     /// Compare Heft with Rapier, or with OpenSim's engines
     Bench(bench::Options),
+    /// Check the laws of mechanics on generated scenes
+    Laws(laws::Options),
     /// Generate the C header and the C# declarations
     Bindings {
         /// Write nothing, and fail if they are stale
@@ -74,6 +77,7 @@ fn run(chore: Option<Chore>) -> Result<()> {
         Some(Chore::Uninstall { bin }) => install::uninstall(&bin),
         Some(Chore::Dist(options)) => dist::run(&options),
         Some(Chore::Bench(options)) => bench::run(&options),
+        Some(Chore::Laws(options)) => laws::run(options),
         Some(Chore::Bindings { check: true }) => bindings::check(),
         Some(Chore::Bindings { check: false }) => bindings::write(),
         None => Ok(Arguments::command().print_help()?),

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use crate::dotnet::Dotnet;
 use crate::install::{library_place, replace, usual_opensim};
 use crate::tool::{Run, build_library, cargo, root, scratch};
-use crate::{bindings, c_tests, install, layout, page_tests, rig, server};
+use crate::{bindings, c_tests, install, laws, layout, page_tests, rig, server};
 
 /// What a part of the tests did, short of failing.
 pub enum Outcome {
@@ -42,6 +42,7 @@ pub struct Options {
 enum Part {
     Bindings,
     Rust,
+    Laws,
     C,
     Page,
     Csharp,
@@ -80,6 +81,7 @@ fn run_part(part: Part, options: &Options) -> Result<Outcome> {
     match part {
         Part::Bindings => bindings::check().map(|()| Outcome::Passed),
         Part::Rust => cargo().args(["test", "--package", "heft"]).run().map(|()| Outcome::Passed),
+        Part::Laws => laws::test().map(|()| Outcome::Passed),
         Part::C => c_tests::run(&library()?).map(|()| Outcome::Passed),
         Part::Page => page_tests::run(),
         Part::Csharp => native_layer(),
