@@ -5,6 +5,7 @@
 mod bad_geometry;
 mod composites;
 mod decomposition;
+mod hulls;
 mod meshes;
 mod oracle;
 mod pairs;

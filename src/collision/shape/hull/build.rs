@@ -1,7 +1,8 @@
-//! From a cloud of points to flat polygonal faces.
+//! From a cloud of points to a surface with some thickness.
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
+use super::faces::{Outline, merge_faces};
 use super::quickhull::{quickhull, spanning_points};
 use crate::collision::MAX_HULL_VERTICES;
 use crate::collision::shape::mass::Moments;
@@ -11,13 +12,6 @@ use crate::math::Aabb;
 const THICKENED_M: f64 = 1.0e-3;
 /// Points are in one plane if they are this close to it, as a share of the largest coordinate.
 const COPLANAR_SHARE: f64 = 1.0e-6;
-
-/// A face while the hull is being built.
-pub(super) struct Outline {
-    pub normal: DVec3,
-    /// Indices into the cloud, anticlockwise from outside.
-    pub corners: Vec<u32>,
-}
 
 /// A cloud with some thickness, and the triangles of its hull.
 pub(super) struct Wrapped {
@@ -55,61 +49,8 @@ impl Wrapped {
         triangle.map(|corner| self.points[corner as usize])
     }
 
-    /// Merges triangles into faces. The largest go first, so that slivers, whose normals mean little, are swallowed.
     pub fn faces(&self) -> Vec<Outline> {
-        let area_of = |triangle| {
-            let [a, b, c] = self.place(triangle);
-            (b - a).cross(c - a)
-        };
-        let mut waiting: Vec<(DVec3, [u32; 3])> = self.triangles.iter().map(|one| (area_of(one), *one)).collect();
-        waiting.sort_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()));
-        let (corners, mut faces) = (self.corners(), Vec::new());
-        while let Some((area, triangle)) = waiting.pop() {
-            let Some(normal) = area.try_normalize() else { continue };
-            let level = normal.dot(self.points[triangle[0] as usize]);
-            let is_level = |&corner: &u32| (normal.dot(self.points[corner as usize]) - level).abs() <= self.tolerance;
-            let members: Vec<u32> = corners.iter().copied().filter(is_level).collect();
-            if members.len() <= 3 {
-                faces.push(Outline { normal, corners: triangle.into() });
-                continue;
-            }
-            waiting.retain(|(_, other)| !other.iter().all(is_level));
-            faces.extend(Some(self.outline(normal, &members)).filter(|face| face.corners.len() >= 3));
-        }
-        faces
-    }
-
-    /// The convex polygon around points of one plane, by the monotone chain.
-    fn outline(&self, normal: DVec3, members: &[u32]) -> Outline {
-        let (right, up) = normal.any_orthonormal_pair();
-        let flatten = |&corner: &u32| {
-            (DVec2::new(right.dot(self.points[corner as usize]), up.dot(self.points[corner as usize])), corner)
-        };
-        let mut sorted: Vec<(DVec2, u32)> = members.iter().map(flatten).collect();
-        sorted.sort_by(|a, b| a.0.x.total_cmp(&b.0.x).then(a.0.y.total_cmp(&b.0.y)));
-        let mut ring: Vec<(DVec2, u32)> = Vec::new();
-        for _ in 0..2 {
-            let start = ring.len();
-            for &next in &sorted {
-                while matches!(ring[start..], [.., (a, _), (b, _)] if (b - a).perp_dot(next.0 - a) <= 0.0) {
-                    ring.pop();
-                }
-                ring.push(next);
-            }
-            ring.pop();
-            sorted.reverse();
-        }
-        // Corners that only rounding lifts off a straight edge are not corners.
-        let mut index = 0;
-        while index < ring.len() && ring.len() > 3 {
-            let [a, b, c] = [ring.len() - 1, 0, 1].map(|step| ring[(index + step) % ring.len()].0);
-            if (b - a).perp_dot(c - a) <= self.tolerance * a.distance(c) && (b - a).dot(c - b) >= 0.0 {
-                ring.remove(index);
-            } else {
-                index += 1;
-            }
-        }
-        Outline { normal, corners: ring.into_iter().map(|(_, corner)| corner).collect() }
+        merge_faces(&self.points, &self.triangles, self.tolerance)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Convex polyhedra.
 
 mod build;
+mod faces;
 pub(super) mod quickhull;
 mod search;
 

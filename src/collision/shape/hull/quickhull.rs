@@ -32,6 +32,34 @@ pub(super) fn spanning_points(points: &[DVec3]) -> [usize; 4] {
     [a, b, c, furthest(&|point| (point - points[a]).dot(normal).abs())]
 }
 
+/// The grid that a cloud is snapped to.
+pub(super) struct Grid {
+    low: DVec3,
+    steps_per_metre: DVec3,
+}
+
+impl Grid {
+    pub fn around(points: &[DVec3]) -> Self {
+        let (low, high) = points.iter().fold((DVec3::MAX, DVec3::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        Self { low, steps_per_metre: 2.0 * GRID_STEPS / (high - low).max(DVec3::splat(1.0e-30)) }
+    }
+
+    pub fn snap(&self, point: DVec3) -> [i32; 3] {
+        ((point - self.low) * self.steps_per_metre - GRID_STEPS).as_ivec3().to_array()
+    }
+
+    /// Twice the area of a triangle on the grid, along its normal, in square metres.
+    pub fn area(&self, corners: [[i32; 3]; 3]) -> DVec3 {
+        DVec3::from(cross(corners).map(|part| part as f64)) * self.steps_per_metre
+            / self.steps_per_metre.element_product()
+    }
+}
+
+fn cross(corners: [[i32; 3]; 3]) -> [i64; 3] {
+    let [a, b, c] = corners.map(|corner| corner.map(i64::from));
+    [(1, 2), (2, 0), (0, 1)].map(|(i, j)| (b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i]))
+}
+
 struct Facet {
     corners: [u32; 3],
     normal: [i64; 3],
@@ -58,11 +86,9 @@ struct Builder {
 
 impl Builder {
     fn new(points: &[DVec3]) -> Option<Self> {
-        let low = points.iter().copied().reduce(DVec3::min)?;
-        let high = points.iter().copied().reduce(DVec3::max)?;
-        let steps_per_metre = 2.0 * GRID_STEPS / (high - low).max(DVec3::splat(1.0e-30));
-        let snap = |&point: &DVec3| ((point - low) * steps_per_metre - GRID_STEPS).as_ivec3().to_array();
-        let grid = points.iter().map(snap).collect();
+        points.first()?;
+        let steps = Grid::around(points);
+        let (grid, steps_per_metre) = (points.iter().map(|&point| steps.snap(point)).collect(), steps.steps_per_metre);
         let mut builder = Self { grid, steps_per_metre, facets: Vec::new(), next_outside: vec![None; points.len()] };
 
         let [a, b, c, d] = spanning_points(points).map(|index| index as u32);
@@ -77,9 +103,7 @@ impl Builder {
     }
 
     fn facet(&self, corners: [u32; 3]) -> Facet {
-        let [a, b, c] = corners.map(|corner| self.grid[corner as usize].map(i64::from));
-        let cross = |i: usize, j: usize| (b[i] - a[i]) * (c[j] - a[j]) - (b[j] - a[j]) * (c[i] - a[i]);
-        let normal = [cross(1, 2), cross(2, 0), cross(0, 1)];
+        let normal = cross(corners.map(|corner| self.grid[corner as usize]));
         let metres_per_unit = (DVec3::from(normal.map(|part| part as f64)) * self.steps_per_metre).length_recip();
         let mut facet = Facet { corners, normal, offset: 0, metres_per_unit, first_outside: None, furthest: (0.0, 0) };
         facet.offset = facet.height(self.grid[corners[0] as usize]);
