@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use heft::collision::Shape;
-use heft::glam::{Vec2, Vec3};
+use heft::glam::{IVec3, Vec2, Vec3};
 
 /// Vertices and triangles.
 #[derive(Clone, Default)]
@@ -51,6 +51,57 @@ impl Soup {
         Self::sheet(count, 3, |at, level| {
             outline[if level % 3 == 0 { 0 } else { at % count }].extend((level / 2) as f32 - 0.5)
         })
+    }
+
+    /// The surface of the unit cells, in a block of some size, that `is_filled`.
+    pub fn cells(size: IVec3, is_filled: impl Fn(IVec3) -> bool) -> Self {
+        let is_filled = |cell: IVec3| cell.cmpge(IVec3::ZERO).all() && cell.cmplt(size).all() && is_filled(cell);
+        let all = (0..size.element_product()).map(|at| IVec3::new(at, at / size.x, at / size.x / size.y) % size);
+        let mut soup = Self::default();
+        for cell in all.filter(|&cell| is_filled(cell)) {
+            for axis in 0..3 {
+                let [out, right, up] = [0, 1, 2].map(|step| IVec3::AXES[(axis + step) % 3]);
+                for (beyond, corner, right, up) in [(cell + out, cell + out, right, up), (cell - out, cell, up, right)]
+                {
+                    if !is_filled(beyond) {
+                        soup.add(Self::sheet(1, 1, |x, y| (corner + right * x as i32 + up * y as i32).as_vec3()));
+                    }
+                }
+            }
+        }
+        soup
+    }
+
+    /// A plate of unit squares, one metre thick, each with a hole of `4 * quarter` sides in its middle.
+    pub fn perforated(columns: usize, rows: usize, quarter: usize, radius: f32) -> Self {
+        let mut soup = Self::default();
+        for cell in (0..columns * rows).map(|at| Vec2::new((at % columns) as f32, (at / columns) as f32)) {
+            let toward =
+                |side: usize| Vec2::from_angle(TAU * ((side % (4 * quarter)) as f32 / quarter as f32 + 0.5) / 4.0);
+            let rim = |side: usize| cell + (toward(side) / toward(side).abs().max_element() * 512.0).round() / 1024.0;
+            let at = |side: usize, level: usize| {
+                (if level.is_multiple_of(3) { rim(side) } else { cell + toward(side) * radius })
+                    .extend(0.5 - (level / 2) as f32)
+            };
+            soup.add(Self::sheet(4 * quarter, 3, at));
+            for side in 0..4 * quarter {
+                let beyond = cell + (rim(side).midpoint(rim(side + 1)) - cell) * 1.01 + 0.5;
+                if beyond.min_element() < 0.0 || beyond.x > columns as f32 || beyond.y > rows as f32 {
+                    soup.add(Self::sheet(1, 1, |x, y| rim(side + x).extend(y as f32 - 0.5)));
+                }
+            }
+        }
+        soup
+    }
+
+    pub fn add(&mut self, other: Self) {
+        let first = self.vertices.len() as u32;
+        self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|corner| corner + first)));
+        self.vertices.extend(other.vertices);
+    }
+
+    pub fn mapped(&self, place: impl Fn(Vec3) -> Vec3) -> Self {
+        Self { vertices: self.vertices.iter().map(|&vertex| place(vertex)).collect(), ..self.clone() }
     }
 
     pub fn cube() -> Self {

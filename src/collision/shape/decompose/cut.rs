@@ -2,17 +2,27 @@
 
 use glam::Vec3;
 
+use super::cell::Cell;
+use super::hollow::{Hollow, Span};
 use super::part::{Facet, hull_volume};
 use crate::collision::Plane;
 
 /// Points this close to a plane, as a share of the mesh's size, lie in it.
 const IN_PLANE: f32 = 2.0e-4;
-/// A ring's hull is no smaller for its first cut, so a plane is also judged by how evenly it cuts, at this weight,
-const UNEVEN_COST: f32 = 0.2;
-/// and by the share of the creases that it does away with, at this one.
-const CREASE_REWARD: f32 = 0.6;
+/// How many spans offer planes through their middles.
+const SPANS_TRIED: usize = 12;
 /// How many creases of each kind offer their planes.
 const CREASES_TRIED: usize = 2;
+
+/// What a cut is judged by, besides the share of the hull's volume that it leaves.
+pub(super) struct Weights {
+    /// How unevenly it cuts, since a ring's hull is no smaller for its first cut.
+    pub unevenness: f32,
+    /// The share of the creases that it does away with.
+    pub creases: f32,
+    /// The share of the hollow that it opens, since a cut through a round hole meets few creases.
+    pub opening: f32,
+}
 
 /// An edge at which the surface is not convex.
 #[derive(Clone, Copy)]
@@ -43,34 +53,62 @@ impl Crease {
     }
 }
 
-fn height(plane: &Plane, point: Vec3) -> f32 {
+pub(super) fn height(plane: &Plane, point: Vec3) -> f32 {
     Some(plane.distance(point)).filter(|height| height.abs() > IN_PLANE).unwrap_or(0.0)
 }
 
 /// The plane whose two sides have the least hull between them.
-pub(super) fn best_plane(facets: &[Facet], creases: &[Crease], floor: Option<Plane>, is_shell: bool) -> Option<Plane> {
+pub(super) fn best_plane(
+    facets: &[Facet],
+    creases: &[Crease],
+    hollow: &Hollow,
+    is_shell: bool,
+    weights: &Weights,
+    cut_cell: impl Fn(&Plane) -> [Cell; 2],
+) -> Option<Plane> {
     let area_of = |facets: &[Facet]| facets.iter().map(Facet::area).sum::<f32>();
-    let (area, volume) = (area_of(facets), hull_volume(facets).max(1.0e-9));
+    let (area, volume) = (area_of(facets), hull_volume(facets, &[]).max(1.0e-9));
     let all_creases = creases.iter().map(Crease::weight).sum::<f32>().max(1.0e-9);
     let cost_of = |plane: Plane| {
         let sides = cut_facets(facets, &plane, is_shell);
         let unevenness = (area_of(&sides[0]) - area_of(&sides[1])).abs() / area;
         let undone =
             creases.iter().filter(|crease| crease.lies_in(&plane)).map(Crease::weight).sum::<f32>() / all_creases;
-        let hulls = || (hull_volume(&sides[0]) + hull_volume(&sides[1])) / volume;
-        (unevenness < 0.999).then(|| (hulls() + UNEVEN_COST * unevenness - CREASE_REWARD * undone, plane))
+        let hulls = || {
+            let cells = cut_cell(&plane);
+            [0, 1].map(|side| hull_volume(&sides[side], &cells[side].inner_corners)).iter().sum::<f32>() / volume
+        };
+        let reward = weights.creases * undone + weights.opening * opened(hollow, &plane);
+        (unevenness < 0.999).then(|| (hulls() + weights.unevenness * unevenness - reward, plane))
     };
     let middle = facets.iter().map(|facet| facet.center() * facet.area()).sum::<Vec3>() / area;
-    let costs = candidates(creases, middle, floor).into_iter().filter_map(cost_of);
+    let costs = candidates(creases, middle, hollow.floor.into_iter().chain(most_opening(facets, hollow)))
+        .into_iter()
+        .filter_map(cost_of);
     costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, plane)| plane)
 }
 
-fn candidates(creases: &[Crease], middle: Vec3, floor: Option<Plane>) -> Vec<Plane> {
+/// The share of a hollow that a cut would take out of the hulls, as its spans tell.
+fn opened(hollow: &Hollow, plane: &Plane) -> f32 {
+    hollow.spans.iter().map(|span| span.cut_off_by(plane)).sum::<f32>() / hollow.volume.max(f32::MIN_POSITIVE)
+}
+
+/// The best plane through the middle of a span, of those that are square to an axis or lie along the largest facet.
+fn most_opening(facets: &[Facet], hollow: &Hollow) -> Option<Plane> {
+    let largest = facets.iter().max_by(|a, b| a.area().total_cmp(&b.area()))?;
+    let spans = hollow.spans.iter().step_by((hollow.spans.len() / SPANS_TRIED) | 1);
+    let planes = spans.flat_map(|&Span { ends: [near, far], .. }| {
+        Vec3::AXES.into_iter().chain([largest.normal]).map(move |normal| Plane::through(near.midpoint(far), normal))
+    });
+    planes.map(|plane| (opened(hollow, &plane), plane)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, plane)| plane)
+}
+
+fn candidates(creases: &[Crease], middle: Vec3, others: impl Iterator<Item = Plane>) -> Vec<Plane> {
     let mut planes: Vec<Plane> = Vec::new();
     let mut offer = |plane: Plane| {
         let is_same = |other: &Plane| {
             let cosine = other.normal.dot(plane.normal);
-            cosine.abs() > 0.9995 && (other.offset - plane.offset * cosine.signum()).abs() < 5.0e-3
+            cosine.abs() > 0.9995 && (other.offset - plane.offset * cosine.signum()).abs() < 1.0e-3
         };
         let is_new = !planes.iter().any(is_same);
         planes.extend(is_new.then_some(plane));
@@ -89,7 +127,7 @@ fn candidates(creases: &[Crease], middle: Vec3, floor: Option<Plane>) -> Vec<Pla
     let sharpest =
         creases.iter().min_by(|a, b| a.normals[0].dot(a.normals[1]).total_cmp(&b.normals[0].dot(b.normals[1])));
     sharpest.as_ref().map(offer_all);
-    for plane in floor.into_iter().chain(Vec3::AXES.map(|axis| Plane::through(middle, axis))) {
+    for plane in others.chain(Vec3::AXES.map(|axis| Plane::through(middle, axis))) {
         offer(plane);
     }
     planes

@@ -1,9 +1,13 @@
 //! The share of a surface that lies in one convex cell, and how far it is from being convex.
 
+use std::cell::OnceCell;
+
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::cut::{Crease, best_plane, cut_creases, cut_facets};
+use super::cell::Cell;
+use super::cut::{Crease, Weights, best_plane, cut_creases, cut_facets};
+use super::hollow::{Hollow, Sight};
 use crate::collision::shape::hull::quickhull::quickhull;
 use crate::collision::{MAX_HULL_VERTICES, Mesh, Plane};
 
@@ -13,6 +17,10 @@ const SAMPLE_SIZE: usize = 1200;
 const MERGE_DISTANCE: f32 = 1.0e-5;
 /// The same for a part with very many triangles.
 const COARSE_MERGE_DISTANCE: f32 = 4.0e-3;
+
+/// A hull gets the fewest of these numbers of corners that keep this share of its volume. Fewer collide more quickly.
+const CORNER_COUNTS: [usize; 3] = [48, 80, MAX_HULL_VERTICES];
+const KEPT_VOLUME: f32 = 0.97;
 
 /// Which side of a mesh's triangles is empty.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,26 +49,23 @@ impl Facet {
     }
 }
 
-/// The space between a surface and its hull.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Hollow {
-    /// The longest way from a facet along its normal to the hull.
-    pub depth: f32,
-    /// Those ways summed over the area.
+/// The hull that stands for a part.
+pub(super) struct Wrapping {
+    pub corners: Vec<Vec3>,
     pub volume: f32,
-    /// The plane of the facet with the longest way.
-    pub floor: Option<Plane>,
 }
 
 pub(super) struct Part {
     facets: Vec<Facet>,
     creases: Vec<Crease>,
+    cell: Cell,
     is_shell: bool,
     pub hollow: Hollow,
+    wrapping: OnceCell<Wrapping>,
 }
 
 impl Part {
-    pub fn of_mesh(mesh: &Mesh, vertices: &[Vec3], ids: &[u32], sidedness: Sidedness) -> Self {
+    pub fn of_mesh(mesh: &Mesh, vertices: &[Vec3], ids: &[u32], sidedness: Sidedness, sight: Sight) -> Self {
         let (mut facets, mut creases) = (Vec::with_capacity(ids.len()), Vec::new());
         let (facing, is_shell) =
             (if sidedness == Sidedness::Inward { -1.0 } else { 1.0 }, sidedness == Sidedness::Shell);
@@ -84,38 +89,58 @@ impl Part {
                 normal: Vec3::Z,
             });
         }
-        Self::new(facets, sample(&creases, Crease::weight), is_shell)
+        Self::new(facets, sample(&creases, Crease::weight), Cell::default(), is_shell, sight)
     }
 
-    fn new(facets: Vec<Facet>, creases: Vec<Crease>, is_shell: bool) -> Self {
-        Self { hollow: measure_hollow(&sample(&facets, Facet::area), is_shell), facets, creases, is_shell }
+    fn new(facets: Vec<Facet>, creases: Vec<Crease>, cell: Cell, is_shell: bool, sight: Sight) -> Self {
+        let area: f32 = facets.iter().map(Facet::area).sum();
+        // Half of the sample goes by number, or it would miss the walls of small holes.
+        let seen = sample(&facets, |facet| facet.area() + area / facets.len() as f32);
+        let hollow = Hollow::measure(&seen, area, &cell.inner_corners, is_shell, sight);
+        Self { facets, creases, cell, is_shell, hollow, wrapping: OnceCell::new() }
     }
 
     /// Cuts the part in two, keeps one half and gives the other. If nothing can cut it, it counts as convex.
-    pub fn split(&mut self) -> Option<Self> {
-        let plane = best_plane(&sample(&self.facets, Facet::area), &self.creases, self.hollow.floor, self.is_shell);
-        let halves =
-            plane.map(|plane| (cut_facets(&self.facets, &plane, self.is_shell), cut_creases(&self.creases, &plane)));
-        let Some(([behind, ahead], [creases_behind, creases_ahead])) =
-            halves.filter(|(sides, _)| !sides.iter().any(Vec::is_empty))
-        else {
+    pub fn split(&mut self, weights: &Weights, sight: Sight) -> Option<Self> {
+        let cut_cell = |plane: &Plane| self.cell.cut(plane, if self.is_shell { &[] } else { &self.facets });
+        let seen = sample(&self.facets, Facet::area);
+        let plane = best_plane(&seen, &self.creases, &self.hollow, self.is_shell, weights, cut_cell);
+        let halves = plane.map(|plane| (plane, cut_facets(&self.facets, &plane, self.is_shell)));
+        let Some((plane, [behind, ahead])) = halves.filter(|(_, sides)| !sides.iter().any(Vec::is_empty)) else {
             self.hollow = Hollow::default();
             return None;
         };
-        *self = Self::new(behind, creases_behind, self.is_shell);
-        Some(Self::new(ahead, creases_ahead, self.is_shell))
+        let [creases_behind, creases_ahead] = cut_creases(&self.creases, &plane);
+        let [cell_behind, cell_ahead] = cut_cell(&plane);
+        *self = Self::new(behind, creases_behind, cell_behind, self.is_shell, sight);
+        Some(Self::new(ahead, creases_ahead, cell_ahead, self.is_shell, sight))
     }
 
-    /// The points that matter most to the part's hull.
-    pub fn corners(&self, most: usize) -> Vec<Vec3> {
-        let points = distinct_corners(&self.facets);
-        let mut kept: Vec<u32> = match quickhull(&points, most.min(MAX_HULL_VERTICES), 1.0e-4) {
-            Some(triangles) if volume(&points, &triangles) > 1.0e-6 => triangles.into_flattened(),
-            _ => (0..points.len() as u32).collect(),
+    /// The hull of the part's most telling points, at most `most` of them, unless it is flat.
+    pub fn wrapped_by(&self, most: usize) -> Wrapping {
+        let points = distinct_corners(&self.facets, &self.cell.inner_corners);
+        let hull = quickhull(&points, most, 1.0e-4).map(|triangles| (volume(&points, &triangles), triangles));
+        let (volume, mut kept) = match hull {
+            Some((volume, triangles)) if volume > 1.0e-6 => (volume, triangles.into_flattened()),
+            _ => (0.0, (0..points.len() as u32).collect()),
         };
         kept.sort_unstable();
         kept.dedup();
-        kept.into_iter().map(|index| points[index as usize].as_vec3()).collect()
+        Wrapping { corners: kept.into_iter().map(|index| points[index as usize].as_vec3()).collect(), volume }
+    }
+
+    /// A hull with few corners, and nearly the volume of the part's own.
+    pub fn wrapping(&self) -> &Wrapping {
+        self.wrapping.get_or_init(|| {
+            let [fewest, more, most] = CORNER_COUNTS;
+            let coarse = self.wrapped_by(fewest);
+            if coarse.corners.len() < fewest {
+                return coarse;
+            }
+            let fine = self.wrapped_by(most);
+            let is_enough = |hull: &Wrapping| hull.volume >= KEPT_VOLUME * fine.volume;
+            Some(coarse).filter(is_enough).or_else(|| Some(self.wrapped_by(more)).filter(is_enough)).unwrap_or(fine)
+        })
     }
 }
 
@@ -139,10 +164,10 @@ fn sample<T: Copy>(items: &[T], weight: impl Fn(&T) -> f32) -> Vec<T> {
     items.iter().filter(is_due).copied().collect()
 }
 
-fn distinct_corners(facets: &[Facet]) -> Vec<DVec3> {
+pub(super) fn distinct_corners(facets: &[Facet], inner_corners: &[Vec3]) -> Vec<DVec3> {
     let cell = if facets.len() > 16 * SAMPLE_SIZE { COARSE_MERGE_DISTANCE } else { MERGE_DISTANCE };
     let mut seen = FxHashSet::with_capacity_and_hasher(facets.len().min(SAMPLE_SIZE), Default::default());
-    let corners = facets.iter().flat_map(|facet| facet.corners);
+    let corners = facets.iter().flat_map(|facet| facet.corners).chain(inner_corners.iter().copied());
     corners.filter(|&corner| seen.insert(((corner + 1.0) / cell).as_ivec3())).map(|corner| corner.as_dvec3()).collect()
 }
 
@@ -151,31 +176,8 @@ fn volume(points: &[DVec3], triangles: &[[u32; 3]]) -> f32 {
     (cones.map(|[a, b, c]| a.dot(b.cross(c))).sum::<f64>() / 6.0) as f32
 }
 
-/// Roughly the volume of the facets' hull.
-pub(super) fn hull_volume(facets: &[Facet]) -> f32 {
-    let points = distinct_corners(facets);
+/// Roughly the volume of a part's hull.
+pub(super) fn hull_volume(facets: &[Facet], inner_corners: &[Vec3]) -> f32 {
+    let points = distinct_corners(facets, inner_corners);
     quickhull(&points, 48, 2.0e-3).map_or(0.0, |triangles| volume(&points, &triangles))
-}
-
-fn measure_hollow(facets: &[Facet], is_shell: bool) -> Hollow {
-    let (points, mut hollow) = (distinct_corners(facets), Hollow::default());
-    let plane_of = |corners: [u32; 3]| {
-        let [a, b, c] = corners.map(|at| points[at as usize]);
-        Some(Plane::through(a.as_vec3(), (b - a).cross(c - a).try_normalize()?.as_vec3()))
-    };
-    let Some(hull) = quickhull(&points, MAX_HULL_VERTICES, 1.0e-3) else { return hollow };
-    let planes: Vec<Plane> = hull.into_iter().filter_map(plane_of).collect();
-    for facet in facets.iter().filter(|facet| facet.area() > 1.0e-9) {
-        let center = facet.center();
-        let way_out = |direction: Vec3| {
-            let ahead = planes.iter().map(|plane| (-plane.distance(center), plane.normal.dot(direction)));
-            ahead.filter(|&(_, speed)| speed > 1.0e-2).map(|(room, speed)| room / speed).fold(2.0, f32::min).max(0.0)
-        };
-        let depth = if is_shell { way_out(facet.normal).max(way_out(-facet.normal)) } else { way_out(facet.normal) };
-        hollow.volume += depth * facet.area();
-        if depth > hollow.depth {
-            (hollow.depth, hollow.floor) = (depth, Some(Plane::through(center, facet.normal)));
-        }
-    }
-    hollow
 }
