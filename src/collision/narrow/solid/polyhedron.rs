@@ -56,7 +56,7 @@ impl Solid for Polyhedron<'_> {
     fn feature(&self, direction: Vec3, polygon: &mut Polygon) -> f32 {
         let local = self.frame.local_vector(direction);
         let furthest = self.hull.support_index(local);
-        let face = self.hull.face_at(furthest, local);
+        let face = self.hull.landing_face(furthest, local);
         let corners = self.hull.face(face);
         let stride = corners.len().div_ceil(MAX_FEATURE_CORNERS);
         polygon.set([]);

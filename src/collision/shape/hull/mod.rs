@@ -176,16 +176,39 @@ impl Hull {
         best.0.into()
     }
 
+    /// Of the faces at the furthest vertex along a unit direction, the one that would meet a plane across it first.
+    ///
+    /// That is one of the two at the levelest edge. On a sharp hull, another may look more nearly along the direction
+    /// and yet touch the plane with one corner only.
+    #[inline]
+    pub(in crate::collision) fn landing_face(&self, vertex: usize, direction: Vec3) -> usize {
+        /// A face within this cosine (0.25 degrees) has landed already.
+        const FLAT_COSINE: f32 = 0.99999;
+        let along = |face: u8| self.planes[usize::from(face)].normal.dot(direction);
+        let facing = self.face_at(vertex, direction);
+        if along(facing as u8) > FLAT_COSINE {
+            return facing;
+        }
+        let beyond = self.vertex_faces.get(self.levelest_neighbour(vertex, direction));
+        let shared = self.vertex_faces.get(vertex).iter().copied().filter(|face| beyond.contains(face));
+        shared.reduce(|a, b| if along(b) > along(a) { b } else { a }).map_or(facing, usize::from)
+    }
+
     /// Of the edges at the furthest vertex along `direction`, the one that falls away most gently.
     #[inline]
     pub(in crate::collision) fn levelest_edge(&self, vertex: usize, direction: Vec3) -> [Vec3; 2] {
+        [vertex, self.levelest_neighbour(vertex, direction)].map(|end| self.vertices[end])
+    }
+
+    #[inline]
+    fn levelest_neighbour(&self, vertex: usize, direction: Vec3) -> usize {
         let (from, mut best) = (self.vertices[vertex], (0, f32::MAX));
         for &other in self.neighbours.get(vertex) {
             let span = self.vertices[usize::from(other)] - from;
             let fall = span.dot(direction) * span.dot(direction) / span.length_squared();
             best = if fall < best.1 { (other, fall) } else { best };
         }
-        [from, self.vertices[usize::from(best.0)]]
+        best.0.into()
     }
 
     /// Whether a point lies straight above or below a face.
