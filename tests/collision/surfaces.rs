@@ -45,6 +45,39 @@ fn the_seams_of_a_flat_surface_cannot_be_felt() {
 }
 
 #[test]
+fn a_pole_through_a_flat_mesh_is_pushed_out_by_the_face_wherever_the_seams_lie() {
+    let sheet = Soup::sheet(16, 16, |x, y| Vec3::new(x as f32, y as f32, 0.0) * 0.5).shape();
+    for_each_case(0.25, |random| {
+        let radius = random.between(0.02, 0.3);
+        let poles =
+            [Shape::capsule(radius, 1.0), Shape::cylinder(radius, 1.0), Shape::cuboid(Vec3::new(radius, radius, 1.0))];
+        let pole = poles[random.below(3)].clone().unwrap();
+        let [x, y] =
+            [(); 2].map(|()| 3.0 + 0.25 * random.below(8) as f32 + random.between(0.0, 0.2) * random.below(2) as f32);
+        let lean = Quat::from_scaled_axis(random.vector(0.5) * random.below(2) as f32);
+        let pose = Pose::new(Vec3::new(x, y, random.between(0.01, 0.6)).as_dvec3(), lean);
+        let contacts = pole.at(pose).contacts(&sheet.at(Pose::IDENTITY), 0.0);
+        let is_upright = contacts.iter().all(|contact| contact.normal.z < -0.9999);
+        ensure!(!contacts.is_empty() && is_upright, "{pole:?} at {pose:?} has {:?}", contacts.first());
+        Ok(())
+    });
+}
+
+#[test]
+fn a_wedge_on_its_edge_touches_with_both_ends() {
+    let floor = Shape::cuboid(Vec3::new(9.0, 9.0, 1.0)).unwrap().transformed(&Pose::at(0.0, 0.0, -1.0)).unwrap();
+    for_each_case(0.1, |random| {
+        let top = Vec3::new(random.between(0.6, 3.0), random.between(0.02, 0.5), 0.5);
+        let half = [top, top.with_y(-top.y), Vec3::X * 0.5];
+        let wedge = Shape::convex_hull(&[half, half.map(|point| point.with_x(-point.x))].concat()).unwrap();
+        let pose = resting(&wedge, Pose::IDENTITY.turned(Quat::from_scaled_axis(random.vector(0.005))), 0.0);
+        let found = manifolds(&wedge, &pose, &floor, 0.02);
+        ensure!(found.len() == 1 && found[0].points().len() == 2, "{found:?} under {top}");
+        Ok(())
+    });
+}
+
+#[test]
 fn a_box_that_overhangs_a_rail_feels_no_joints_in_it() {
     let rail = Soup::sheet(40, 1, |x, y| Vec3::new(x as f32 * 0.3, y as f32 * 0.4 - 0.2, 0.0)).shape();
     let block = Shape::cuboid(Vec3::splat(0.5)).unwrap();
@@ -77,7 +110,7 @@ fn a_bent_surface_is_met_at_its_true_distance() {
         let error = deepest(&found) - truth.distance;
         // Barely under an edge, the way out through the face may be taken though another is shorter.
         ensure!(
-            (-allowed - 0.011 * f32::from(truth.distance < 0.0)..allowed).contains(&error),
+            (-allowed - 0.01 * f32::from(truth.distance < 0.0)..allowed).contains(&error),
             "{error} off {} {}: {:.90} {:.60}",
             truth.distance,
             truth.normal,

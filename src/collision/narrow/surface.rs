@@ -97,10 +97,7 @@ pub(super) fn solid_on_triangle<A: Solid>(
     let meeting = Meeting { pair: Pair::new(a, &triangle, margin).trusting(cache.depth()), plane, separation };
     match side {
         Side::Front if separation <= margin => meeting.in_front(cache),
-        Side::Buried => meeting.on_face(false).unwrap_or_else(|| {
-            let deepest = a.support(-plane.normal) - plane.normal * a.radius();
-            Manifold::single(-plane.normal, deepest, separation, margin).on_face(true)
-        }),
+        Side::Buried => meeting.on_face(false).unwrap_or_else(|| meeting.at_deepest()),
         // A thin plate that has sunk flat into the ground needs all of the ground under it.
         Side::Sunk if separation > -2.0 * GROUND_SKIN_M => {
             let is_flat =
@@ -150,15 +147,18 @@ impl<A: Solid> Meeting<'_, A> {
         let least_sharp = if a.shaft().is_some() { FLAT_BEND } else { GENTLE_BEND };
         let is_smooth = triangle.bends.iter().all(|&bend| bend <= least_sharp);
         let on_face = self.on_face(is_smooth);
-        let is_enough = on_face.as_ref().map_or(is_smooth, |found| {
-            if is_smooth {
-                found.distance > -self.shallow().max(SMOOTH_SHALLOW_M.min(0.2 * scale.size))
-            } else {
-                found.distance > -self.shallow()
-                    && !was_off_face
-                    && found.distance <= self.separation + scale.tolerance()
-            }
-        });
+        let is_enough = on_face.as_ref().map_or_else(
+            || is_smooth && !self.is_run_through(),
+            |found| {
+                if is_smooth {
+                    found.distance > -self.shallow().max(SMOOTH_SHALLOW_M.min(0.2 * scale.size))
+                } else {
+                    found.distance > -self.shallow()
+                        && !was_off_face
+                        && found.distance <= self.separation + scale.tolerance()
+                }
+            },
+        );
         if is_enough {
             *cache = AxisCache::new(-self.plane.normal, AxisSource::FaceOfB, 0.0);
             let Some(found) = on_face else {
@@ -195,7 +195,34 @@ impl<A: Solid> Meeting<'_, A> {
             return exact;
         }
         let least = 2.0 * exact.distance.min(0.0) - self.shallow();
-        on_face.filter(|found| found.distance >= least).unwrap_or_else(|| self.declined())
+        let on_face = on_face.filter(|found| found.distance >= least);
+        if on_face.is_none() && exact.distance < -self.shallow() && self.is_run_through() {
+            return self.at_deepest();
+        }
+        on_face.unwrap_or_else(|| self.declined())
+    }
+
+    /// Whether the way from the solid's centre to its deepest point leads through the triangle. That is no graze from
+    /// the side, and the triangle over that point may be too far from the solid to answer for it.
+    #[inline]
+    fn is_run_through(&self) -> bool {
+        let Pair { a, b: triangle, scale, .. } = self.pair;
+        if self.separation + a.radius() >= -self.shallow() {
+            return false;
+        }
+        let (center, deepest) = (a.center(), a.support(-self.plane.normal));
+        let (above, below) = (self.plane.distance(center), self.plane.distance(deepest));
+        let crossing = center.lerp(deepest, above / (above - below));
+        (0..3).all(|edge| {
+            let outward = triangle.edge(edge).cross(triangle.normal);
+            outward.dot(crossing - triangle.vertices[edge]) <= scale.tolerance() * outward.length()
+        })
+    }
+
+    /// The solid's deepest point against the triangle's plane.
+    fn at_deepest(&self) -> Manifold {
+        let (a, down) = (self.pair.a, -self.plane.normal);
+        Manifold::single(down, a.support(down) + down * a.radius(), self.separation, self.pair.margin).on_face(true)
     }
 
     /// The points of the solid that lie over the triangle and within the margin.
