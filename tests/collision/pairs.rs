@@ -62,8 +62,7 @@ fn contacts_lie_on_both_shapes_and_reach_the_true_depth() {
         ensure!(f64::from(deepest - distance.min(MARGIN)).abs() < allowed, "depth {deepest} at {distance}");
         for contact in contacts.iter().filter(|_| distance > -0.01) {
             let strays = first.distance_to(contact.point_a).max(second.distance_to(contact.point_b));
-            // Up to four points share one normal, though a curved surface has a slightly different one at each.
-            ensure!(strays < 5.0 * MILLIMETRE, "a point lies {strays} off its shape at {distance}");
+            ensure!(strays < 2.0 * MILLIMETRE, "a point lies {strays} off its shape at {distance}");
         }
         Ok(())
     });
@@ -85,14 +84,9 @@ fn a_cached_axis_follows_a_tumbling_pair() {
             if manifold.points().is_empty() {
                 let room = twin(a).separation(&twin(&b), manifold.normal);
                 ensure!(manifold.distance > MARGIN - 1.0e-3, "no points at {distance}, tick {tick}");
-                ensure!(f64::from(manifold.distance) < room + MILLIMETRE, "only {room}, tick {tick}: {manifold:?}");
+                ensure!(f64::from(manifold.distance) < room + 1.0e-4, "only {room}, tick {tick}: {manifold:?}");
             } else {
-                // The cached face is kept while a sharp corner is up to 1 cm under it, or while it lies nearly flat.
-                ensure!(
-                    (-0.0141..3.0 * MILLIMETRE).contains(&error),
-                    "depth {} at {distance}, tick {tick}",
-                    manifold.distance
-                );
+                ensure!(error.abs() < MILLIMETRE, "depth {} at {distance}, tick {tick}", manifold.distance);
             }
         }
         Ok(())

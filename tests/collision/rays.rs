@@ -25,7 +25,7 @@ fn agrees_with_parry(random: &mut Random, shape: &Shape, options: RayOptions) ->
         ensure!(off < MILLIMETRE, "{hit:?} is {off} off");
         ensure!(hit.normal.is_normalized() && hit.normal.dot(along) <= 1.0e-4, "{hit:?} faces away");
         let level = ray.point_at(hit.fraction).dot(hit.normal.as_dvec3());
-        let is_tangent = pieces.iter().any(|twin| (twin.reach(hit.normal.as_dvec3()) - level).abs() < 5.0 * MILLIMETRE);
+        let is_tangent = pieces.iter().any(|twin| (twin.reach(hit.normal.as_dvec3()) - level).abs() < MILLIMETRE);
         ensure!(hit.fraction == 0.0 || is_tangent, "{hit:?} has the wrong normal");
     }
     // A grazing ray moves far along a surface for a hair's change in depth, so lateness is measured along the normal.

@@ -24,7 +24,7 @@ fn mass_agrees_with_parry() {
         let moment: f64 =
             parts.iter().map(|part| part.2 + part.0 * (part.1 - center).cross(axis.as_dvec3()).length_squared()).sum();
         let ours = shape.mass_properties(10.0);
-        ensure!((f64::from(ours.mass) / mass - 10.0).abs() < 3.0e-3, "{ours:?} for mass {mass}");
+        ensure!((f64::from(ours.mass) / mass - 10.0).abs() < 1.0e-3, "{ours:?} for mass {mass}");
         ensure!(ours.center.as_dvec3().distance(center) < 1.0e-4, "{ours:?} for centre {center}");
         ensure!(
             (f64::from(axis.dot(ours.inertia * axis)) - 10.0 * moment).abs() < 1.0e-2 * moment,

@@ -19,8 +19,8 @@ pub(super) const ALIGNED_COSINE: f32 = 0.999;
 const ALIGNED_SINE: f32 = 0.045;
 /// Faces within this cosine (4 degrees) lie flat enough for either to give the normal, wherever they touch.
 const FLAT_COSINE: f32 = 0.9975;
-/// The part of such a face that overhangs the other may be this many tolerances lower. Beyond it, an edge may touch.
-const FLAT_TOLERANCES: f32 = 4.0;
+/// A face is taken for the answer if no other axis can be better by more than this many tolerances.
+const SLIGHT_TOLERANCES: f32 = 1.9;
 /// Points whose own normals are within this cosine (14 degrees) of the contact's can be part of it.
 const SHARED_COSINE: f32 = 0.97;
 /// How often the solids are drawn apart along a better axis in one call.
@@ -50,6 +50,12 @@ impl Scale {
     pub fn tolerance(&self) -> f32 {
         1.0e-3 * self.size
     }
+}
+
+/// How far a point is outside a solid's core, which is negative within it.
+fn height_over(solid: &impl Solid, point: Vec3) -> f32 {
+    let outward = solid.axis_toward(point);
+    outward.dot(point) - solid.reach(outward)
 }
 
 /// Two solids and how closely to look at them.
@@ -156,10 +162,24 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
         let is_faithful = is_flat && self.a.shaft().is_none();
         let lowest = polygon.lowest(&face.plane) - self.a.radius();
         let highest =
-            self.margin.min(separation + self.scale.tolerance() * if is_faithful { FLAT_TOLERANCES } else { 1.0 });
-        (-self.scale.deep..=highest)
-            .contains(&lowest)
-            .then(|| polygon.against(&face.plane, self.a.radius(), self.margin, self.scale.tolerance()))
+            self.margin.min(separation + self.scale.tolerance() * if is_faithful { SLIGHT_TOLERANCES } else { 1.0 });
+        let is_proven = (-self.scale.deep..=highest).contains(&lowest)
+            && (lowest >= -SLIGHT_TOLERANCES * self.scale.tolerance()
+                || self.has_no_shorter_way(&polygon, face, lowest));
+        is_proven.then(|| polygon.against(&face.plane, self.a.radius(), self.margin, self.scale.tolerance()))
+    }
+
+    /// Whether some point where `a` meets a face lies as deep within the whole of the other solid as `lowest` is under
+    /// that face. No shorter move than the depth of such a point can part them.
+    #[inline(never)]
+    fn has_no_shorter_way(&self, polygon: &Polygon, face: &Face, lowest: f32) -> bool {
+        let level = lowest + SLIGHT_TOLERANCES * self.scale.tolerance() + self.radii();
+        let is_as_deep = |&point: &Vec3| {
+            let on_face = point - face.plane.normal * face.plane.distance(point);
+            height_over(self.b, point) <= level || height_over(self.a, on_face) <= level
+        };
+        let points = polygon.points();
+        is_as_deep(&(points.iter().sum::<Vec3>() / points.len() as f32)) || points.iter().any(is_as_deep)
     }
 
     /// The contact on a face of either solid, if it comes as close as `separation`, the best along any axis.
@@ -183,7 +203,7 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
                 .follow_ridges(axis, precision)
                 .filter(|found| found.distance >= room - 2.0 * precision)
                 .unwrap_or_else(|| self.descend(axis, room, precision, MAX_DESCENTS));
-            if near.distance >= deep.min(0.0) {
+            if near.distance >= deep.min(0.0) && self.is_shortest(&near) {
                 return near;
             }
         }
@@ -191,6 +211,15 @@ impl<'a, A: Solid, B: Solid> Pair<'a, A, B> {
             let axis = shallowest_axis(self.a, self.b, axis, self.scale.tolerance(), CONTACT_EPA_STEPS);
             self.descend(axis, self.separation(axis) + self.radii(), precision, 2)
         })
+    }
+
+    /// Whether a way out that is best locally needs no second look. Past a sharp edge there may be a shorter one.
+    #[inline]
+    fn is_shortest(&self, way: &Gap) -> bool {
+        let slight = SLIGHT_TOLERANCES * self.scale.tolerance();
+        let no_better = |axis: Vec3| self.separation(axis) + self.radii() <= way.distance + slight;
+        let middle = way.on_a + way.span * 0.5;
+        way.distance >= -slight || no_better(self.a.axis_toward(middle)) && no_better(-self.b.axis_toward(middle))
     }
 
     /// The gap between the cores, if the edges or curves that lie furthest along an axis are still the nearest.
