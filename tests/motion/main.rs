@@ -1,6 +1,7 @@
 //! Characters, vehicles and controllers, through the public API.
 
 mod air;
+mod awareness;
 mod climbing;
 mod controllers;
 mod driving;
@@ -11,5 +12,6 @@ mod pushes;
 mod rescue;
 mod shells;
 mod site;
+mod traction;
 mod vehicle_responses;
 mod wander;

@@ -63,7 +63,7 @@ impl BodySim {
     #[inline]
     fn gather_loads(&mut self, settings: &WorldSettings, ground: &Ground<'_>, kept_by_drag: [f32; 2], seconds: f32) {
         let loads = self.loads;
-        self.loads.for_tick = [Vec3::ZERO; 2];
+        (self.loads.for_tick, self.loads.was_carried) = ([Vec3::ZERO; 2], loads.lent.is_some());
         self.acceleration = settings.gravity * (loads.gravity_scale * (1.0 - loads.buoyancy));
         if self.drive.is_some() {
             self.steer(settings, ground, seconds);

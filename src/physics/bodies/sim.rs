@@ -124,6 +124,8 @@ pub(crate) struct Loads {
     pub for_tick: [Vec3; 2],
     /// The velocity and spin that a carrier lends it for this tick.
     pub lent: Option<[Vec3; 2]>,
+    /// Whether it was lent any in the last tick that it took.
+    pub was_carried: bool,
 }
 
 impl Size {

@@ -10,8 +10,10 @@ mod rescue;
 mod slope;
 mod snapshot;
 mod solid;
+mod stoop;
 mod sweep;
 mod tick;
+mod traction;
 mod tuning;
 
 use glam::{DVec3, Vec3};
@@ -23,6 +25,8 @@ pub use def::{CharacterDef, CharacterState};
 use gait::{Gait, Intent};
 use neighbourhood::Neighbourhood;
 use slope::{Incline, paced};
+pub(crate) use traction::Bearer;
+use traction::Traction;
 pub use tuning::CharacterTuning;
 
 use super::Part;
@@ -44,6 +48,8 @@ pub(crate) trait Surroundings: Land {
     fn visit_moving(&self, region: &Aabb, visit: impl FnMut(u32));
     /// None once the body is gone.
     fn obstacle(&self, body: u32) -> Option<Obstacle<'_>>;
+    /// None unless the body is dynamic, and moves of itself.
+    fn bearer(&self, body: u32, point: DVec3) -> Option<Bearer>;
 }
 
 /// A body at the start of a tick.
@@ -124,6 +130,11 @@ pub(crate) struct Controller {
     /// The one thing that it touched, if that was only its floor.
     sole_touch: Option<(u32, u32)>,
     touches_changed: bool,
+    /// The height and radius that it had before it grew, while it may still need them.
+    stoop: Option<(f32, f32)>,
+    is_stooping: bool,
+    #[serde(skip)]
+    traction: Traction,
     #[serde(skip)]
     neighbourhood: Neighbourhood,
 }
@@ -150,6 +161,9 @@ impl Controller {
             touches: Vec::new(),
             sole_touch: None,
             touches_changed: true,
+            stoop: None,
+            is_stooping: false,
+            traction: Traction::default(),
             neighbourhood: Neighbourhood::default(),
         }
     }
@@ -162,6 +176,7 @@ impl Controller {
             CharacterCommand::Steer(velocity) => (self.intent.velocity, self.gait.lost_ground) = (velocity, Vec3::ZERO),
             CharacterCommand::Fly(flying) => self.intent.flying = flying,
             CharacterCommand::Jump(speed) if self.state.supported => {
+                self.traction.effort.z += speed - self.gait.drift.z;
                 self.gait.drift.z = speed;
                 self.support_left = 0.0;
             }
@@ -174,6 +189,7 @@ impl Controller {
                 self.wake();
             }
             CharacterCommand::Resize { height, radius, mass } => {
+                self.prepare_to_grow(height, radius);
                 self.reshape(CharacterDef { height, radius, mass, ..self.def });
             }
             CharacterCommand::Footing { step_height, slope_limit } => {
@@ -190,14 +206,18 @@ impl Controller {
         }
     }
 
-    /// The feet stay where they are.
     fn reshape(&mut self, def: CharacterDef) {
-        let figure = Figure::new(&def, &self.tuning);
+        self.set_figure(Figure::new(&def, &self.tuning));
+        (self.def, self.shape) = (def, shape_of(&self.figure));
+        self.wake();
+    }
+
+    /// The feet stay where they are.
+    fn set_figure(&mut self, figure: Figure) {
         let growth = figure.half_height() - self.figure.half_height();
         self.state.position.z += f64::from(growth);
         self.footing.iter_mut().for_each(|footing| footing.offset.z -= growth);
-        (self.def, self.figure, self.shape) = (def, figure, shape_of(&figure));
-        self.wake();
+        self.figure = figure;
     }
 
     pub fn state(&self) -> CharacterState {
@@ -245,6 +265,7 @@ impl Controller {
     /// Takes what dynamic bodies did to [`Self::push_velocity`], the heaviest of them having the mass `shover`.
     pub fn shove(&mut self, mut change: Vec3, shover: f32) {
         if let Some(footing) = self.footing {
+            self.traction.borne = change.dot(footing.normal);
             // The floor's own part is already in the way that it carries the character.
             change = change.reject_from_normalized(footing.normal).with_z(0.0);
         }
@@ -256,11 +277,6 @@ impl Controller {
             self.gait.shove(change, self.is_braced() && !is_overpowered);
             self.resting = false;
         }
-    }
-
-    /// The body that bears it, and where.
-    pub fn weight_on(&self) -> Option<(u32, DVec3)> {
-        self.footing.map(|footing| (footing.body, self.state.position + footing.offset.as_dvec3()))
     }
 
     /// One for each child of each body, in order. The geometry of a touch that goes on may be from its start.

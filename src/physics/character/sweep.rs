@@ -40,6 +40,8 @@ pub(super) struct Sweep<'a, S> {
     pub eviction_time: f32,
     /// Set once there was no room to get out of something.
     pub squeezed: bool,
+    /// The sensors that it has met between the strides of a move, and may have left behind.
+    pub passed: Vec<(&'a Solid, Gap)>,
 }
 
 /// What kind of move is made through the air, which decides how surfaces deflect it.
@@ -90,6 +92,17 @@ impl<S: Surroundings> Sweep<'_, S> {
             .filter(move |(_, gap)| gap.distance < margin)
     }
 
+    fn note_sensors(&mut self, center: Vec3) {
+        let (capsule, solids) = (self.capsule(center), self.solids);
+        for solid in
+            solids.iter().filter(|solid| solid.role == Role::Sensor && solid.bounds.overlaps(&capsule.bounds()))
+        {
+            let is_known = self.passed.iter().any(|(known, _)| (known.body, known.child) == (solid.body, solid.child));
+            let gap = (!is_known).then(|| self.gap(solid, &capsule)).filter(|gap| gap.distance < 0.0);
+            self.passed.extend(gap.map(|gap| (solid, gap)));
+        }
+    }
+
     fn strides(&self, motion: Vec3) -> (u32, Vec3) {
         let needed = motion.length() / (STRIDE_RADII * self.figure.radius);
         if needed <= 1.0 {
@@ -111,7 +124,10 @@ impl<S: Surroundings> Sweep<'_, S> {
         let (count, stride) = self.strides(motion);
         let range = self.figure.step_height.max(stride.length() * self.figure.max_grade);
         let mut floor = None;
-        for _ in 0..count {
+        for index in 0..count {
+            if index > 0 {
+                self.note_sensors(center);
+            }
             let (length, stride) = (stride.length(), paced(stride, *incline));
             let stairs = Search { center, level, range, stride: stride.length(), edges: 0.0 };
             let flat = Search { edges: 1.0, ..stairs };
@@ -190,7 +206,10 @@ impl<S: Surroundings> Sweep<'_, S> {
     /// Moves through the air, and leaves in `walls` the surfaces that last deflected it.
     pub fn fly(&mut self, mut center: Vec3, motion: Vec3, kind: Move, walls: &mut Planes) -> Vec3 {
         let (count, stride) = self.strides(motion);
-        for _ in 0..count {
+        for index in 0..count {
+            if index > 0 {
+                self.note_sensors(center);
+            }
             match self.with_overlaps(|sweep, overlaps| sweep.glide(center, stride, kind, overlaps, walls)) {
                 Some(next) => center = next,
                 None => {

@@ -10,6 +10,7 @@ use super::rescue::RESCUE_M_PER_S;
 use super::slope::Incline;
 use super::solid::{Gap, Role, Solid};
 use super::sweep::{Move, Sweep};
+use super::traction::Traction;
 use super::{CharacterState, CharacterTouch, Controller, Footing, Surroundings};
 use crate::math::{Aabb, MAX_COORDINATE_M, rotation_from_vector};
 
@@ -34,7 +35,7 @@ struct Arrival {
 }
 
 impl Controller {
-    pub fn tick(&mut self, around: &impl Surroundings, dt: f32) {
+    pub(super) fn advance(&mut self, around: &impl Surroundings, dt: f32) {
         let mut neighbourhood = std::mem::take(&mut self.neighbourhood);
         let before = self.state.position;
         self.state.position = confined(self.state.position, around);
@@ -43,6 +44,7 @@ impl Controller {
             self.steer(around, dt);
             self.travel(&mut neighbourhood, around, dt);
         }
+        self.traction = Traction { reaction: self.traction.reaction, ..Traction::default() };
         if self.is_braced() {
             self.gait.brace(self.tuning.stance, dt);
         } else {
@@ -58,7 +60,7 @@ impl Controller {
         self.neighbourhood = neighbourhood;
     }
 
-    fn seeker(&self, dt: f32) -> Seeker<'_> {
+    pub(super) fn seeker(&self, dt: f32) -> Seeker<'_> {
         Seeker { figure: &self.figure, position: self.state.position, mass: self.def.mass, dt }
     }
 
@@ -88,14 +90,7 @@ impl Controller {
     }
 
     fn steer(&mut self, around: &impl Surroundings, dt: f32) {
-        if let Some(footing) = self.footing {
-            let floor = around.obstacle(footing.body).filter(|floor| floor.is_moving());
-            // The chord of the arc, so that a rider does not spiral off a turning floor.
-            self.gait.carry = floor.map_or(Vec3::ZERO, |floor| {
-                let arm = (self.state.position - floor.pose.position).as_vec3() + footing.offset;
-                floor.linear_velocity + (rotation_from_vector(floor.angular_velocity * dt) * arm - arm) / dt
-            });
-        }
+        let before = self.gait.stride + self.gait.drift;
         let conditions = Conditions {
             position: self.state.position,
             grounded: self.footing.is_some(),
@@ -105,6 +100,17 @@ impl Controller {
             tuning: self.tuning,
         };
         self.gait.advance(&self.intent, &conditions, around, dt);
+        if let Some(footing) = self.footing.filter(|_| !self.gait.weightless) {
+            let floor = around.obstacle(footing.body).filter(|floor| floor.is_moving());
+            // The chord of the arc, so that a rider does not spiral off a turning floor.
+            let mean = floor.map_or(Vec3::ZERO, |floor| {
+                let arm = (self.state.position - floor.pose.position).as_vec3() + footing.offset;
+                floor.linear_velocity + (rotation_from_vector(floor.angular_velocity * dt) * arm - arm) / dt
+            });
+            let change = self.gait.stride + self.gait.drift - before - self.intent.force * (dt / self.def.mass);
+            self.traction.effort += change.with_z(0.0);
+            self.grip(&footing, mean, around, dt);
+        }
         if self.gait.weightless || self.gait.drift.z > 0.0 {
             self.footing = None;
         }
@@ -115,8 +121,8 @@ impl Controller {
         let start = neighbourhood.center_on(position);
         self.look_around(neighbourhood, start, around, dt);
         let (origin, figure) = (neighbourhood.origin, self.figure);
-        let mut sweep =
-            Sweep { around, origin, solids: &neighbourhood.near, figure: &figure, eviction_time: 0.0, squeezed: false };
+        let (solids, passed) = (&neighbourhood.near[..], Vec::new());
+        let mut sweep = Sweep { around, origin, solids, figure: &figure, eviction_time: 0.0, squeezed: false, passed };
 
         let carried = self.ride(&mut sweep, start, dt);
         // The host crosses borders by the velocity, so what a border holds back is still reported.
@@ -152,17 +158,19 @@ impl Controller {
         let stride = ((self.gait.stride + self.gait.drift + self.gait.recoil).length() + MAX_PARTING_M_PER_S) * dt;
         let climb = figure.step_height + figure.radius + stride * figure.max_climbing_grade;
         let slack = Vec3::new(stride + figure.radius, stride + figure.radius, stride.max(climb));
-        let reach = Aabb::around(center, figure.half_extents() + slack).swept(self.gait.carry * dt);
+        let reach =
+            Aabb::around(center, figure.half_extents() + slack).swept((self.gait.carry + self.traction.lag) * dt);
         neighbourhood.look(&reach, self.gait.velocity(), &self.seeker(dt), around);
     }
 
     /// Goes along with the floor.
     fn ride(&mut self, sweep: &mut Sweep<impl Surroundings>, center: Vec3, dt: f32) -> Vec3 {
-        if self.gait.carry == Vec3::ZERO {
+        let velocity = self.gait.carry + self.traction.lag;
+        if velocity == Vec3::ZERO {
             return center;
         }
         let mut walls = Planes::default();
-        let center = sweep.fly(center, self.gait.carry * dt, Move::Carried, &mut walls);
+        let center = sweep.fly(center, velocity * dt, Move::Carried, &mut walls);
         self.gait.carry = walls.clip(self.gait.carry);
         center
     }
@@ -196,6 +204,10 @@ impl Controller {
         // A rising floor may catch up with a character that is still going up.
         let is_coming_down = drift.z + self.gait.carry.z.min(0.0) <= 0.0;
         if let Some(floor) = (is_coming_down && !walls.is_empty()).then(|| sweep.land(center)).flatten() {
+            if matches!(sweep.solids[floor.solid].role, Role::Moving { share } if share < 1.0) {
+                // A loose floor stops the fall only as far as the solver finds that it can.
+                self.gait.carry.z += drift.z;
+            }
             self.gait.drift.z = 0.0;
             return self.walk(sweep, center, floor.point.z, sweep.incline(&floor, None), stride - drift, dt);
         }
@@ -225,7 +237,7 @@ impl Controller {
             approach_speed: (solid.velocity - velocity).dot(gap.normal).max(0.0),
         };
         let floor = arrival.floor.map(|floor| floor.solid);
-        let mut others = sweep.contacts(arrival.center, TOUCH_M, floor).peekable();
+        let mut others = sweep.contacts(arrival.center, TOUCH_M, floor).chain(sweep.passed.iter().copied()).peekable();
         let mut sensors = near.enclosing(arrival.center, true, sweep.around).peekable();
         let alone = floor.filter(|_| others.peek().is_none() && sensors.peek().is_none());
         let sole_touch = alone.map(|floor| (sweep.solids[floor].body, sweep.solids[floor].child));

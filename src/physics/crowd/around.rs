@@ -2,21 +2,19 @@
 
 use std::ops::ControlFlow;
 
-use glam::Vec3;
+use glam::{DVec3, Mat3, Vec3};
 
 use crate::collision::Tree;
 use crate::math::Aabb;
 use crate::physics::WorldSettings;
 use crate::physics::bodies::{Activity, Bodies, BodySim, Ground};
-use crate::physics::character::{CharacterTouch, Obstacle, Surroundings};
+use crate::physics::character::{Bearer, CharacterTouch, Obstacle, Surroundings};
 use crate::physics::contacts::Pairs;
 use crate::physics::drive::Land;
 use crate::physics::scene::{Collider, Role, Scene};
 
 /// A resting character is woken by anything that moves this close to it.
 const ALERT_DISTANCE_M: f32 = 0.1;
-/// A character heeds no more moving bodies than this: the ones of lowest index.
-const MOST_MOVING_OBSTACLES: usize = 64;
 
 /// The world as one character sees it in one tick.
 pub(super) struct Around<'a> {
@@ -88,19 +86,42 @@ impl Surroundings for Around<'_> {
         });
     }
 
-    fn visit_moving(&self, region: &Aabb, visit: impl FnMut(u32)) {
-        let (mut found, mut count) = ([0; MOST_MOVING_OBSTACLES], 0);
+    fn visit_moving(&self, region: &Aabb, mut visit: impl FnMut(u32)) {
         self.tree.for_each_overlapping(region, |body| {
-            if body == self.own.id.index() || !self.own.meets(&self.scene[body]) {
-                return;
-            }
-            if count < MOST_MOVING_OBSTACLES {
-                (found[count], count) = (body, count + 1);
-            } else if let Some(highest) = found.iter_mut().max().filter(|highest| **highest > body) {
-                *highest = body;
+            if body != self.own.id.index() && self.own.meets(&self.scene[body]) {
+                visit(body);
             }
         });
-        found[..count].iter().copied().for_each(visit);
+    }
+
+    fn bearer(&self, body: u32, point: DVec3) -> Option<Bearer> {
+        self.scene.get(body).filter(|collider| collider.role == Role::Dynamic && !collider.suspended)?;
+        // A carrier's motion is in no velocity, and is shared whatever the masses.
+        let sim = self.bodies.get(body).filter(|sim| !sim.loads.was_carried || sim.activity != Activity::Awake)?;
+        let (arm, inverse_tensor) = ((point - sim.center).as_vec3(), sim.inertia.inverse_tensor(sim.pose.rotation));
+        let is_awake = sim.activity == Activity::Awake;
+        let velocity = if is_awake { sim.linear_velocity + sim.angular_velocity.cross(arm) } else { Vec3::ZERO };
+        let own_mass = self.bodies[self.own.id.index()].inertia.inverse_mass.recip();
+        let (mut riders, mut holder) = (0_u16, sim.drive.is_some().then_some(velocity));
+        let touching = self.pairs.of(body).map(|pair| &self.pairs[pair]).filter(|pair| !pair.manifolds.is_empty());
+        for other in touching.filter_map(|pair| self.obstacle(pair.other(body))) {
+            if other.is_character {
+                riders = riders.saturating_add(1);
+                continue;
+            }
+            // What is lighter than the character cannot impose its motion.
+            let spin = other.angular_velocity.cross((point - other.pose.position).as_vec3());
+            let imposed = if other.mass >= own_mass { other.linear_velocity + spin } else { Vec3::ZERO };
+            holder = holder.filter(|best| best.distance(velocity) <= imposed.distance(velocity)).or(Some(imposed));
+        }
+        let [x, y, z] =
+            Vec3::AXES.map(|axis| axis * sim.inertia.inverse_mass + (inverse_tensor * arm.cross(axis)).cross(arm));
+        Some(Bearer {
+            velocity,
+            // Riders all move at once, so each has only its part of the mass to push on (Tonge's mass splitting).
+            mobility: Mat3::from_cols(x, y, z) * f32::from(riders.max(1)),
+            holder,
+        })
     }
 
     fn obstacle(&self, body: u32) -> Option<Obstacle<'_>> {

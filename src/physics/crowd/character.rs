@@ -12,6 +12,9 @@ use crate::physics::scene::{Role, Scene};
 use crate::physics::tick::Tick;
 use crate::physics::{BodyPart, CharacterId, CharacterState, TouchEvent};
 
+/// A proxy that moves more slowly than this may fall asleep.
+const SETTLED_M_PER_S: f32 = 0.01;
+
 #[derive(Debug)]
 pub(crate) struct Character {
     pub id: CharacterId,
@@ -70,7 +73,7 @@ impl Character {
         self.strikes.clear();
         if sim.activity == Activity::Awake && sim.is_touching {
             around.find_strikes(&mut self.strikes);
-            let floor = self.controller.weight_on().map(|(floor, _)| floor);
+            let floor = self.controller.weight_on(Vec3::ZERO).map(|(floor, _)| floor);
             let shovers = self.strikes.iter().filter(|strike| Some(strike.body) != floor);
             let masses = shovers.map(|strike| around.bodies[strike.body].inertia.inverse_mass.recip());
             self.controller.shove(shove, masses.fold(0.0, f32::max));
@@ -90,22 +93,29 @@ impl Character {
         if self.has_ticked && (self.controller.touches_changed() || self.owes_ends) {
             self.report_touches(tick.scene, tick.is_last || self.is_resting(), &mut contacts.events);
         }
-        let (body, floor) = (self.body(), self.controller.weight_on());
+        let (body, floor) = (self.body(), self.controller.weight_on(tick.settings.gravity));
         self.push_velocity = if self.has_ticked { self.controller.push_velocity() } else { Vec3::ZERO };
-        if self.has_ticked || bodies.is_awake(body) {
+        let is_awake = bodies.is_awake(body);
+        if self.has_ticked || is_awake {
             let (pose, sim) = (self.pose(), &mut bodies[body]);
             let moved = pose.position.distance(sim.pose.position);
             (sim.pose, sim.center, sim.linear_velocity) = (pose, pose.position, self.push_velocity);
             sim.odometer += moved;
-            if moved > 0.0 || self.push_velocity != Vec3::ZERO {
+            // Following the last shivers of a loose floor must not keep that awake.
+            let speed = self.push_velocity.length().max(moved as f32 / tick.clock.tick_seconds);
+            if speed > if is_awake { SETTLED_M_PER_S } else { 0.0 } {
                 wake(bodies, contacts, body);
                 floor.into_iter().for_each(|(floor, _)| wake(bodies, contacts, floor));
             } else {
                 sim.still_seconds = f32::INFINITY;
             }
         }
-        if let Some((floor, point)) = floor.filter(|&(floor, _)| bodies.is_awake(floor)) {
-            bodies[floor].press(tick.settings.gravity * self.controller.mass(), point);
+        // The proxy passes the weight on. On the floor alone, it would act on too little mass.
+        let is_loose = |floor: u32| tick.scene.get(floor).is_some_and(|floor| floor.role == Role::Dynamic);
+        bodies[body].acceleration =
+            floor.filter(|&(floor, _)| is_loose(floor)).map_or(Vec3::ZERO, |(_, weight)| weight);
+        if let Some((floor, point, impulse)) = self.controller.take_reaction().filter(|owed| bodies.is_awake(owed.0)) {
+            bodies[floor].press(impulse / tick.clock.tick_seconds, point);
         }
     }
 
