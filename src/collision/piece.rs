@@ -155,4 +155,13 @@ impl<'a> Piece<'a> {
     pub fn inner_radius(&self) -> f32 {
         self.convex.inner_radius()
     }
+
+    /// How far the piece may roll toward a unit direction before a corner can touch that a manifold knows nothing of.
+    #[inline]
+    pub(crate) fn room_to_roll(&self, direction: Vec3) -> f32 {
+        match self.convex {
+            Convex::Hull(hull) => hull.next_corner_lag(self.frame.local_vector(direction)),
+            _ => f32::INFINITY,
+        }
+    }
 }

@@ -4,6 +4,7 @@ mod api;
 mod carrying;
 mod contacts;
 mod determinism;
+mod hulls;
 mod joints;
 mod mechanisms;
 mod memory;

@@ -172,6 +172,11 @@ impl Collector {
         if !manifold.on_face_of_b && gap > LEAST_TURNING_SHARE * context.margin {
             self.longest_reuse = self.longest_reuse.min(0.5 * gap);
         }
+        // A manifold holds one face of a hull, and the next may be nearly level with it.
+        if travel < self.longest_reuse {
+            let room = a.room_to_roll(manifold.normal).min(b.room_to_roll(-manifold.normal));
+            self.longest_reuse = self.longest_reuse.min(room);
+        }
         let mut lead = motion * share;
         if let Some(skid) =
             context.skid.as_ref().filter(|_| !manifold.points().is_empty() && (share == 0.0 || sweep.turns.is_none()))

@@ -8,6 +8,9 @@ use crate::collision::narrow::polygon::{MAX_FEATURE_CORNERS, Polygon};
 use crate::collision::narrow::ridge::Ridge;
 use crate::math::Frame;
 
+/// A corner beside a face is nearly level with it within this share of half the hull's length.
+const WING_SHARE: f32 = 0.005;
+
 /// A hull.
 pub(in crate::collision::narrow) struct Polyhedron<'a> {
     pub frame: &'a Frame,
@@ -59,10 +62,22 @@ impl Solid for Polyhedron<'_> {
         let face = self.hull.landing_face(furthest, local);
         let corners = self.hull.face(face);
         let stride = corners.len().div_ceil(MAX_FEATURE_CORNERS);
+        // Three points leave room for a fourth: the corner that the hull would roll onto next.
+        let (vertices, mut wing) = (self.hull.vertices(), (usize::MAX, Vec3::ZERO));
+        let mut level = vertices[furthest].dot(local) - WING_SHARE * self.half_length();
+        for (edge, &corner) in self.hull.wings(face).iter().enumerate() {
+            let at = vertices[usize::from(corner)];
+            if at.dot(local) > level {
+                (wing, level) = ((edge, at), at.dot(local));
+            }
+        }
         polygon.set([]);
         for (index, &corner) in corners.iter().enumerate() {
             if stride == 1 || index % stride == 0 || usize::from(corner) == furthest {
                 polygon.push(self.frame.point(self.hull.vertices()[usize::from(corner)]));
+            }
+            if index == wing.0 {
+                polygon.push(self.frame.point(wing.1));
             }
         }
         self.hull.planes()[face].normal.dot(local)

@@ -26,6 +26,8 @@ pub struct Hull {
     vertex_faces: Lists,
     /// The vertices that each vertex has an edge to.
     neighbours: Lists,
+    /// For each triangular face, the corners beyond its edges that stand least far behind its plane.
+    wings: Lists,
     edges: Box<[[u8; 2]]>,
     packed: Packed,
     bounds: Aabb,
@@ -100,7 +102,18 @@ impl Hull {
             neighbours[usize::from(from)].push(to);
             neighbours[usize::from(to)].push(from);
         }
+        let wings = Lists::new(planes.iter().enumerate().map(|(index, plane): (usize, &Plane)| {
+            let (corners, height) = (face_corners.get(index), |at: &u8| plane.distance(vertices[usize::from(*at)]));
+            let beyond = |edge: usize| {
+                let [from, to] = [edge, (edge + 1) % 3].map(|end| &faces_at[usize::from(corners[end])]);
+                let beside = from.iter().filter(|&&face| usize::from(face) != index && to.contains(&face));
+                let others = beside.flat_map(|&face| face_corners.get(face.into())).filter(|at| !corners.contains(at));
+                others.copied().max_by(|a, b| height(a).total_cmp(&height(b))).unwrap_or(corners[edge])
+            };
+            (corners.len() == 3).then(|| [0, 1, 2].map(beyond)).into_iter().flatten()
+        }));
         Self {
+            wings,
             packed: Packed::new(&vertices, &planes, &edges),
             bounds: Aabb::of_points(vertices.iter().copied()),
             inner_radius: 0.5 * thinnest,
@@ -182,8 +195,8 @@ impl Hull {
     /// and yet touch the plane with one corner only.
     #[inline]
     pub(in crate::collision) fn landing_face(&self, vertex: usize, direction: Vec3) -> usize {
-        /// A face within this cosine (0.25 degrees) has landed already.
-        const FLAT_COSINE: f32 = 0.99999;
+        /// A face within this cosine (8 degrees) has as good as landed.
+        const FLAT_COSINE: f32 = 0.99;
         let along = |face: u8| self.planes[usize::from(face)].normal.dot(direction);
         let facing = self.face_at(vertex, direction);
         if along(facing as u8) > FLAT_COSINE {
@@ -192,6 +205,27 @@ impl Hull {
         let beyond = self.vertex_faces.get(self.levelest_neighbour(vertex, direction));
         let shared = self.vertex_faces.get(vertex).iter().copied().filter(|face| beyond.contains(face));
         shared.reduce(|a, b| if along(b) > along(a) { b } else { a }).map_or(facing, usize::from)
+    }
+
+    /// The corners beyond the edges of a triangular face. Each is at the place of its edge's start.
+    #[inline(always)]
+    pub(in crate::collision) fn wings(&self, face: usize) -> &[u8] {
+        self.wings.get(face)
+    }
+
+    /// How far the next corner is behind the furthest along a unit direction, of those around the landing face.
+    pub(in crate::collision) fn next_corner_lag(&self, direction: Vec3) -> f32 {
+        let furthest = self.support_index(direction);
+        let (landed, mut next) = (self.face(self.landing_face(furthest, direction)), f32::MIN);
+        let on_face = landed.iter().fold(0_u128, |bits, at| bits | 1 << at);
+        for &corner in landed {
+            for &other in self.neighbours.get(corner.into()) {
+                if on_face >> other & 1 == 0 {
+                    next = next.max(self.vertices[usize::from(other)].dot(direction));
+                }
+            }
+        }
+        self.vertices[furthest].dot(direction) - next
     }
 
     /// Of the edges at the furthest vertex along `direction`, the one that falls away most gently.
