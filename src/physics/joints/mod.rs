@@ -81,7 +81,7 @@ impl Joints {
             // It keeps its place, since the order of the joints is part of their mechanism's plan.
             Some(old) if (old.bodies, old.collide_connected) == (bodies, joint.collide_connected) => {
                 if old.layout == joint.layout {
-                    (joint.forces, joint.load) = (old.forces, old.load);
+                    (joint.memory, joint.load) = (old.memory, old.load);
                 }
                 *old = joint;
             }
@@ -145,7 +145,7 @@ impl Joints {
         let (mut exemptions, mut ends) = (FxHashMap::default(), 0);
         for (place, joint @ JointSim { id, .. }) in (0..).zip(&self.all) {
             ensure!(self.places.get(id) == Some(&place), "{id:?} has lost its place");
-            ensure!(joint.forces.iter().all(|force| force.is_finite()), "the force of {id:?} is not finite");
+            ensure!(joint.memory.is_finite(), "the force of {id:?} is not finite");
             for body in joint.bodies.into_iter().filter(|&body| body != NONE) {
                 let is_listed = self.of_body.get(&body).is_some_and(|joints| joints.contains(id));
                 ensure!(is_listed && scene.get(body).is_some(), "{id:?} has lost body {body}");

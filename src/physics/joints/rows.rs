@@ -29,10 +29,10 @@ impl Joints {
 
     pub fn unload(&mut self, batches: &[Batch], seconds: f32) {
         for batch in batches {
-            batch.joints.read(seconds, |place, forces, load| {
+            batch.joints.read(seconds, |place, memory, load| {
                 let (joint, sizes) = (&mut self.all[place as usize], [load.force.length(), load.torque.length()]);
-                let is_finite = sizes.iter().chain(&forces).all(|size| size.is_finite());
-                (joint.forces, joint.load) = if is_finite { (forces, load) } else { Default::default() };
+                let is_finite = (sizes[0] + sizes[1]).is_finite() && memory.is_finite();
+                (joint.memory, joint.load) = if is_finite { (memory, load) } else { Default::default() };
                 if is_finite && (0..2).any(|kind| sizes[kind] > joint.breaking_load[kind]) {
                     self.broken.push(joint.id);
                 }

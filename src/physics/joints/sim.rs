@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::math::Pose;
 use crate::physics::bodies::Bodies;
 use crate::physics::scene::Scene;
-use crate::physics::solver::{JointLayout, JointSetup};
+use crate::physics::solver::{JointLayout, JointMemory, JointSetup};
 use crate::physics::tick::NONE;
 use crate::physics::{JointAxis, JointDef, JointId, JointLoad};
 
@@ -17,8 +17,7 @@ pub(super) struct JointSim {
     pub frames: [Pose; 2],
     pub layout: JointLayout,
     pub axes: [JointAxis; 6],
-    /// Along each axis, as the last tick ended.
-    pub forces: [f32; 6],
+    pub memory: JointMemory,
     pub has_running_motor: bool,
     pub load: JointLoad,
     pub breaking_load: [f32; 2],
@@ -35,7 +34,7 @@ impl JointSim {
             frames: [def.frame_a, def.frame_b],
             layout: JointLayout::of(&def.kind),
             axes,
-            forces: [0.0; 6],
+            memory: JointMemory::default(),
             has_running_motor: axes.iter().any(|axis| axis.motor_speed != 0.0 && axis.motor_force > 0.0),
             load: JointLoad::default(),
             breaking_load: [def.break_force, def.break_torque],
@@ -58,6 +57,6 @@ impl JointSim {
         };
         let (a, b) = (end(self.bodies[0], &self.frames[0]), end(self.bodies[1], &self.frames[1]));
         let frames = [a.2 * self.frames[0].rotation, b.2 * self.frames[1].rotation];
-        JointSetup { arms: [a.0, b.0], frames, gap: (b.1 - a.1).as_vec3(), axes: &self.axes, forces: self.forces }
+        JointSetup { arms: [a.0, b.0], frames, gap: (b.1 - a.1).as_vec3(), axes: &self.axes, memory: self.memory }
     }
 }

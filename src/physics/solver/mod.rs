@@ -26,7 +26,7 @@ pub(crate) use self::body::SolverBody;
 use self::bundles::{Context, Pass};
 pub(crate) use self::coloring::{Edge, NO_BODY};
 pub(crate) use self::manifold::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
-pub(crate) use self::mechanism::{JointLayout, JointSetup, Mechanisms};
+pub(crate) use self::mechanism::{JointLayout, JointMemory, JointSetup, Mechanisms};
 use self::partitions::{Partition, Partitions, cuts_for};
 use self::softness::SubStep;
 use super::WorldSettings;

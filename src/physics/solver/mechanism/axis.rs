@@ -1,17 +1,18 @@
 //! One axis of eight joints: a row of the system.
 //!
 //! Its limits, motor and spring make one relation between its speed and its impulse. On each stretch of that, either the
-//! speed is *held* or the impulse follows from it. The stretch is found by the primal-dual active set method.
+//! speed is *held* or the impulse follows from it. The stretch is found by an active set method.
 
 use std::f32::consts::{PI, TAU};
 
+use super::MAX_CLOSING_PER_S;
 use super::link::Link;
 use super::plan::PlannedRow;
 use crate::math::simd::{Lanes, Row, WideVec3};
 use crate::physics::{JointAxis, MAX_FORCE};
 
-/// A joint that is pulled far apart is closed no faster than this, in metres or radians.
-const MAX_CLOSING_PER_S: f32 = 20.0;
+/// A limit that has been passed gives this much speed to keep, so that it holds even with no load on it.
+const LIMIT_REBOUND_PER_S: f32 = 0.01;
 /// Another stretch is tried only if it would change the speed by this much, in metres or radians.
 const LEAST_CHANGE_PER_S: f32 = 1.0e-4;
 /// Stands for no spring, in N s/m.
@@ -33,6 +34,13 @@ pub(super) struct Axis {
     pub force: Row,
     /// In the whole tick.
     pub total_impulse: Row,
+    /// Its speed before this pass, and what the pass is to add to its impulse.
+    pub first_speed: Row,
+    pub change: Row,
+    /// The speed that would take back its error, beyond what `goal` does.
+    bias: Row,
+    /// The part of its impulse that is to be taken back once the bodies have moved.
+    pub loan: Row,
     /// The speed, where it is held.
     goal: Row,
     /// Where it is locked, or the middle of its limits. An angle is taken within half a turn of this.
@@ -57,11 +65,6 @@ pub(super) struct Freedom {
     /// A mask. Where it is clear, the motor gives `drive`.
     is_held: Row,
     drive: Row,
-}
-
-#[inline(always)]
-fn differs<F: Lanes>(a: F, b: F) -> F {
-    a.lt(b) | b.lt(a)
 }
 
 #[inline(always)]
@@ -128,6 +131,12 @@ impl Axis {
     pub fn push<F: Lanes>(&mut self, row: &PlannedRow, links: &mut [Link], impulse: F) {
         self.impulse = (F::load(&self.impulse) + impulse).row();
         self.total_impulse = (F::load(&self.total_impulse) + impulse).row();
+        self.try_impulse(row, links, impulse);
+    }
+
+    /// Changes the links' velocities, and keeps no account of it.
+    #[inline(always)]
+    pub fn try_impulse<F: Lanes>(&self, row: &PlannedRow, links: &mut [Link], impulse: F) {
         for (side, sign) in [(0, -1.0), (1, 1.0)] {
             let Link { velocity, inverse_mass, .. } = &mut links[row.links[side]];
             velocity.angular = (velocity.angular.load() + self.turning[side].load() * impulse).rows();
@@ -138,20 +147,24 @@ impl Axis {
         }
     }
 
-    /// Has a lock take back its error at `rate`.
+    /// Sets the speeds that its lock or limits ask for. An error is to be taken back at `rate`, of which `goal` sees to
+    /// no more than the speed `most`. A limit may be reached within a sub-step of `seconds`, and no sooner.
     #[inline(always)]
-    pub fn lock<F: Lanes>(&mut self, rate: F) {
-        self.goal =
-            (-F::load(&self.position) * rate).max(F::splat(-MAX_CLOSING_PER_S)).min(F::splat(MAX_CLOSING_PER_S)).row();
-    }
-
-    /// The same for limits, which may be reached within a sub-step of `seconds` and no sooner.
-    #[inline(always)]
-    pub fn limit<F: Lanes>(&self, freedom: &mut Freedom, rate: F, seconds: F) {
-        let (position, most) = (F::load(&self.position), F::splat(MAX_CLOSING_PER_S));
+    pub fn restrain<F: Lanes>(&mut self, freedom: Option<&mut Freedom>, [rate, most, seconds]: [F; 3]) {
+        let (zero, position, fastest) = (F::zero(), F::load(&self.position), F::splat(MAX_CLOSING_PER_S));
+        let Some(freedom) = freedom else {
+            let bias = (-position * rate).max(-fastest).min(fastest);
+            let goal = bias.max(-most).min(most);
+            (self.goal, self.bias) = (goal.row(), (bias - goal).row());
+            return;
+        };
         let (below, above) = (F::load(&freedom.limits[0]) - position, F::load(&freedom.limits[1]) - position);
-        freedom.allowed[0] = below.le(F::zero()).select(below / seconds, (below * rate).min(most)).row();
-        freedom.allowed[1] = F::zero().le(above).select(above / seconds, (above * rate).max(-most)).row();
+        let bias = ((below.max(zero) + above.min(zero)) * rate).max(-fastest).min(fastest);
+        let most = most.max(F::splat(LIMIT_REBOUND_PER_S));
+        let goal = bias.max(-most).min(most);
+        freedom.allowed[0] = below.le(zero).select(below / seconds, goal).row();
+        freedom.allowed[1] = zero.le(above).select(above / seconds, goal).row();
+        self.bias = (bias - goal).row();
     }
 
     /// A soft spring is explicit, which keeps its energy. As it nears what a sub-step can follow it becomes implicit,
@@ -166,37 +179,66 @@ impl Axis {
         freedom.resistance = ((F::load(&freedom.damping) + implicit) * seconds).max(F::splat(LEAST_RESISTANCE)).row();
     }
 
-    /// Chooses the stretch that would be right if no other row changed. Returns the lanes in which that is news.
-    ///
-    /// Unless it `may_hold`, nothing that has been let go is held again, so a search cannot go round in circles.
+    /// Chooses the stretch that would be right at this speed and impulse, if no other row changed.
     #[inline(always)]
-    pub fn choose<F: Lanes>(
-        &mut self,
-        freedom: &mut Freedom,
-        [speed, impulse]: [F; 2],
-        seconds: F,
-        may_hold: bool,
-    ) -> u32 {
-        let (zero, response, was_held) = (F::zero(), F::load(&self.inverse_mass), F::load(&freedom.is_held));
+    pub fn guess<F: Lanes>(&mut self, freedom: &mut Freedom, [speed, impulse]: [F; 2], seconds: F) {
+        let response = F::load(&self.inverse_mass);
         let (wanted, strength) = (F::load(&freedom.motor_speed), F::load(&freedom.motor_force) * seconds);
         let yielding = F::splat(1.0) / (F::splat(1.0) + response * F::load(&freedom.resistance));
         let sprung = (speed + response * (F::load(&freedom.pull) - impulse)) * yielding;
         let reach = response * strength * yielding;
         let driven = wanted.max(sprung - reach).min(sprung + reach);
         let limited = driven.max(F::load(&freedom.allowed[0])).min(F::load(&freedom.allowed[1]));
-        let is_held = differs(limited, driven) | (wanted - sprung).abs().lt(reach);
-        let drive = sprung.lt(wanted).select(strength, -strength);
+        freedom.is_held = (limited.lt(driven) | driven.lt(limited) | (wanted - sprung).abs().lt(reach)).row();
+        (freedom.drive, self.goal) = (sprung.lt(wanted).select(strength, -strength).row(), limited.row());
+    }
 
-        let all = zero.le(zero);
-        let is_other = is_held.select(
-            was_held.select(differs(limited, F::load(&self.goal)), all),
-            was_held | differs(drive, F::load(&freedom.drive)),
-        );
-        let may_change = if may_hold { all } else { was_held };
-        freedom.is_held = (is_held & may_change).row();
-        freedom.drive = may_change.select(drive, F::load(&freedom.drive)).row();
-        self.goal = limited.row();
-        (is_other & may_change & F::splat(LEAST_CHANGE_PER_S).lt((limited - speed).abs())).bits()
+    /// Moves on to the next stretch where a solve has left this one, and returns those lanes.
+    ///
+    /// Unless it `may_hold`, nothing that has been let go is held again, so a search cannot go round in circles.
+    #[inline(always)]
+    pub fn revise<F: Lanes>(
+        &mut self,
+        freedom: &mut Freedom,
+        [speed, impulse]: [F; 2],
+        seconds: F,
+        may_hold: bool,
+    ) -> u32 {
+        let (zero, least_change, endless) = (F::zero(), F::splat(LEAST_CHANGE_PER_S), F::splat(f32::INFINITY));
+        let (was_held, goal, drive) = (F::load(&freedom.is_held), F::load(&self.goal), F::load(&freedom.drive));
+        let (wanted, strength) = (F::load(&freedom.motor_speed), F::load(&freedom.motor_force) * seconds);
+        let (slowest, fastest) = (F::load(&freedom.allowed[0]), F::load(&freedom.allowed[1]));
+
+        let given = impulse - (F::load(&freedom.pull) - F::load(&freedom.resistance) * goal);
+        let least = fastest.le(goal).select(-endless, goal.lt(wanted).select(strength, -strength));
+        let most = goal.le(slowest).select(endless, wanted.lt(goal).select(-strength, strength));
+        let bearable = given.max(least).min(most);
+        let lets_go = was_held & least_change.lt((given - bearable).abs() * F::load(&self.inverse_mass));
+
+        let driven = zero.lt(drive).select(speed.min(wanted), drive.lt(zero).select(speed.max(wanted), speed));
+        let reached = driven.max(slowest).min(fastest);
+        let holds = if may_hold { was_held.select(zero, least_change.lt((reached - speed).abs())) } else { zero };
+
+        freedom.is_held = (lets_go.select(zero, was_held) | holds).row();
+        (freedom.drive, self.goal) = (lets_go.select(bearable, drive).row(), holds.select(reached, goal).row());
+        (lets_go | holds).bits()
+    }
+
+    /// The speed at which it has yet to take back an error, and the mask of lanes in which it is a rigid stop.
+    #[inline(always)]
+    pub fn correction<F: Lanes>(&self, freedom: Option<&Freedom>) -> [F; 2] {
+        let (zero, goal, bias) = (F::zero(), F::load(&self.goal), F::load(&self.bias));
+        let Some(Freedom { allowed: [least, most], is_held, .. }) = freedom else { return [bias, zero.le(zero)] };
+        let is_rigid = F::load(is_held) & (goal.le(F::load(least)) | F::load(most).le(goal));
+        [is_rigid & bias, is_rigid]
+    }
+
+    /// Forgets what a limit has given, so that it cannot be taken back along another Jacobian.
+    #[inline(always)]
+    pub fn forget_limit<F: Lanes>(&mut self, freedom: &Freedom) {
+        let given =
+            F::load(&freedom.pull) + F::load(&freedom.drive) - F::load(&freedom.resistance) * F::load(&self.goal);
+        self.impulse = self.correction::<F>(Some(freedom))[1].select(given, F::load(&self.impulse)).row();
     }
 
     /// The speed that it lacks, its compliance, and the impulse that it lacks. Where it is held it gives by `softness`.

@@ -6,12 +6,13 @@
 
 use std::sync::Arc;
 
-use super::JointSetup;
 use super::axis::{Axis, Freedom};
 use super::frames::Frames;
 use super::link::Link;
 use super::matrix::{Matrix, dot};
 use super::plan::{Plan, Product};
+use super::reserve::Reserve;
+use super::{JointMemory, JointSetup, MAX_CLOSING_PER_S};
 use crate::math::simd::{LANES, Lanes, Row, WideVec3};
 use crate::physics::JointLoad;
 use crate::physics::solver::softness::SubStep;
@@ -22,21 +23,23 @@ use crate::physics::solver::{Pass, SolverBody};
 const REDUNDANT_SHARE: f32 = 1.0e-6;
 const TREE_REDUNDANT_SHARE: f32 = 1.0e-12;
 /// The search for the limits and motors that hold has this many free rounds, and this many in all.
-const FREE_ROUNDS: usize = 4;
-const MOST_ROUNDS: usize = 12;
+const FREE_ROUNDS: usize = 8;
+const MOST_ROUNDS: usize = 32;
 
 #[derive(Debug, Default)]
 pub(super) struct MechanismBundle {
-    plan: Arc<Plan>,
+    pub plan: Arc<Plan>,
     /// The spare ones repeat the first.
     pub lanes: usize,
     /// They are single joints of nets, which other bundles pull at too.
     is_soft: bool,
-    links: Vec<Link>,
+    pub links: Vec<Link>,
     frames: Vec<Frames>,
-    axes: Vec<Axis>,
-    freedoms: Vec<Freedom>,
+    pub axes: Vec<Axis>,
+    pub freedoms: Vec<Freedom>,
     redundant_share: Row,
+    mass: Row,
+    pub reserve: Reserve,
 }
 
 fn grow<T: Default>(items: &mut Vec<T>, len: usize) {
@@ -50,7 +53,7 @@ fn rows(vector: &WideVec3<Row>) -> [&Row; 3] {
 
 impl MechanismBundle {
     pub fn reset(&mut self, plan: &Arc<Plan>, is_soft: bool) {
-        (self.plan, self.lanes, self.is_soft) = (plan.clone(), 0, is_soft);
+        (self.plan, self.lanes, self.is_soft, self.reserve) = (plan.clone(), 0, is_soft, Reserve::default());
         grow(&mut self.links, plan.is_fixed.len());
         grow(&mut self.frames, plan.joints.len());
         grow(&mut self.axes, plan.rows.len());
@@ -60,15 +63,17 @@ impl MechanismBundle {
     /// `joint` gives the name and the setup of each of the plan's parts.
     pub fn add_lane<'a>(&mut self, bodies: &[u32], joint: impl Fn(usize) -> (u32, JointSetup<'a>)) {
         let lanes = self.lanes..if self.lanes == 0 { LANES } else { self.lanes + 1 };
+        self.reserve.energy.0[lanes.clone()].fill(0.0);
         self.lanes += 1;
         self.links.iter_mut().zip(bodies).for_each(|(link, &body)| link.bodies[lanes.clone()].fill(body));
         for (planned, frames) in self.plan.joints.iter().zip(&mut self.frames) {
             let (name, setup) = joint(planned.part);
             for lane in lanes.clone() {
                 frames.set_lane(lane, name, &setup);
+                self.reserve.energy.0[lane] += setup.memory.reserve;
                 for index in planned.rows.clone() {
                     let (row, freedom) = (&self.plan.rows[index], &mut self.freedoms[index]);
-                    self.axes[index].set_lane(lane, freedom, row, &setup.axes[row.axis], setup.forces[row.axis]);
+                    self.axes[index].set_lane(lane, freedom, row, &setup.axes[row.axis], setup.memory.forces[row.axis]);
                 }
             }
         }
@@ -78,6 +83,9 @@ impl MechanismBundle {
     pub fn sweep<F: Lanes>(&mut self, pass: Pass, bodies: &[SolverBody], matrix: &mut Matrix, step: &SubStep) {
         if pass == Pass::Prepare {
             self.begin::<F>(bodies);
+        }
+        if pass == Pass::Relax {
+            self.repay_loans::<F>(bodies);
         }
         if matches!(pass, Pass::Prepare | Pass::Relax) {
             self.aim::<F>(bodies, step);
@@ -100,27 +108,40 @@ impl MechanismBundle {
             Some((_, softness)) => self.solve(matrix, F::splat(softness), F::splat(step.seconds)),
             None => self.warm_start(F::splat(step.seconds)),
         }
-        for (link, _) in self.links.iter_mut().zip(&self.plan.is_fixed).filter(|(_, is_fixed)| !**is_fixed) {
-            link.store::<F>(bodies);
+        if !self.is_soft {
+            self.correct_errors::<F>(matrix, pass);
         }
+        for (row, axis) in self.plan.rows.iter().zip(&mut self.axes) {
+            axis.push(row, &mut self.links, F::load(&axis.change));
+        }
+        self.store::<F>(bodies);
         if pass != Pass::Finish {
             for axis in &mut self.axes {
-                axis.force = (F::load(&axis.impulse) * F::splat(step.rate)).row();
+                axis.force = ((F::load(&axis.impulse) - F::load(&axis.loan)) * F::splat(step.rate)).row();
             }
         }
     }
 
     #[inline(always)]
+    pub fn store<F: Lanes>(&mut self, bodies: &[SolverBody]) {
+        for (link, _) in self.links.iter_mut().zip(&self.plan.is_fixed).filter(|(_, is_fixed)| !**is_fixed) {
+            link.store::<F>(bodies);
+        }
+    }
+
+    #[inline(always)]
     fn begin<F: Lanes>(&mut self, bodies: &[SolverBody]) {
+        let mut mass = F::zero();
         let mut share = F::splat(if self.plan.has_loop { REDUNDANT_SHARE } else { TREE_REDUNDANT_SHARE });
         for link in &mut self.links {
             share = link.begin::<F>(bodies).select(F::splat(REDUNDANT_SHARE), share);
+            mass = mass + F::load(&link.inverse_mass).recip_or_zero();
         }
-        self.redundant_share = share.row();
+        (self.redundant_share, self.mass) = (share.row(), mass.row());
         for (joint, frames) in self.plan.joints.iter().zip(&mut self.frames) {
             frames.begin::<F>([&self.links[joint.links[0]], &self.links[joint.links[1]]]);
         }
-        self.axes.iter_mut().for_each(|axis| axis.total_impulse = Row::default());
+        self.axes.iter_mut().for_each(|axis| (axis.total_impulse, axis.loan) = Default::default());
     }
 
     /// Works out the Jacobians for where the bodies now are.
@@ -132,7 +153,7 @@ impl MechanismBundle {
             for index in joint.rows.clone().filter(|&index| plan.rows[index].axis < 3) {
                 squared = squared + F::load(&axes[index].force) * F::load(&axes[index].force);
             }
-            frames.stiffen(links, joint, squared.sqrt() * F::splat(step.seconds * step.seconds));
+            frames.stiffen(links, joint, squared.sqrt() * F::splat(step.seconds * step.seconds), F::load(&self.mass));
         }
         for link in links.iter_mut() {
             link.aim::<F>(bodies);
@@ -152,34 +173,42 @@ impl MechanismBundle {
 
     #[inline(always)]
     fn warm_start<F: Lanes>(&mut self, seconds: F) {
-        for (row, axis) in self.plan.rows.iter().zip(&mut self.axes) {
-            axis.impulse = Row::default();
-            axis.push(row, &mut self.links, F::load(&axis.force) * seconds);
+        for axis in &mut self.axes {
+            (axis.impulse, axis.change) = (Row::default(), (F::load(&axis.force) * seconds).row());
         }
     }
 
     /// The first guess at what holds is made from the speeds and forces before this pass.
     #[inline(always)]
     fn set_goals<F: Lanes>(&mut self, pass: Pass, rate: F, seconds: F) {
+        // An exact solve takes back errors apart from the rest, as far as its reserve allows.
+        let most = F::splat(if self.is_soft { MAX_CLOSING_PER_S } else { 0.0 });
         for ((row, axis), freedom) in self.plan.rows.iter().zip(&mut self.axes).zip(&mut self.freedoms) {
             if pass == Pass::Push && !self.is_soft {
                 axis.impulse = Row::default();
             }
             if row.is_locked {
-                axis.lock(rate);
+                axis.restrain(None, [rate, most, seconds]);
                 continue;
             }
-            axis.limit(freedom, rate, seconds);
+            if pass == Pass::Finish {
+                axis.forget_limit::<F>(freedom);
+            }
+            axis.restrain(Some(freedom), [rate, most, seconds]);
             if pass == Pass::Push {
                 axis.spring(freedom, row, seconds);
             }
-            axis.choose(freedom, [axis.speed(row, &self.links), F::load(&axis.force) * seconds], seconds, true);
+            axis.guess(freedom, [axis.speed(row, &self.links), F::load(&axis.force) * seconds], seconds);
         }
     }
 
+    /// Finds each axis's change of impulse, and leaves the matrix factored.
     #[inline(always)]
     fn solve<F: Lanes>(&mut self, matrix: &mut Matrix, softness: F, seconds: F) {
         let Self { plan, links, axes, freedoms, .. } = self;
+        for (row, axis) in plan.rows.iter().zip(&mut *axes) {
+            axis.first_speed = axis.speed::<F>(row, links).row();
+        }
         for round in 1..=MOST_ROUNDS {
             matrix.reset(&plan.pattern);
             for &Product { entry, link, rows: [a, b], sides, are_linear } in &plan.products {
@@ -194,32 +223,37 @@ impl MechanismBundle {
             }
             for (index, (row, axis)) in plan.rows.iter().zip(&*axes).enumerate() {
                 let freedom = if row.is_locked { None } else { Some(&freedoms[index]) };
-                let [speed, compliance, impulse] = axis.equation(freedom, axis.speed(row, links), softness);
+                let [speed, compliance, impulse] = axis.equation(freedom, F::load(&axis.first_speed), softness);
                 let least_pivot = F::load(&self.redundant_share) * F::load(&axis.scale);
                 matrix.set_row(&plan.pattern, index, [speed.row(), compliance.row(), impulse.row(), least_pivot.row()]);
             }
+            matrix.factor(&plan.pattern);
             matrix.solve(&plan.pattern);
-            for (index, (row, axis)) in plan.rows.iter().zip(&mut *axes).enumerate() {
-                axis.push(row, links, F::load(&matrix.solution(index)));
+            axes.iter_mut().enumerate().for_each(|(index, axis)| axis.change = matrix.solution(index));
+            if plan.is_all_locked || round == MOST_ROUNDS {
+                break;
+            }
+
+            // A wrong guess may call for impulses so great that taking them back would leave their rounding behind.
+            links.iter_mut().for_each(|link| link.untried = link.velocity);
+            for (row, axis) in plan.rows.iter().zip(&*axes) {
+                axis.try_impulse(row, links, F::load(&axis.change));
             }
             let mut news = 0;
-            for ((row, axis), freedom) in
-                plan.rows.iter().zip(&mut *axes).zip(&mut *freedoms).filter(|((row, _), _)| !row.is_locked)
-            {
-                news |= axis.choose(
-                    freedom,
-                    [axis.speed(row, links), F::load(&axis.impulse)],
-                    seconds,
-                    round < FREE_ROUNDS,
-                );
+            for ((row, axis), freedom) in plan.rows.iter().zip(&mut *axes).zip(&mut *freedoms) {
+                if !row.is_locked {
+                    let tried = [axis.speed(row, links), F::load(&axis.impulse) + F::load(&axis.change)];
+                    news |= axis.revise(freedom, tried, seconds, round < FREE_ROUNDS);
+                }
             }
+            links.iter_mut().for_each(|link| link.velocity = link.untried);
             if news == 0 {
                 break;
             }
         }
     }
 
-    pub fn read(&self, seconds: f32, visit: &mut impl FnMut(u32, [f32; 6], JointLoad)) {
+    pub fn read(&self, seconds: f32, visit: &mut impl FnMut(u32, JointMemory, JointLoad)) {
         for (joint, frames) in self.plan.joints.iter().zip(&self.frames) {
             for lane in 0..self.lanes {
                 let (mut forces, mut load) = ([0.0; 6], JointLoad::default());
@@ -228,7 +262,8 @@ impl MechanismBundle {
                     *if row.axis < 3 { &mut load.force } else { &mut load.torque } +=
                         axis.direction.lane(lane) * (axis.total_impulse.0[lane] / seconds);
                 }
-                visit(frames.names[lane], forces, load);
+                let reserve = self.reserve.energy.0[lane] / self.frames.len() as f32;
+                visit(frames.names[lane], JointMemory { forces, reserve }, load);
             }
         }
     }

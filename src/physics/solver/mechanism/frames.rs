@@ -65,16 +65,20 @@ impl Frames {
     }
 
     /// Adds to the links the geometric stiffness of a pull, which is given times the square of the sub-step.
+    ///
+    /// No link needs more inertia than the whole mechanism's `mass` would give it. Stress in a loop would ask for more,
+    /// and grow by it.
     #[inline(always)]
-    pub fn stiffen<F: Lanes>(&mut self, links: &mut [Link], joint: &PlannedJoint, pull: F) {
+    pub fn stiffen<F: Lanes>(&mut self, links: &mut [Link], joint: &PlannedJoint, pull: F, mass: F) {
         // A tick's first sub-step shows only part of the pull: the rest went into the end of the tick before.
         let pull = pull.max(F::load(&std::mem::replace(&mut self.last_pull, pull.row())));
         for (arm, link) in self.arms.iter().zip(joint.links) {
             let (WideVec3 { x, y, z }, (linear, angular)) =
                 (arm.load::<F>().scale(arm.load()), &mut links[link].stiffness);
-            *angular = (angular.load() + WideVec3::new(y + z, z + x, x + y).sqrt() * pull).rows();
+            let turning = pull.min(mass * (x + y + z).sqrt());
+            *angular = (angular.load() + WideVec3::new(y + z, z + x, x + y).sqrt() * turning).rows();
             if joint.layout.is_distance {
-                *linear = (F::load(linear) + pull * F::load(&self.length).recip_or_zero()).row();
+                *linear = (F::load(linear) + (pull * F::load(&self.length).recip_or_zero()).min(mass)).row();
             }
         }
     }

@@ -28,6 +28,8 @@ pub(super) struct Link {
     pub stiffness: (Row, WideVec3<Row>),
     /// The spin is times the root of the inertia, with what is added to that.
     pub velocity: Motion<Row>,
+    /// The same, while impulses are being tried.
+    pub untried: Motion<Row>,
     turn: WideQuat<Row>,
     /// The roots of its true mass and moments, over those that it is given.
     ease: (Row, WideVec3<Row>),
@@ -39,13 +41,14 @@ impl Link {
     /// Readies it for a tick. Returns the mask of lanes in which it has a locked axis.
     #[inline(always)]
     pub fn begin<F: Lanes>(&mut self, bodies: &[SolverBody]) -> F {
-        let Masses { axes, root_inverse_inertia: root, .. } = Side::new(bodies, &self.bodies).masses::<F>();
+        let Masses { axes, root_inverse_inertia: root, inverse_mass } = Side::new(bodies, &self.bodies).masses::<F>();
         let mut least = F::splat(f32::MAX);
         for root in root.to_array() {
             least = F::zero().lt(root).select(least.min(root * root), least);
         }
         self.least_inverse_inertia = (least.lt(F::splat(f32::MAX)) & least).row();
         (self.rotation, self.ease, self.stiffness) = (axes.rows(), Default::default(), Default::default());
+        self.inverse_mass = inverse_mass.row();
         root.x.min(root.z).le(F::zero())
     }
 

@@ -71,8 +71,8 @@ impl Matrix {
     }
 
     #[inline(always)]
-    pub fn solve(&mut self, pattern: &Pattern) {
-        let Self { entries, least_pivots, vector } = self;
+    pub fn factor(&mut self, pattern: &Pattern) {
+        let Self { entries, least_pivots, .. } = self;
         let mut updates = &pattern.updates[..];
         for (column, least) in least_pivots.iter().enumerate() {
             let range = pattern.column(column);
@@ -82,18 +82,33 @@ impl Matrix {
             *pivot = doubles!(|lane| {
                 pivot[lane].max(0.0) / (pivot[lane] * pivot[lane] + least[lane] * least[lane] + f64::MIN_POSITIVE)
             });
-            let known = vector[column];
-            for (first, &row) in pattern.rows[range.start + 1..range.end].iter().enumerate() {
+            for first in 0..below.len() {
                 let (factor, targets);
                 factor = doubles!(|lane| below[first][lane] * pivot[lane]);
                 (targets, updates) = updates.split_at(below.len() - first);
                 for (&target, &second) in targets.iter().zip(&below[first..]) {
                     subtract_product(&mut later[target as usize - range.end], factor, second);
                 }
-                subtract_product(&mut vector[row as usize], factor, known);
                 below[first] = factor;
             }
-            vector[column] = doubles!(|lane| known[lane] * pivot[lane]);
+        }
+    }
+
+    /// Gives a row another right-hand side, once the matrix is factored.
+    #[inline(always)]
+    pub fn ask(&mut self, row: usize, speed: &Row) {
+        self.vector[row] = doubles!(|lane| at(speed, lane));
+    }
+
+    #[inline(always)]
+    pub fn solve(&mut self, pattern: &Pattern) {
+        let Self { entries, vector, .. } = self;
+        for column in 0..vector.len() {
+            let (range, known) = (pattern.column(column), vector[column]);
+            for (&row, &factor) in pattern.rows[range.clone()].iter().zip(&entries[range.clone()]).skip(1) {
+                subtract_product(&mut vector[row as usize], factor, known);
+            }
+            vector[column] = doubles!(|lane| known[lane] * entries[range.start][lane]);
         }
         for column in (0..vector.len()).rev() {
             let (range, mut unknown) = (pattern.column(column), vector[column]);

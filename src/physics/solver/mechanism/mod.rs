@@ -9,6 +9,7 @@ mod frames;
 mod link;
 mod matrix;
 mod plan;
+mod reserve;
 
 use std::sync::Arc;
 
@@ -28,6 +29,8 @@ use crate::math::simd::{Kernel, LANES, Lanes, VectorPath};
 use crate::physics::{JointAxis, JointLoad};
 
 const NONE: u32 = u32::MAX;
+/// A joint that is pulled far apart is closed no faster than this, in metres or radians.
+const MAX_CLOSING_PER_S: f32 = 20.0;
 /// Beyond this many plans, those that the last tick did not use are forgotten.
 const MOST_KEPT_PLANS: usize = 32;
 
@@ -39,8 +42,22 @@ pub(crate) struct JointSetup<'a> {
     /// From the first frame's origin to the second's.
     pub gap: Vec3,
     pub axes: &'a [JointAxis; 6],
-    /// Along each axis, as the last tick ended.
-    pub forces: [f32; 6],
+    pub memory: JointMemory,
+}
+
+/// What a joint keeps from one tick for the next.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct JointMemory {
+    /// Along each axis.
+    forces: [f32; 6],
+    /// Its share of the energy that its mechanism may give back.
+    reserve: f32,
+}
+
+impl JointMemory {
+    pub fn is_finite(&self) -> bool {
+        (self.forces.iter().sum::<f32>() + self.reserve).is_finite()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -195,8 +212,8 @@ impl Mechanisms {
         }
     }
 
-    /// Gives `visit` each joint's name, the forces that it ended with, and its mean load over a tick of this length.
-    pub fn read(&self, seconds: f32, mut visit: impl FnMut(u32, [f32; 6], JointLoad)) {
+    /// Gives `visit` each joint's name, what it is to keep, and its mean load over a tick of this length.
+    pub fn read(&self, seconds: f32, mut visit: impl FnMut(u32, JointMemory, JointLoad)) {
         self.bundles[..self.in_use].iter().for_each(|bundle| bundle.read(seconds, &mut visit));
     }
 

@@ -119,6 +119,8 @@ pub(super) struct Plan {
     pub pattern: Pattern,
     /// Some rows may then say the same thing twice.
     pub has_loop: bool,
+    /// No row has a limit, a motor or a spring.
+    pub is_all_locked: bool,
 }
 
 /// The joints in the order of elimination, each with the later ones that it is then tied to. None if that costs too much.
@@ -212,6 +214,7 @@ impl Plan {
         // All the fixed links count as one, the world.
         let fixed = plan.is_fixed.iter().filter(|&&is_fixed| is_fixed).count();
         plan.has_loop = parts.len() >= links - fixed + fixed.min(1);
+        plan.is_all_locked = plan.rows.iter().all(|row| row.is_locked);
         Some(plan)
     }
 }
