@@ -119,6 +119,14 @@ impl Axis {
             (direction.rows(), inverse_mass.row(), inverse_mass.max(floor).row());
     }
 
+    /// One link's side of the Jacobian, times the root of its inverse mass.
+    #[inline(always)]
+    pub fn jacobian<F: Lanes>(&self, row: &PlannedRow, links: &[Link], side: usize) -> [Row; 6] {
+        let sign = F::splat(if row.axis >= 3 { 0.0 } else { [-1.0, 1.0][side] });
+        let linear = (self.direction.load() * (F::load(&links[row.links[side]].root_inverse_mass) * sign)).rows();
+        [linear.x, linear.y, linear.z, self.turning[side].x, self.turning[side].y, self.turning[side].z]
+    }
+
     #[inline(always)]
     pub fn speed<F: Lanes>(&self, row: &PlannedRow, links: &[Link]) -> F {
         let (a, b) = (&links[row.links[0]].velocity, &links[row.links[1]].velocity);

@@ -9,11 +9,11 @@ use std::sync::Arc;
 use super::axis::{Axis, Freedom};
 use super::frames::Frames;
 use super::link::Link;
-use super::matrix::{Matrix, dot};
-use super::plan::{Plan, Product};
+use super::matrix::Matrix;
+use super::plan::Plan;
 use super::reserve::Reserve;
 use super::{JointMemory, JointSetup, MAX_CLOSING_PER_S};
-use crate::math::simd::{LANES, Lanes, Row, WideVec3};
+use crate::math::simd::{LANES, Lanes, Row};
 use crate::physics::JointLoad;
 use crate::physics::solver::softness::SubStep;
 use crate::physics::solver::{Pass, SolverBody};
@@ -44,11 +44,6 @@ pub(super) struct MechanismBundle {
 
 fn grow<T: Default>(items: &mut Vec<T>, len: usize) {
     items.resize_with(len, T::default);
-}
-
-#[inline(always)]
-fn rows(vector: &WideVec3<Row>) -> [&Row; 3] {
-    [&vector.x, &vector.y, &vector.z]
 }
 
 impl MechanismBundle {
@@ -206,21 +201,15 @@ impl MechanismBundle {
     #[inline(always)]
     fn solve<F: Lanes>(&mut self, matrix: &mut Matrix, softness: F, seconds: F) {
         let Self { plan, links, axes, freedoms, .. } = self;
-        for (row, axis) in plan.rows.iter().zip(&mut *axes) {
+        matrix.reset(&plan.pattern);
+        for (index, (row, axis)) in plan.rows.iter().zip(&mut *axes).enumerate() {
             axis.first_speed = axis.speed::<F>(row, links).row();
+            for side in 0..2 {
+                matrix.set_jacobian(2 * index + side, &axis.jacobian::<F>(row, links, side));
+            }
         }
         for round in 1..=MOST_ROUNDS {
-            matrix.reset(&plan.pattern);
-            for &Product { entry, link, rows: [a, b], sides, are_linear } in &plan.products {
-                let (a, b) = (&axes[a as usize], &axes[b as usize]);
-                matrix
-                    .add(entry, dot(rows(&a.turning[usize::from(sides[0])]), rows(&b.turning[usize::from(sides[1])])));
-                if are_linear {
-                    let scale = F::load(&links[link as usize].inverse_mass)
-                        * F::splat(if sides[0] == sides[1] { 1.0 } else { -1.0 });
-                    matrix.add_scaled(entry, dot(rows(&a.direction), rows(&b.direction)), &scale.row());
-                }
-            }
+            matrix.multiply(&plan.products);
             for (index, (row, axis)) in plan.rows.iter().zip(&*axes).enumerate() {
                 let freedom = if row.is_locked { None } else { Some(&freedoms[index]) };
                 let [speed, compliance, impulse] = axis.equation(freedom, F::load(&axis.first_speed), softness);

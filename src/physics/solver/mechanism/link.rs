@@ -22,6 +22,7 @@ pub(super) struct Link {
     pub response: WideMat3<Row>,
     pub travel: WideVec3<Row>,
     pub inverse_mass: Row,
+    pub root_inverse_mass: Row,
     /// Its least inverse moment of inertia that is not zero.
     pub least_inverse_inertia: Row,
     /// The geometric stiffness against moving and against turning, times the square of the sub-step.
@@ -66,6 +67,7 @@ impl Link {
         (self.rotation, self.turn, self.travel) = (rotation.rows(), turn.rows(), side.travel::<F>().linear.rows());
         self.response = rotation.matrix().scale_columns(root.scale(angular)).rows();
         self.inverse_mass = (inverse_mass * linear * linear).row();
+        self.root_inverse_mass = F::load(&self.inverse_mass).sqrt().row();
 
         // Inertia that is added takes its share of the energy, and brings none.
         let before = (F::load(&self.ease.0), self.ease.1.load::<F>());

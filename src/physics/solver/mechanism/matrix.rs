@@ -1,10 +1,21 @@
 //! Eight sparse symmetric systems of one pattern, solved as L D Lᵀ in doubles: a long chain's is too ill-conditioned for
 //! floats. The loops over lanes are plain, and the compiler makes vectors of them.
 
-use super::plan::Pattern;
+use super::plan::{Pattern, Product};
 use crate::math::simd::{LANES, Row};
 
-type Doubles = [f64; LANES];
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+struct Doubles([f64; LANES]);
+
+impl std::ops::Index<usize> for Doubles {
+    type Output = f64;
+
+    #[inline(always)]
+    fn index(&self, lane: usize) -> &f64 {
+        &self.0[lane]
+    }
+}
 
 /// Eight doubles, each from the same expression.
 macro_rules! doubles {
@@ -13,18 +24,13 @@ macro_rules! doubles {
         for ($lane, double) in doubles.iter_mut().enumerate() {
             *double = $value;
         }
-        doubles
+        Doubles(doubles)
     }};
 }
 
 #[inline(always)]
 fn at(row: &Row, lane: usize) -> f64 {
     row.0[lane].into()
-}
-
-#[inline(always)]
-pub(super) fn dot(a: [&Row; 3], b: [&Row; 3]) -> Doubles {
-    doubles!(|lane| at(a[0], lane) * at(b[0], lane) + at(a[1], lane) * at(b[1], lane) + at(a[2], lane) * at(b[2], lane))
 }
 
 #[inline(always)]
@@ -36,6 +42,8 @@ fn subtract_product(from: &mut Doubles, a: Doubles, b: Doubles) {
 pub(super) struct Matrix {
     /// Once it is factored, the diagonal holds the inverse of D.
     entries: Vec<Doubles>,
+    /// Two for each row.
+    jacobians: Vec<[Doubles; 6]>,
     /// For each row, the pivot under which it says nothing that earlier rows have not.
     least_pivots: Vec<Doubles>,
     /// The right-hand side, and then the solution.
@@ -45,27 +53,41 @@ pub(super) struct Matrix {
 impl Matrix {
     #[inline(always)]
     pub fn reset(&mut self, pattern: &Pattern) {
-        self.entries.clear();
-        self.entries.resize(pattern.rows.len(), [0.0; LANES]);
-        self.least_pivots.resize(pattern.starts.len() - 1, [0.0; LANES]);
-        self.vector.resize(pattern.starts.len() - 1, [0.0; LANES]);
+        let rows = pattern.starts.len() - 1;
+        self.entries.resize(pattern.rows.len(), Doubles::default());
+        self.jacobians.resize(2 * rows, Default::default());
+        self.least_pivots.resize(rows, Doubles::default());
+        self.vector.resize(rows, Doubles::default());
     }
 
+    /// Sets one side of a row's Jacobian, times the root of that link's inverse mass.
     #[inline(always)]
-    pub fn add(&mut self, entry: u32, value: Doubles) {
-        let entry = &mut self.entries[entry as usize];
-        *entry = doubles!(|lane| entry[lane] + value[lane]);
+    pub fn set_jacobian(&mut self, side: usize, parts: &[Row; 6]) {
+        for (doubles, part) in self.jacobians[side].iter_mut().zip(parts) {
+            *doubles = doubles!(|lane| at(part, lane));
+        }
     }
 
+    /// Fills the matrix with the products of the Jacobians.
     #[inline(always)]
-    pub fn add_scaled(&mut self, entry: u32, value: Doubles, scale: &Row) {
-        self.add(entry, doubles!(|lane| value[lane] * at(scale, lane)));
+    pub fn multiply(&mut self, products: &[Product]) {
+        self.entries.fill(Doubles::default());
+        for &Product { entry, sides: [a, b] } in products {
+            let (a, b, entry) =
+                (&self.jacobians[a as usize], &self.jacobians[b as usize], &mut self.entries[entry as usize]);
+            let mut sum = *entry;
+            for (a, b) in a.iter().zip(b) {
+                sum = doubles!(|lane| sum[lane] + a[lane] * b[lane]);
+            }
+            *entry = sum;
+        }
     }
 
     /// Makes a row ask for `speed + compliance * impulse`, and yield by `compliance`.
     #[inline(always)]
     pub fn set_row(&mut self, pattern: &Pattern, row: usize, [speed, compliance, impulse, least_pivot]: [Row; 4]) {
-        self.add(pattern.starts[row], doubles!(|lane| at(&compliance, lane)));
+        let diagonal = &mut self.entries[pattern.starts[row] as usize];
+        *diagonal = doubles!(|lane| diagonal[lane] + at(&compliance, lane));
         self.vector[row] = doubles!(|lane| at(&speed, lane) + at(&compliance, lane) * at(&impulse, lane));
         self.least_pivots[row] = doubles!(|lane| at(&least_pivot, lane));
     }
@@ -122,13 +144,13 @@ impl Matrix {
     #[inline(always)]
     pub fn solution(&self, row: usize) -> Row {
         let mut floats = Row::default();
-        for (float, &double) in floats.0.iter_mut().zip(&self.vector[row]) {
+        for (float, &double) in floats.0.iter_mut().zip(&self.vector[row].0) {
             *float = double as f32;
         }
         floats
     }
 
     pub fn memory_bytes(&self) -> usize {
-        (self.entries.capacity() + 2 * self.vector.capacity()) * size_of::<Doubles>()
+        (self.entries.capacity() + 14 * self.vector.capacity()) * size_of::<Doubles>()
     }
 }

@@ -92,10 +92,8 @@ pub(super) struct PlannedRow {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Product {
     pub entry: u32,
-    pub link: u32,
-    pub rows: [u32; 2],
-    pub sides: [u8; 2],
-    pub are_linear: bool,
+    /// Each is a row times two, plus a side.
+    pub sides: [u32; 2],
 }
 
 /// Where the lower triangle of a sparse symmetric matrix has entries, once it has been factored.
@@ -205,10 +203,8 @@ impl Plan {
         for link in (0..links).filter(|&link| !plan.is_fixed[link]) {
             let rows: Vec<_> = parts_of[link].iter().flat_map(|&part| rows_of[part].clone()).collect();
             for rows in rows.iter().enumerate().flat_map(|(index, &a)| rows[index..].iter().map(move |&b| [a, b])) {
-                let planned = rows.map(|row| plan.rows[row as usize]);
-                let (sides, are_linear) =
-                    (planned.map(|row| u8::from(row.links[1] == link)), planned.iter().all(|row| row.axis < 3));
-                plan.products.push(Product { entry: pattern.entry(rows), link: link as u32, rows, sides, are_linear });
+                let sides = rows.map(|row| 2 * row + u32::from(plan.rows[row as usize].links[1] == link));
+                plan.products.push(Product { entry: pattern.entry(rows), sides });
             }
         }
         // All the fixed links count as one, the world.
