@@ -201,15 +201,17 @@ impl MechanismBundle {
     #[inline(always)]
     fn solve<F: Lanes>(&mut self, matrix: &mut Matrix, softness: F, seconds: F) {
         let Self { plan, links, axes, freedoms, .. } = self;
-        matrix.reset(&plan.pattern);
-        for (index, (row, axis)) in plan.rows.iter().zip(&mut *axes).enumerate() {
+        for (row, axis) in plan.rows.iter().zip(&mut *axes) {
             axis.first_speed = axis.speed::<F>(row, links).row();
-            for side in 0..2 {
-                matrix.set_jacobian(2 * index + side, &axis.jacobian::<F>(row, links, side));
-            }
         }
         for round in 1..=MOST_ROUNDS {
-            matrix.multiply(&plan.products);
+            matrix.reset(&plan.pattern);
+            for coupling in &plan.couplings {
+                for &(row, side) in &coupling.rows {
+                    matrix.push_jacobian(&axes[row].jacobian::<F>(&plan.rows[row], links, side));
+                }
+                matrix.multiply(&coupling.entries);
+            }
             for (index, (row, axis)) in plan.rows.iter().zip(&*axes).enumerate() {
                 let freedom = if row.is_locked { None } else { Some(&freedoms[index]) };
                 let [speed, compliance, impulse] = axis.equation(freedom, F::load(&axis.first_speed), softness);

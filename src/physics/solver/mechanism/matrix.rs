@@ -1,7 +1,7 @@
 //! Eight sparse symmetric systems of one pattern, solved as L D Lᵀ in doubles: a long chain's is too ill-conditioned for
 //! floats. The loops over lanes are plain, and the compiler makes vectors of them.
 
-use super::plan::{Pattern, Product};
+use super::plan::Pattern;
 use crate::math::simd::{LANES, Row};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,7 +42,7 @@ fn subtract_product(from: &mut Doubles, a: Doubles, b: Doubles) {
 pub(super) struct Matrix {
     /// Once it is factored, the diagonal holds the inverse of D.
     entries: Vec<Doubles>,
-    /// Two for each row.
+    /// Those of one link, which stay in the nearest cache.
     jacobians: Vec<[Doubles; 6]>,
     /// For each row, the pivot under which it says nothing that earlier rows have not.
     least_pivots: Vec<Doubles>,
@@ -54,33 +54,36 @@ impl Matrix {
     #[inline(always)]
     pub fn reset(&mut self, pattern: &Pattern) {
         let rows = pattern.starts.len() - 1;
+        self.entries.clear();
         self.entries.resize(pattern.rows.len(), Doubles::default());
-        self.jacobians.resize(2 * rows, Default::default());
         self.least_pivots.resize(rows, Doubles::default());
         self.vector.resize(rows, Doubles::default());
     }
 
-    /// Sets one side of a row's Jacobian, times the root of that link's inverse mass.
+    /// Adds a row's Jacobian for the link at hand, times the root of that link's inverse mass.
     #[inline(always)]
-    pub fn set_jacobian(&mut self, side: usize, parts: &[Row; 6]) {
-        for (doubles, part) in self.jacobians[side].iter_mut().zip(parts) {
+    pub fn push_jacobian(&mut self, parts: &[Row; 6]) {
+        let mut jacobian = [Doubles::default(); 6];
+        for (doubles, part) in jacobian.iter_mut().zip(parts) {
             *doubles = doubles!(|lane| at(part, lane));
         }
+        self.jacobians.push(jacobian);
     }
 
-    /// Fills the matrix with the products of the Jacobians.
+    /// Adds the product of each two of those to its entry, and is then ready for the next link.
     #[inline(always)]
-    pub fn multiply(&mut self, products: &[Product]) {
-        self.entries.fill(Doubles::default());
-        for &Product { entry, sides: [a, b] } in products {
-            let (a, b, entry) =
-                (&self.jacobians[a as usize], &self.jacobians[b as usize], &mut self.entries[entry as usize]);
-            let mut sum = *entry;
-            for (a, b) in a.iter().zip(b) {
-                sum = doubles!(|lane| sum[lane] + a[lane] * b[lane]);
+    pub fn multiply(&mut self, entries: &[u32]) {
+        let mut entries = entries.iter();
+        for (first, a) in self.jacobians.iter().enumerate() {
+            for (b, &entry) in self.jacobians[first..].iter().zip(&mut entries) {
+                let mut sum = self.entries[entry as usize];
+                for (a, b) in a.iter().zip(b) {
+                    sum = doubles!(|lane| sum[lane] + a[lane] * b[lane]);
+                }
+                self.entries[entry as usize] = sum;
             }
-            *entry = sum;
         }
+        self.jacobians.clear();
     }
 
     /// Makes a row ask for `speed + compliance * impulse`, and yield by `compliance`.
@@ -151,6 +154,6 @@ impl Matrix {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        (self.entries.capacity() + 14 * self.vector.capacity()) * size_of::<Doubles>()
+        (self.entries.capacity() + 2 * self.vector.capacity()) * size_of::<Doubles>()
     }
 }

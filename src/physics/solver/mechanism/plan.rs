@@ -88,12 +88,13 @@ pub(super) struct PlannedRow {
     pub is_locked: bool,
 }
 
-/// What one link adds to an entry of the matrix: the product of two rows' Jacobians, each on one of its sides.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Product {
-    pub entry: u32,
-    /// Each is a row times two, plus a side.
-    pub sides: [u32; 2],
+/// What one link adds to the matrix.
+#[derive(Debug)]
+pub(super) struct Coupling {
+    /// The rows that act on it, and its side in each.
+    pub rows: Vec<(usize, usize)>,
+    /// The entry for each of those with itself and with each later one.
+    pub entries: Vec<u32>,
 }
 
 /// Where the lower triangle of a sparse symmetric matrix has entries, once it has been factored.
@@ -113,7 +114,7 @@ pub(super) struct Plan {
     /// In the order of their elimination.
     pub joints: Vec<PlannedJoint>,
     pub rows: Vec<PlannedRow>,
-    pub products: Vec<Product>,
+    pub couplings: Vec<Coupling>,
     pub pattern: Pattern,
     /// Some rows may then say the same thing twice.
     pub has_loop: bool,
@@ -202,10 +203,10 @@ impl Plan {
         pattern.list_updates();
         for link in (0..links).filter(|&link| !plan.is_fixed[link]) {
             let rows: Vec<_> = parts_of[link].iter().flat_map(|&part| rows_of[part].clone()).collect();
-            for rows in rows.iter().enumerate().flat_map(|(index, &a)| rows[index..].iter().map(move |&b| [a, b])) {
-                let sides = rows.map(|row| 2 * row + u32::from(plan.rows[row as usize].links[1] == link));
-                plan.products.push(Product { entry: pattern.entry(rows), sides });
-            }
+            let pairs = rows.iter().enumerate().flat_map(|(index, &a)| rows[index..].iter().map(move |&b| [a, b]));
+            let sided = rows.iter().map(|&row| (row as usize, usize::from(plan.rows[row as usize].links[1] == link)));
+            plan.couplings
+                .push(Coupling { rows: sided.collect(), entries: pairs.map(|two| pattern.entry(two)).collect() });
         }
         // All the fixed links count as one, the world.
         let fixed = plan.is_fixed.iter().filter(|&&is_fixed| is_fixed).count();
