@@ -123,20 +123,16 @@ impl Batch {
             partition.inner.sweep(Pass::WarmStart, context);
         });
         border.sweep(Pass::WarmStart, context);
-        let mut on_border = |pass: Pass| {
-            if pass == Pass::Push {
-                self.joints.sweep(Pass::WarmStart, bodies, &step, path);
-            }
-            self.joints.sweep(pass, bodies, &step, path);
-            border.sweep(pass, context);
-        };
         for substeps_left in (0..self.substeps).rev() {
-            on_border(Pass::Push);
+            self.joints.sweep(Pass::WarmStart, bodies, &step, path);
+            self.joints.sweep(Pass::Push, bodies, &step, path);
+            border.sweep(Pass::Push, context);
             in_partitions(&|partition| {
                 partition.inner.sweep(Pass::Push, context);
                 body::advance(bodies, &partition.bodies, step.seconds, path);
             });
-            on_border(Pass::Relax);
+            self.joints.sweep(if substeps_left == 0 { Pass::Finish } else { Pass::Relax }, bodies, &step, path);
+            border.sweep(Pass::Relax, context);
             in_partitions(&|partition| {
                 partition.inner.sweep(Pass::Relax, context);
                 match substeps_left {
@@ -145,7 +141,7 @@ impl Batch {
                 }
             });
         }
-        on_border(Pass::Finish);
+        border.sweep(Pass::Finish, context);
     }
 
     /// Checks how the batch was last partitioned and coloured.

@@ -241,14 +241,6 @@ impl Axis {
         [is_rigid & bias, is_rigid]
     }
 
-    /// Forgets what a limit has given, so that it cannot be taken back along another Jacobian.
-    #[inline(always)]
-    pub fn forget_limit<F: Lanes>(&mut self, freedom: &Freedom) {
-        let given =
-            F::load(&freedom.pull) + F::load(&freedom.drive) - F::load(&freedom.resistance) * F::load(&self.goal);
-        self.impulse = self.correction::<F>(Some(freedom))[1].select(given, F::load(&self.impulse)).row();
-    }
-
     /// The speed that it lacks, its compliance, and the impulse that it lacks. Where it is held it gives by `softness`.
     #[inline(always)]
     pub fn equation<F: Lanes>(&self, freedom: Option<&Freedom>, speed: F, softness: F) -> [F; 3] {

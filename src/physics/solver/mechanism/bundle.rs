@@ -2,7 +2,7 @@
 //!
 //! A sub-step solves for the impulses that close the joints' errors as the bodies move. Those errors come from moving
 //! in straight lines, so this is the SHAKE method with its correction one sub-step late, and it keeps energy as that
-//! does. The tick ends by taking out the speed that the joints do not allow.
+//! does.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ use crate::physics::solver::{Pass, SolverBody};
 
 /// A row whose pivot is under this share of its diagonal repeats other rows. Only loops and locked axes can cause that,
 /// so a tree's may be much smaller.
-const REDUNDANT_SHARE: f32 = 1.0e-6;
+const REDUNDANT_SHARE: f32 = 4.0e-6;
 const TREE_REDUNDANT_SHARE: f32 = 1.0e-12;
 /// The search for the limits and motors that hold has this many free rounds, and this many in all.
 const FREE_ROUNDS: usize = 8;
@@ -74,23 +74,23 @@ impl MechanismBundle {
         }
     }
 
+    /// `Finish` takes the place of the last sub-step's `Relax`.
     #[inline(always)]
     pub fn sweep<F: Lanes>(&mut self, pass: Pass, bodies: &[SolverBody], matrix: &mut Matrix, step: &SubStep) {
-        if pass == Pass::Prepare {
-            self.begin::<F>(bodies);
+        match pass {
+            Pass::Prepare => self.begin::<F>(bodies),
+            Pass::Relax | Pass::Finish => self.repay_loans::<F>(bodies),
+            Pass::WarmStart | Pass::Push => {}
         }
-        if pass == Pass::Relax {
-            self.repay_loans::<F>(bodies);
-        }
-        if matches!(pass, Pass::Prepare | Pass::Relax) {
+        if matches!(pass, Pass::Prepare | Pass::Relax) || (pass == Pass::Finish && self.is_soft) {
             self.aim::<F>(bodies, step);
         }
         // The rate at which errors are taken back, and the softness.
         let spring = match (pass, self.is_soft) {
+            (Pass::Push, false) => Some((step.rate, 0.0)),
             (Pass::WarmStart, true) => None,
             (Pass::Push, true) => Some((step.net.bias_rate, step.net.compliance / step.net.mass_scale)),
-            (Pass::Push, false) => Some((step.rate, 0.0)),
-            (Pass::Relax, true) | (Pass::Finish, false) => Some((0.0, 0.0)),
+            (Pass::Relax | Pass::Finish, true) => Some((0.0, 0.0)),
             _ => return,
         };
         if let Some((rate, _)) = spring {
@@ -104,17 +104,13 @@ impl MechanismBundle {
             None => self.warm_start(F::splat(step.seconds)),
         }
         if !self.is_soft {
-            self.correct_errors::<F>(matrix, pass);
+            self.correct_errors::<F>(matrix);
         }
         for (row, axis) in self.plan.rows.iter().zip(&mut self.axes) {
             axis.push(row, &mut self.links, F::load(&axis.change));
+            axis.force = ((F::load(&axis.impulse) - F::load(&axis.loan)) * F::splat(step.rate)).row();
         }
         self.store::<F>(bodies);
-        if pass != Pass::Finish {
-            for axis in &mut self.axes {
-                axis.force = ((F::load(&axis.impulse) - F::load(&axis.loan)) * F::splat(step.rate)).row();
-            }
-        }
     }
 
     #[inline(always)]
@@ -143,7 +139,7 @@ impl MechanismBundle {
     #[inline(always)]
     fn aim<F: Lanes>(&mut self, bodies: &[SolverBody], step: &SubStep) {
         let Self { plan, links, frames, axes, .. } = self;
-        for (joint, frames) in plan.joints.iter().zip(&mut *frames).filter(|_| !self.is_soft) {
+        for (joint, frames) in plan.joints.iter().zip(&*frames).filter(|_| !self.is_soft) {
             let mut squared = F::zero();
             for index in joint.rows.clone().filter(|&index| plan.rows[index].axis < 3) {
                 squared = squared + F::load(&axes[index].force) * F::load(&axes[index].force);
@@ -185,9 +181,6 @@ impl MechanismBundle {
             if row.is_locked {
                 axis.restrain(None, [rate, most, seconds]);
                 continue;
-            }
-            if pass == Pass::Finish {
-                axis.forget_limit::<F>(freedom);
             }
             axis.restrain(Some(freedom), [rate, most, seconds]);
             if pass == Pass::Push {

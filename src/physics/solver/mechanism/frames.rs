@@ -18,7 +18,6 @@ pub(super) struct Frames {
     offset: WideVec3<Row>,
     /// Between the origins, when they were last placed.
     length: Row,
-    last_pull: Row,
 }
 
 /// One joint's coordinates, and the direction in the world of each.
@@ -56,7 +55,6 @@ impl Frames {
     /// Takes the frames from world axes into their links'.
     #[inline(always)]
     pub fn begin<F: Lanes>(&mut self, links: [&Link; 2]) {
-        self.last_pull = Row::default();
         for (end, link) in links.into_iter().enumerate() {
             let inward = link.rotation.load::<F>().conjugate();
             self.arms[end] = inward.rotate(self.arms[end].load()).rows();
@@ -69,9 +67,7 @@ impl Frames {
     /// No link needs more inertia than the whole mechanism's `mass` would give it. Stress in a loop would ask for more,
     /// and grow by it.
     #[inline(always)]
-    pub fn stiffen<F: Lanes>(&mut self, links: &mut [Link], joint: &PlannedJoint, pull: F, mass: F) {
-        // A tick's first sub-step shows only part of the pull: the rest went into the end of the tick before.
-        let pull = pull.max(F::load(&std::mem::replace(&mut self.last_pull, pull.row())));
+    pub fn stiffen<F: Lanes>(&self, links: &mut [Link], joint: &PlannedJoint, pull: F, mass: F) {
         for (arm, link) in self.arms.iter().zip(joint.links) {
             let (WideVec3 { x, y, z }, (linear, angular)) =
                 (arm.load::<F>().scale(arm.load()), &mut links[link].stiffness);

@@ -6,7 +6,7 @@
 use super::bundle::MechanismBundle;
 use super::matrix::Matrix;
 use crate::math::simd::{Lanes, Row};
-use crate::physics::solver::{Pass, SolverBody};
+use crate::physics::solver::SolverBody;
 
 /// The share of the reserve that outlasts a sub-step.
 const KEPT_SHARE: f32 = 0.9;
@@ -23,7 +23,7 @@ pub(super) struct Reserve {
 impl MechanismBundle {
     /// Adds to the impulses of a solve, whose matrix is still factored, those that take back the errors.
     #[inline(always)]
-    pub fn correct_errors<F: Lanes>(&mut self, matrix: &mut Matrix, pass: Pass) {
+    pub fn correct_errors<F: Lanes>(&mut self, matrix: &mut Matrix) {
         let Self { plan, axes, freedoms, reserve, .. } = self;
         let (zero, one, half) = (F::zero(), F::splat(1.0), F::splat(0.5));
         let (mut energy, mut is_past_limit) = (F::load(&reserve.energy) * F::splat(KEPT_SHARE), zero);
@@ -36,10 +36,6 @@ impl MechanismBundle {
             }
         }
         energy = energy.max(zero);
-        if pass == Pass::Finish {
-            reserve.energy = energy.row();
-            return;
-        }
         matrix.solve(&plan.pattern);
         let (mut needed, mut needed_alone) = (zero, zero);
         for (index, (row, axis)) in plan.rows.iter().zip(&mut *axes).enumerate() {
