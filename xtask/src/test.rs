@@ -80,7 +80,9 @@ fn run_part(part: Part, options: &Options) -> Result<Outcome> {
     let cases = cases.clone().unwrap_or_else(|| root().join("tests/inworld/cases"));
     match part {
         Part::Bindings => bindings::check().map(|()| Outcome::Passed),
-        Part::Rust => cargo().args(["test", "--package", "heft"]).run().map(|()| Outcome::Passed),
+        Part::Rust => {
+            cargo().args(["test", "--package", "heft", "--package", "pool-model"]).run().map(|()| Outcome::Passed)
+        }
         Part::Laws => laws::test().map(|()| Outcome::Passed),
         Part::C => c_tests::run(&library()?).map(|()| Outcome::Passed),
         Part::Page => page_tests::run(),
