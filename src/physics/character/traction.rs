@@ -45,7 +45,8 @@ impl Controller {
         if floor.holder.is_some_and(|holder| mean.distance_squared(holder) < floor.velocity.distance_squared(holder)) {
             floor.velocity = mean;
         }
-        // The solver has settled the motion along the normal, and a floor that drops away is followed at gravity's pace.
+        // The solver has settled the motion along the normal, and a floor that drops away is followed at gravity's
+        // pace.
         let (fall, borne) = (around.gravity() * dt, self.traction.borne);
         let rise = (floor.velocity - self.gait.carry).dot(normal);
         let carry = self.gait.carry + normal * rise.max(borne.min(fall.dot(normal))).min(borne.max(0.0));

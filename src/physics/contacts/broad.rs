@@ -14,7 +14,8 @@ use crate::physics::tick::{CHUNK, Tick};
 
 /// A body whose centre lies in the boxes of this many others is in a crush, which the work budget may refuse.
 pub(crate) const CRUSH: usize = 48;
-/// And among this many it always is refused: the contacts of one body are solved one at a time, at eight times the cost.
+/// And among this many it always is refused: the contacts of one body are solved one at a time, at eight times the
+/// cost.
 const HOPELESS_CRUSH: usize = 512;
 /// Bodies in a crush may add pairs until each pair could take this much of the work budget.
 pub(crate) const WORK_PER_PAIR: usize = 16;

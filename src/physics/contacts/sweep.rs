@@ -93,7 +93,8 @@ impl Sweep {
         Some(share)
     }
 
-    /// The contact where `a` comes within `touch` of `b`, and the share of the tick by then. `manifold` is the present one.
+    /// The contact where `a` comes within `touch` of `b`, and the share of the tick by then. `manifold` is the present
+    /// one.
     pub fn strike(
         &self,
         [a, b]: [&Piece<'_>; 2],

@@ -8,8 +8,8 @@ use crate::math::simd::{Kernel, LANES, Lanes, Row, SharedRow, VectorPath, WideMa
 /// For something that turns but cannot be turned. A power of two, so that scaling by it is exact.
 const UNYIELDING_ROOT_INVERSE_INERTIA: f32 = 1.0 / (1u64 << 40) as f32;
 
-/// A row holds a linear vector, then an angular one. That is a spin times the root of the inertia, in the principal axes
-/// as they lay when the tick began. Half its square is the energy, however the body has turned since.
+/// A row holds a linear vector, then an angular one. That is a spin times the root of the inertia, in the principal
+/// axes as they lay when the tick began. Half its square is the energy, however the body has turned since.
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
 pub(crate) struct SolverBody {

@@ -21,8 +21,8 @@ pub(super) struct Bounce {
 }
 
 impl ContactBundle {
-    /// Takes the first sub-step's change of speed as the fall. Other contacts may bear the bodies' weight, but what they
-    /// do beyond that is a blow, which will not last.
+    /// Takes the first sub-step's change of speed as the fall. Other contacts may bear the bodies' weight, but what
+    /// they do beyond that is a blow, which will not last.
     #[inline(always)]
     pub(super) fn gauge_fall<F: Lanes, const TWO: bool>(
         &mut self,

@@ -32,8 +32,8 @@ pub(super) struct Context<'a, Pair> {
 pub(super) struct Workload {
     pub contacts: Vec<Edge>,
     coloring: Coloring,
-    /// In the order of their colours, so that no body occurs twice in one, and seldom in the next. Those with the ground
-    /// come last, since what is solved last holds best.
+    /// In the order of their colours, so that no body occurs twice in one, and seldom in the next. Those with the
+    /// ground come last, since what is solved last holds best.
     ///
     /// It is never shortened, since a bundle is large and is wholly rewritten before it is used.
     bundles: Vec<ContactBundle>,

@@ -35,7 +35,8 @@ pub(crate) struct ContactManifold {
     pub(super) arms_z: Row,
     /// The separations, then the normal forces. Forces and not impulses, so that the sub-step may change.
     pub(super) normal_state: SharedRow,
-    /// The friction force, the twisting torque, the approach speed, the tick's greatest impulse, and the rolling torque.
+    /// The friction force, the twisting torque, the approach speed, the tick's greatest impulse, and the rolling
+    /// torque.
     pub(super) friction_state: SharedRow,
     /// How far the first body had yet to go, relative to the second, when these points were predicted.
     pub lead: Vec3,

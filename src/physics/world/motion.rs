@@ -38,7 +38,8 @@ impl World {
 
     /// As [`World::glide_to`], but what the body carries or pushes is left with no speed from it, so nothing is thrown.
     ///
-    /// It is a teleport if the surface goes more than 0.5 m in one step: where things touch it, or anywhere if none does.
+    /// It is a teleport if the surface goes more than 0.5 m in one step: where things touch it, or anywhere if none
+    /// does.
     pub fn carry_to(&self, body: BodyId, pose: Pose) -> Result<()> {
         self.place(body, |_| pose, BodyEdit::Carry)
     }

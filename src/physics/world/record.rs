@@ -10,7 +10,8 @@ use crate::physics::{BodyId, Film, JointId, RecordingStatus};
 use crate::{Error, Result};
 
 impl World {
-    /// Writes the world as it stands to `output`, and then every edit and step, for a [`Replay`](crate::physics::Replay).
+    /// Writes the world as it stands to `output`, and then every edit and step, for a
+    /// [`Replay`](crate::physics::Replay).
     ///
     /// So that the replay can match it bit for bit, the world itself starts afresh from what was written: sleepers wake
     /// and contacts find their forces again. The recording stops by itself at `max_bytes`, or if a write fails.

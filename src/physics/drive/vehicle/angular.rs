@@ -85,7 +85,8 @@ impl Vehicle {
         if motion.flags.has(VehicleFlags::MOUSELOOK_BANK) && 2.0 * timescale < SPRING_OFF_FROM_S {
             timescale *= 2.0;
         }
-        // Roll counts from the nearer of upright and upside down, and each angle fades as the other nears a right angle.
+        // Roll counts from the nearer of upright and upside down, and each angle fades as the other nears a right
+        // angle.
         let roll = libm::atan2f(-motion.up.y, motion.up.z.abs());
         let pitch = libm::asinf(motion.up.x.clamp(-1.0, 1.0));
         let fade = |angle: f32| 1.0 - (angle / FRAC_PI_2) * (angle / FRAC_PI_2);

@@ -1,7 +1,7 @@
 //! One axis of eight joints: a row of the system.
 //!
-//! Its limits, motor and spring make one relation between its speed and its impulse. On each stretch of that, either the
-//! speed is *held* or the impulse follows from it. The stretch is found by an active set method.
+//! Its limits, motor and spring make one relation between its speed and its impulse. On each stretch of that, either
+//! the speed is *held* or the impulse follows from it. The stretch is found by an active set method.
 
 use std::f32::consts::{PI, TAU};
 

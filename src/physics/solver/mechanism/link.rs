@@ -1,8 +1,8 @@
 //! One body of each of eight mechanisms, in its own principal axes.
 //!
 //! A light link under a heavy load swings sideways faster than a sub-step can follow, which would blow up. That is its
-//! geometric stiffness (Tournier and others, 2015; Andrews and others, 2017). Such a link is given just the inertia that
-//! slows the swing to what can be followed. Loads at rest are borne as before.
+//! geometric stiffness (Tournier and others, 2015; Andrews and others, 2017). Such a link is given just the inertia
+//! that slows the swing to what can be followed. Loads at rest are borne as before.
 
 use glam::Vec3;
 

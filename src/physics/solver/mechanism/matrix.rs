@@ -1,5 +1,5 @@
-//! Eight sparse symmetric systems of one pattern, solved as L D Lᵀ in doubles: a long chain's is too ill-conditioned for
-//! floats. The loops over lanes are plain, and the compiler makes vectors of them.
+//! Eight sparse symmetric systems of one pattern, solved as L D Lᵀ in doubles: a long chain's is too ill-conditioned
+//! for floats. The loops over lanes are plain, and the compiler makes vectors of them.
 
 use super::plan::Pattern;
 use crate::math::simd::{LANES, Row};

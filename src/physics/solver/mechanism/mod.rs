@@ -1,7 +1,7 @@
 //! Joints, solved exactly. A *mechanism* is a set of joints that share bodies, and is one sparse linear system.
 //!
-//! Mechanisms of the same build, such as ragdolls, share a plan and go through it eight at a time. A net that would cost
-//! too much to factor is taken apart, and its joints are solved one by one as stiff springs.
+//! Mechanisms of the same build, such as ragdolls, share a plan and go through it eight at a time. A net that would
+//! cost too much to factor is taken apart, and its joints are solved one by one as stiff springs.
 
 mod axis;
 mod bundle;

@@ -1,7 +1,7 @@
 //! What mechanisms of one build share: the order of their rows, and every operation of their factorisation.
 //!
-//! Joints are eliminated by minimum degree. A tree then has no fill, and costs in proportion to its joints, as in David
-//! Baraff's "Linear-Time Dynamics using Lagrange Multipliers" (1996). A loop adds a little.
+//! Joints are eliminated by minimum degree. A tree then has no fill, and a loop adds a little. The joints of one body
+//! make a dense block, which David Baraff's "Linear-Time Dynamics using Lagrange Multipliers" (1996) would avoid.
 
 use std::collections::BTreeSet;
 use std::f32::consts::PI;
@@ -122,7 +122,8 @@ pub(super) struct Plan {
     pub is_all_locked: bool,
 }
 
-/// The joints in the order of elimination, each with the later ones that it is then tied to. None if that costs too much.
+/// The joints in the order of elimination, each with the later ones that it is then tied to. None if that costs too
+/// much.
 fn eliminate(parts: &[Part], parts_of: &[Vec<usize>]) -> Option<Vec<(usize, BTreeSet<usize>)>> {
     let weight =
         |joints: &mut dyn Iterator<Item = &usize>| joints.map(|&joint| parts[joint].layout.rows()).sum::<usize>();
