@@ -4,7 +4,7 @@
 //! the spring, which takes back the speed that it added. Three things make it cheap:
 //! - Spin is kept in units of the root of the inertia, so a Jacobian is also its own response.
 //! - A contact's Jacobians hold for the whole tick, so repeating the last sub-step's impulses is repeating its change
-//! of   velocity. Only the first warm start visits the contacts.
+//!   of velocity. Only the first warm start visits the contacts.
 //! - Separations follow linearly from how far the bodies have gone, and carry over to the next tick.
 
 mod body;
