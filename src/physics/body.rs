@@ -204,6 +204,26 @@ impl BodyDef {
         }
     }
 
+    pub(crate) fn state(&self, move_timestamp: u64) -> BodyState {
+        let Self { pose, linear_velocity, angular_velocity, asleep, suspended, .. } = *self;
+        BodyState { pose, linear_velocity, angular_velocity, move_timestamp, asleep, suspended }
+    }
+
+    pub(crate) fn differs_only_in_state(&self, other: &Self) -> bool {
+        // Every field is named, so that a new one cannot be forgotten.
+        macro_rules! are_equal {
+            ($($field:ident)*) => {{
+                let Self { $($field,)* shape, pose: _, linear_velocity: _, angular_velocity: _, asleep: _, suspended: _ } =
+                    self;
+                shape.ptr_eq(&other.shape) $(&& *$field == other.$field)*
+            }};
+        }
+        are_equal!(
+            kind material parts mass filter sensor gravity_scale buoyancy linear_drag angular_drag constant_force
+            constant_torque locked_axes allow_sleep user_data shell skid_height rolling_resistance
+        )
+    }
+
     /// Refuses what is out of range, and brings the rest to its normal form.
     pub(crate) fn validated(mut self) -> Result<Self> {
         self.pose = self.pose.validated()?;

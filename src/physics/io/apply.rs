@@ -115,6 +115,7 @@ impl Editor<'_> {
     fn edit_body(&mut self, id: BodyId, edit: BodyEdit) {
         let body = id.index();
         match (edit, self.waker.bodies.get_mut(body)) {
+            (edit, Some(sim)) if changes_nothing(&edit, sim) => return,
             (BodyEdit::Configure(def), _) => self.configure(id, &def),
             (BodyEdit::Asleep(true), _) => return self.put_to_sleep(body),
             (BodyEdit::Suspended(suspended), _) => self.set_suspended(body, suspended),
@@ -247,6 +248,18 @@ impl Editor<'_> {
             self.waker.wake(body);
         }
     }
+}
+
+/// Whether an edit would only put off the sleep of a body that is awake.
+fn changes_nothing(edit: &BodyEdit, sim: &BodySim) -> bool {
+    let is_same = match *edit {
+        BodyEdit::Teleport(pose) | BodyEdit::Glide(pose) | BodyEdit::Carry(pose) => pose == sim.pose,
+        BodyEdit::LinearVelocity(velocity) => velocity == sim.linear_velocity,
+        BodyEdit::AngularVelocity(velocity) => velocity == sim.angular_velocity,
+        BodyEdit::Suspended(suspended) => !suspended,
+        _ => false,
+    };
+    is_same && sim.activity == Activity::Awake
 }
 
 /// A drive after a command, unless nothing is left for it to do.

@@ -51,7 +51,7 @@ impl World {
         Ok(mass_properties(&self.body(body)?))
     }
 
-    /// Changes anything about a body, and wakes it: all of the change is made, or none.
+    /// Changes anything about a body, which wakes it: all of the change is made, or none.
     ///
     /// `change` must not call the world. A new height field of the same size wakes only what lies where it differs.
     ///
@@ -71,8 +71,11 @@ impl World {
             let record = ledger.body(body)?;
             let (before, mut def) = (record.state(), record.def.clone());
             change(&mut def);
+            let mut def = def.validated()?;
+            if def.differs_only_in_state(&record.def) && def.state(before.move_timestamp) == before {
+                return Ok(());
+            }
             def.asleep &= !before.asleep;
-            let def = def.validated()?;
             // A body that stops being simulated stays where the caller last saw it, whatever a step under way does.
             let is_new_kind = def.kind != record.def.kind;
             record.set_pose(def.pose);
@@ -103,7 +106,10 @@ impl World {
     /// Takes a body out of the simulation with its pose and velocity kept, or puts it back.
     pub fn set_suspended(&self, body: BodyId, suspended: bool) -> Result<()> {
         self.edit(|ledger| {
-            ledger.body(body)?.def.suspended = suspended;
+            let def = &mut ledger.body(body)?.def;
+            if std::mem::replace(&mut def.suspended, suspended) == suspended && def.asleep {
+                return Ok(());
+            }
             ledger.queue_for_body(body, Fields::SUSPENDED, BodyEdit::Suspended(suspended))
         })
     }

@@ -23,7 +23,7 @@ impl World {
         self.usable_ledger()?.joints.get(joint.to_bits()).cloned()
     }
 
-    /// Changes anything about a joint but its bodies, and wakes them. `change` must not call the world.
+    /// Changes anything about a joint but its bodies, which wakes them. `change` must not call the world.
     pub fn update_joint(&self, joint: JointId, change: impl FnOnce(&mut JointDef)) -> Result<()> {
         self.edit(|ledger| {
             let current = ledger.joints.get_mut(joint.to_bits())?;
@@ -32,8 +32,11 @@ impl World {
             if (def.body_a, def.body_b) != (current.body_a, current.body_b) {
                 return Err(Error::invalid("a joint cannot change its bodies: destroy it and create another"));
             }
-            *current = def.validated()?;
-            ledger.queue.push(Edit::SetJoint(joint, Box::new(current.clone())));
+            let def = def.validated()?;
+            if def != *current {
+                *current = def.clone();
+                ledger.queue.push(Edit::SetJoint(joint, Box::new(def)));
+            }
             Ok(())
         })
     }

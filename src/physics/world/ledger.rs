@@ -74,8 +74,7 @@ impl BodyRecord {
     }
 
     pub fn state(&self) -> BodyState {
-        let BodyDef { pose, linear_velocity, angular_velocity, asleep, suspended, .. } = self.def;
-        BodyState { pose, linear_velocity, angular_velocity, move_timestamp: self.move_timestamp, asleep, suspended }
+        self.def.state(self.move_timestamp)
     }
 
     #[inline]

@@ -50,7 +50,9 @@ impl World {
         self.edit(|ledger| {
             let def = &mut ledger.body(body)?.def;
             check_can_move(def.kind, velocity)?;
-            def.linear_velocity = velocity;
+            if std::mem::replace(&mut def.linear_velocity, velocity) == velocity && def.asleep {
+                return Ok(());
+            }
             ledger.queue_for_body(body, Fields::LINEAR_VELOCITY, edit)
         })
     }
@@ -61,7 +63,9 @@ impl World {
         self.edit(|ledger| {
             let def = &mut ledger.body(body)?.def;
             check_can_move(def.kind, velocity)?;
-            def.angular_velocity = velocity;
+            if std::mem::replace(&mut def.angular_velocity, velocity) == velocity && def.asleep {
+                return Ok(());
+            }
             ledger.queue_for_body(body, Fields::ANGULAR_VELOCITY, edit)
         })
     }
@@ -97,6 +101,9 @@ impl World {
         self.edit(|ledger| {
             let record = ledger.body(body)?;
             let pose = pose(record.def.pose).validated()?;
+            if pose == record.def.pose && record.def.asleep {
+                return Ok(());
+            }
             record.set_pose(pose);
             ledger.queue_for_body(body, Fields::POSE, edit(pose))
         })
