@@ -2,11 +2,14 @@
 
 use glam::Vec3;
 
-use super::{Bodies, BodySim, Ground, Summary};
+use super::{Bodies, BodySim, Ground, Size, Summary};
 use crate::physics::WorldSettings;
 use crate::physics::drive::DrivenBody;
 use crate::physics::scene::Role;
 use crate::physics::tick::{CHUNK, Tick};
+
+/// In choosing sub-steps, no body counts as thinner than this share of its radius.
+const THINNEST_SHARE: f32 = 0.02;
 
 /// The bodies whose contacts need a new look.
 #[derive(Debug, Default)]
@@ -31,6 +34,7 @@ impl Bodies {
     pub fn apply_forces(&mut self, &Tick { scene, settings, clock, executor, .. }: &Tick<'_>, stale: &mut Stale) {
         let (ground, seconds) = (Ground::new(scene, settings), clock.tick_seconds);
         let kept_by_drag = [settings.linear_drag, settings.angular_drag].map(|drag| libm::expf(-drag * seconds));
+        let down = settings.gravity.normalize_or_zero();
         let waiting = &mut self.all[self.summaries.len()..self.awake];
         let outputs = executor.chunks_with(waiting, CHUNK, &mut self.outputs, |_, bodies, output| {
             for sim in bodies {
@@ -48,7 +52,7 @@ impl Bodies {
                 if may_leave && sim.check_fat_box(&scene[sim.body], &settings.tuning) {
                     output.stale.refitted.push(sim.body);
                 }
-                output.summaries.push(sim.summary(settings));
+                output.summaries.push(sim.summary(settings, down));
             }
         });
         for output in outputs {
@@ -119,13 +123,18 @@ impl BodySim {
     }
 
     #[inline]
-    fn summary(&self, settings: &WorldSettings) -> Summary {
+    fn summary(&self, settings: &WorldSettings, down: Vec3) -> Summary {
+        let Size { radius, inner_radius, .. } = self.size;
         Summary {
             reach: self.reach,
             center: self.center.as_vec3(),
             body: self.body,
             role: self.role,
             is_ready_to_sleep: self.is_ready_to_sleep(settings),
+            inverse_mass: self.inertia.inverse_mass,
+            weight: self.acceleration.dot(down).max(0.0) / self.inertia.inverse_mass,
+            radius,
+            inner_radius: inner_radius.max(THINNEST_SHARE * radius),
         }
     }
 }

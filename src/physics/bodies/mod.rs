@@ -36,6 +36,12 @@ pub(crate) struct Summary {
     pub body: u32,
     pub role: Role,
     pub is_ready_to_sleep: bool,
+    pub inverse_mass: f32,
+    /// What pulls it the way that gravity does, in newtons.
+    pub weight: f32,
+    pub radius: f32,
+    /// Never zero, even for a sheet.
+    pub inner_radius: f32,
 }
 
 /// What one thread has to say of one chunk of bodies.

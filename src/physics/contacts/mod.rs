@@ -7,6 +7,7 @@
 //! - A pair's first body is dynamic. The pair is active exactly while one of the two is awake.
 //! - A manifold has one to four points and a unit normal.
 
+mod bearing;
 mod broad;
 mod collect;
 mod context;

@@ -5,6 +5,7 @@
 use glam::Vec3;
 
 use super::Contacts;
+use super::bearing::Bearing;
 use super::collect::Collector;
 use super::context::{PairContext, Side};
 use super::pairs::Pair;
@@ -25,11 +26,6 @@ const COVERED_SPIN_SHARE: f32 = 0.25;
 
 /// The memory of this many pairs is fetched at once.
 const GROUP: usize = 8;
-/// A normal within about 8 degrees of the vertical is level.
-const LEVEL_COSINE: f32 = 0.99;
-
-/// The ratios of an upper body's mass to a lower one's from which more sub-steps are taken, and how many.
-const HEAVY_LOADS: [(f32, u8); 3] = [(80.0, 32), (30.0, 16), (12.0, 8)];
 
 /// A manifold that the solver should see.
 #[derive(Clone, Copy, Debug)]
@@ -40,9 +36,10 @@ pub(crate) struct ContactEdge {
     pub manifold: u16,
     /// Zero once the manifold is known to be a seam.
     pub points: u8,
-    pub substeps: u8,
-    /// It lies level on a face, as the boxes of a stack do.
-    pub is_seat: bool,
+    /// Only the first manifold of a pair counts as bearing weight.
+    pub bearing: Bearing,
+    /// Half the width of the level face in which they meet, or zero.
+    pub seat: f32,
 }
 
 #[derive(Debug, Default)]
@@ -80,7 +77,8 @@ impl NarrowOutput {
 impl Contacts {
     /// Brings up to date the active pairs that this tick has not yet visited.
     pub fn collide_pairs(&mut self, &Tick { scene, settings, clock, executor, .. }: &Tick<'_>, bodies: &Bodies) {
-        let narrow = NarrowPhase { scene, bodies, settings, tree: &self.broad.tree, seconds: clock.tick_seconds };
+        let (seconds, down) = (clock.tick_seconds, settings.gravity.normalize_or_zero());
+        let narrow = NarrowPhase { scene, bodies, settings, tree: &self.broad.tree, seconds, down };
         let NarrowOutput { edges, parted, work, disturbed, newsworthy, visited } = &mut self.found;
         let first = std::mem::replace(visited, self.pairs.active().len());
         let waiting = &mut self.pairs.active_mut()[first..];
@@ -109,6 +107,7 @@ struct NarrowPhase<'a> {
     settings: &'a WorldSettings,
     tree: &'a Tree,
     seconds: f32,
+    down: Vec3,
 }
 
 impl NarrowPhase<'_> {
@@ -142,12 +141,12 @@ impl NarrowPhase<'_> {
             pair: place,
             manifold: 0,
             points: pair.first_points,
-            substeps: pair.substeps,
-            is_seat: pair.is_seat,
+            bearing: pair.bearing,
+            seat: pair.seat,
         };
         chunk.found.edges.push(edge);
         for (manifold, further) in (1..).zip(&pair.manifolds[1..]) {
-            chunk.found.edges.push(ContactEdge { manifold, points: further.count, is_seat: false, ..edge });
+            chunk.found.edges.push(ContactEdge { manifold, points: further.count, bearing: Bearing::Neither, ..edge });
         }
         for body in pair.bodies.into_iter().filter(|&body| !self.bodies.is_awake(body)) {
             let is_asleep = |sim: &BodySim| sim.is_asleep() && sim.role.yields();
@@ -192,14 +191,10 @@ impl NarrowPhase<'_> {
         chunk.found.work.push((pair.bodies[0], work));
         pair.good_until = context.odometers + f64::from(reuse);
         let Some(first) = pair.manifolds.first() else { return };
-        let (gravity, fall) = (self.settings.gravity, first.normal().dot(self.settings.gravity));
-        let is_level = fall * fall > LEVEL_COSINE * LEVEL_COSINE * gravity.length_squared();
-        (pair.first_points, pair.substeps, pair.is_seat) = (first.count, 0, first.count > 2 && is_level);
-        match b {
-            Some(b) if b.role == Role::Dynamic => pair.substeps = self.substeps_for_load(a, b, first.normal()),
-            // A character does not go where the solver takes it, so the separations would be wrong.
-            Some(b) if b.role == Role::Character => pair.invalidate(),
-            _ => {}
+        (pair.first_points, (pair.bearing, pair.seat)) = (first.count, Bearing::of(first, self.down, radius));
+        // A character does not go where the solver takes it, so the separations would be wrong.
+        if b.is_some_and(|b| b.role == Role::Character) {
+            pair.invalidate();
         }
     }
 
@@ -222,13 +217,5 @@ impl NarrowPhase<'_> {
             Some(_) => self.tree.aabb(body),
             None => self.scene.fixed.aabb(body),
         }
-    }
-
-    /// A contact is as stiff as its lighter body makes it, so a heavy body on a light one needs shorter sub-steps.
-    #[inline]
-    fn substeps_for_load(&self, a: &BodySim, b: &BodySim, normal: Vec3) -> u8 {
-        let (upper, lower) = if normal.dot(self.settings.gravity) > 0.0 { (a, b) } else { (b, a) };
-        let exceeds = |ratio: f32| lower.inertia.inverse_mass >= ratio * upper.inertia.inverse_mass;
-        HEAVY_LOADS.into_iter().find(|&(ratio, _)| exceeds(ratio)).map_or(0, |(_, substeps)| substeps)
     }
 }

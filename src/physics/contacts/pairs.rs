@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::bearing::Bearing;
 use super::collect::PieceMemory;
 use super::touches::{Touch, TouchState};
 use crate::Result;
@@ -15,7 +16,7 @@ use crate::physics::tick::NONE;
 const FIRST_MANIFOLDS: usize = 4;
 const FIRST_PIECES: usize = 16;
 
-/// Most visits read only the first cache line, which ends after `axis`.
+/// Most visits read only the first cache line, which ends within `axis`.
 #[derive(Debug, Default)]
 #[repr(C, align(64))]
 pub(crate) struct Pair {
@@ -25,12 +26,10 @@ pub(crate) struct Pair {
     pub bodies: [u32; 2],
     pub manifolds: Vec<ContactManifold>,
     pub id: u32,
-    /// The sub-steps that its ratio of masses calls for.
-    pub substeps: u8,
-    /// The points of the first manifold.
+    /// These three are of the first manifold: see [`ContactEdge`](super::narrow::ContactEdge).
+    pub seat: f32,
     pub first_points: u8,
-    /// The first manifold lies level on a face.
-    pub is_seat: bool,
+    pub bearing: Bearing,
     pub(super) touch_state: TouchState,
     pub(super) axis: AxisCache,
     pub(super) touches: Vec<Touch>,

@@ -124,7 +124,7 @@ impl Islands {
         let [batch, slot] = member.solved_at;
         Outcome {
             solved: self.batches.in_use().get(batch as usize).map(|batch| &batch.bodies[slot as usize]),
-            work: member.work(),
+            work: member.work(self.graph.islands[member.island as usize].substeps),
             is_touching: member.is_touching(),
             sunk: contacts.depth_in_ground(&self.graph.grounded, place),
         }

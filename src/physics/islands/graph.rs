@@ -2,6 +2,7 @@
 //!
 //! They are found afresh in every tick, which costs a few nanoseconds a contact and leaves nothing to keep consistent.
 
+use super::statics::Statics;
 use crate::physics::bodies::{Bodies, Summary};
 use crate::physics::contacts::{Contacts, GroundedEdges};
 use crate::physics::joints::Joints;
@@ -11,8 +12,6 @@ use crate::physics::tick::{NONE, Tick};
 /// The work of carrying a body through a tick, and of a constraint in each sub-step.
 const WORK_PER_BODY: u32 = 4;
 const WORK_PER_CONSTRAINT_SUBSTEP: u32 = 1;
-/// A column of this many bodies would buckle under its own weight on contacts as soft as the usual sub-steps make them.
-const TALL_COLUMNS: [(u32, u8); 2] = [(22, 16), (11, 8)];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Fate {
@@ -29,7 +28,6 @@ pub(super) enum Fate {
 pub(super) struct Island {
     pub bodies: u32,
     pub constraints: u32,
-    seats: u32,
     pub substeps: u8,
     /// It has no dynamic body, so there is nothing to solve.
     pub is_inert: bool,
@@ -53,12 +51,9 @@ pub(super) struct Member {
     pub solved_at: [u32; 2],
     /// It may not sleep.
     is_stirred: bool,
-    /// It is the second body of some constraint.
-    is_linked: bool,
-    substeps: u8,
+    /// It shares a constraint with another body that yields.
+    pub is_linked: bool,
     constraints: u32,
-    /// How many of those are contacts with faces that bear weight.
-    seats: u32,
     collision_work: u32,
 }
 
@@ -68,11 +63,12 @@ pub(crate) struct Graph {
     /// By the bodies' places.
     pub(super) members: Vec<Member>,
     pub grounded: GroundedEdges,
+    statics: Statics,
 }
 
 impl Member {
     #[inline]
-    fn new(place: u32, summary: &Summary, substeps: u8) -> Self {
+    fn new(place: u32, summary: &Summary) -> Self {
         Self {
             body: summary.body,
             is_dynamic: summary.role == Role::Dynamic,
@@ -81,17 +77,15 @@ impl Member {
             solved_at: [NONE; 2],
             is_stirred: !summary.is_ready_to_sleep,
             is_linked: false,
-            substeps,
             constraints: 0,
-            seats: 0,
             collision_work: 0,
         }
     }
 
     #[inline]
-    pub fn work(&self) -> u32 {
+    pub fn work(&self, substeps: u8) -> u32 {
         self.collision_work
-            .saturating_add(WORK_PER_BODY + WORK_PER_CONSTRAINT_SUBSTEP * self.constraints * u32::from(self.substeps))
+            .saturating_add(WORK_PER_BODY + WORK_PER_CONSTRAINT_SUBSTEP * self.constraints * u32::from(substeps))
     }
 
     #[inline]
@@ -103,11 +97,10 @@ impl Member {
 impl Graph {
     /// Groups the awake bodies by this tick's contacts and by the joints.
     pub fn build(&mut self, tick: &Tick<'_>, bodies: &Bodies, joints: &Joints, contacts: &Contacts) {
-        let (summaries, substeps) = (bodies.summaries(), tick.settings.tuning.substeps as u8);
+        let summaries = bodies.summaries();
         self.clear();
-        self.members.extend(
-            (0..summaries.len() as u32).zip(summaries).map(|(place, summary)| Member::new(place, summary, substeps)),
-        );
+        self.members.extend((0..).zip(summaries).map(|(place, summary)| Member::new(place, summary)));
+        self.statics.reset(summaries.len());
         // A body in a crush stays where it is, and is a wall to the rest.
         for &body in &contacts.broad.jammed {
             self.members[bodies.place(body) as usize].yields = false;
@@ -115,9 +108,12 @@ impl Graph {
         self.grounded.reset(summaries.len(), contacts.found.edges.len());
         for (index, edge) in (0..).zip(&contacts.found.edges) {
             let places = [bodies.place(edge.bodies[0]), bodies.place(edge.bodies[1])];
-            self.connect(places, edge.substeps, false);
-            if edge.is_seat && self.yields(places[0]) {
-                self.members[places[0] as usize].seats += 1;
+            self.connect(places, false);
+            if let Some(upper) = edge.bearing.upper() {
+                let [upper, lower] = [places[upper], places[1 - upper]];
+                if self.yields(upper) {
+                    self.statics.add_support(summaries, upper, self.yields(lower).then_some(lower), edge.seat);
+                }
             }
             if self.yields(places[0]) && !self.yields(places[1]) {
                 self.grounded.add(places[0], index);
@@ -129,9 +125,14 @@ impl Graph {
             }
         }
         for (ends, has_running_motor) in joints.edges() {
-            self.connect(ends.map(|body| bodies.place(body)), 0, has_running_motor);
+            self.connect(ends.map(|body| bodies.place(body)), has_running_motor);
         }
         self.number();
+        self.statics.choose_substeps(tick, summaries, &self.members, &mut self.islands);
+        for member in &self.members {
+            let island = &mut self.islands[member.island as usize];
+            island.work += u64::from(member.work(island.substeps));
+        }
     }
 
     /// How many islands there are.
@@ -170,7 +171,7 @@ impl Graph {
 
     /// Notes a constraint between the bodies at two places. `is_restless` keeps them awake.
     #[inline]
-    fn connect(&mut self, [a, b]: [u32; 2], substeps: u8, is_restless: bool) {
+    fn connect(&mut self, [a, b]: [u32; 2], is_restless: bool) {
         let (own, other) = if self.yields(a) { (a, b) } else { (b, a) };
         if !self.yields(own) {
             return;
@@ -178,7 +179,7 @@ impl Graph {
         let (other_yields, other_is_awake) = (self.yields(other), (other as usize) < self.members.len());
         let member = &mut self.members[own as usize];
         member.constraints += 1;
-        member.substeps = member.substeps.max(substeps);
+        member.is_linked |= other_yields;
         member.is_stirred |= is_restless || (other_is_awake && !other_yields);
         if other_yields {
             self.members[other as usize].is_linked = true;
@@ -202,18 +203,10 @@ impl Graph {
             let island = &mut self.islands[island as usize];
             island.bodies += 1;
             island.constraints += member.constraints;
-            island.seats += member.seats;
-            island.substeps = island.substeps.max(member.substeps);
             island.is_inert &= !member.is_dynamic;
-            island.work += u64::from(member.work());
             if member.is_stirred {
                 island.fate = Fate::Run;
             }
-        }
-        for island in &mut self.islands {
-            let is_column = island.constraints <= island.bodies + island.bodies / 4;
-            let tier = TALL_COLUMNS.into_iter().find(|&(seats, _)| is_column && island.seats >= seats);
-            island.substeps = island.substeps.max(tier.map_or(0, |(_, substeps)| substeps));
         }
     }
 }

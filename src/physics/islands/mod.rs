@@ -10,6 +10,7 @@ mod batches;
 mod budget;
 mod graph;
 mod sleep;
+mod statics;
 mod validate;
 
 use self::batches::Batches;

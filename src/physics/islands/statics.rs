@@ -1,0 +1,193 @@
+//! How many sub-steps an island needs to bear its own weight.
+//!
+//! A contact is a spring of stiffness *m* / *h*², where *m* is about the lighter body's mass and *h* the sub-step. So a
+//! load squashes it, and a column on such springs can buckle. Each estimate here is the least 1 / *h*² that will do.
+
+use glam::Vec3;
+
+use super::graph::{Island, Member};
+use crate::physics::bodies::Summary;
+use crate::physics::tick::{NONE, Tick};
+
+/// A contact's compliance over *h*², as a multiple of the sum of the inverse masses.
+const PAIR_COMPLIANCE: f32 = 1.3;
+const GROUND_COMPLIANCE: f32 = 0.5;
+/// A column may sink by this share of its bodies' radii, and a heap by this share.
+const COLUMN_GIVE: f32 = 0.004;
+const HEAP_GIVE: f32 = 0.014;
+/// No one contact may sink by more than this share of a body's inner radius.
+const MOST_SQUASH: f32 = 0.1;
+/// A column is kept this many times as stiff as one that buckles.
+const BUCKLING_SAFETY: f32 = 2.5;
+/// An island may take this many sub-steps, and a small one more, until its constraints have been visited this often.
+const MOST_SUBSTEPS: u32 = 32;
+const MOST_VISITS: u32 = 16_384;
+
+/// An awake body, in the forest whose branches lead down to what bears it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Node {
+    /// The place of the lightest body that bears it, if only the ground does not.
+    bearer: u32,
+    /// Half the width of the face on which it lies, or zero.
+    seat: f32,
+    supports: u16,
+    is_grounded: bool,
+    /// The bodies above whose loads are still to come.
+    waiting: u32,
+    column: Column,
+}
+
+/// All that stands on a body.
+#[derive(Clone, Copy, Debug, Default)]
+struct Column {
+    weight: f32,
+    /// The weights times their heights above the body: the torque of a unit lean.
+    moment: f32,
+    /// Dunkerley's sum of each seat's moment over its stiffness. The column buckles once this times *h*² is 1.
+    lean: f32,
+    /// How far its top sinks over *h*², and the sum of its radii.
+    sag: f32,
+    radii: f32,
+}
+
+/// An island as a whole. Heights count from the first of its bodies.
+#[derive(Clone, Copy, Debug, Default)]
+struct Heap {
+    origin: Option<Vec3>,
+    weight: f32,
+    /// The weight, and that times the height: of the bodies that contacts bear, and of those on the ground.
+    borne: [f32; 2],
+    grounded: [f32; 2],
+    /// The sums of mass times radius squared, and on the ground of mass times radius.
+    bulk: f32,
+    footing: f32,
+    need: f32,
+    last_substeps: u8,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Statics {
+    /// By the bodies' places.
+    nodes: Vec<Node>,
+    heaps: Vec<Heap>,
+    /// By body: the sub-steps of its last tick.
+    taken: Vec<u8>,
+}
+
+impl Statics {
+    pub fn reset(&mut self, bodies: usize) {
+        self.nodes.clear();
+        self.nodes.resize(bodies, Node { bearer: NONE, ..Node::default() });
+    }
+
+    /// Notes that the body at `upper` lies on the one at `lower`, or else on the ground.
+    #[inline]
+    pub fn add_support(&mut self, summaries: &[Summary], upper: u32, lower: Option<u32>, seat: f32) {
+        let (node, inverse_mass) =
+            (&mut self.nodes[upper as usize], |place: u32| summaries[place as usize].inverse_mass);
+        (node.supports, node.seat) = (node.supports.saturating_add(1), seat);
+        match lower {
+            Some(lower) if node.bearer == NONE || inverse_mass(lower) > inverse_mass(node.bearer) => {
+                node.bearer = lower
+            }
+            Some(_) => {}
+            None => node.is_grounded = true,
+        }
+    }
+
+    /// Sets each island's sub-steps.
+    pub fn choose_substeps(&mut self, tick: &Tick<'_>, bodies: &[Summary], members: &[Member], islands: &mut [Island]) {
+        let (least, up) = (tick.settings.tuning.substeps, -tick.settings.gravity.normalize_or_zero());
+        let joined = || (0..).zip(members).filter(|(_, member)| member.is_linked);
+        self.heaps.clear();
+        self.heaps.resize(islands.len(), Heap::default());
+        for (place, member) in joined() {
+            let (body, node) = (&bodies[place], self.nodes[place]);
+            self.taken.resize(self.taken.len().max(body.body as usize + 1), 0);
+            self.heaps[member.island as usize].add(body, &node, up, self.taken[body.body as usize]);
+            self.nodes.get_mut(node.bearer as usize).into_iter().for_each(|bearer| bearer.waiting += 1);
+        }
+        for (mut place, member) in joined() {
+            let need = &mut self.heaps[member.island as usize].need;
+            while self.nodes.get(place).is_some_and(|node| node.waiting == 0) {
+                *need = need.max(hand_down(&mut self.nodes, bodies, place, up));
+                place = self.nodes[place].bearer as usize;
+            }
+        }
+        for (island, heap) in islands.iter_mut().zip(&self.heaps) {
+            island.substeps = least as u8;
+            if island.bodies > 1 {
+                let most = (MOST_VISITS / island.constraints).clamp(MOST_SUBSTEPS, u8::MAX.into());
+                island.substeps = heap.substeps(tick.clock.tick_seconds, least).min(most).max(least) as u8;
+            }
+        }
+        for (_, member) in joined() {
+            self.taken[member.body as usize] = islands[member.island as usize].substeps;
+        }
+    }
+}
+
+/// Passes a body's load on to its bearer, and returns what the column so far needs.
+#[inline]
+fn hand_down(nodes: &mut [Node], bodies: &[Summary], place: usize, up: Vec3) -> f32 {
+    let (Node { bearer, seat, supports, column: above, .. }, body) = (nodes[place], &bodies[place]);
+    nodes[place].waiting = u32::MAX;
+    if supports == 0 {
+        return 0.0;
+    }
+    let (lower, weight) = (bodies.get(bearer as usize), above.weight + body.weight);
+    let compliance = lower.map_or(GROUND_COMPLIANCE * body.inverse_mass, |lower| {
+        PAIR_COMPLIANCE * (body.inverse_mass + lower.inverse_mass)
+    });
+    let load = weight / f32::from(supports);
+    let (sag, radii) = (above.sag + load * compliance, above.radii + body.radius);
+    // A body on several others is braced, and one on a point or an edge is no column.
+    let (mut moment, mut lean) = (0.0, 0.0);
+    if supports == 1 && seat > 0.0 {
+        let rise = lower.map_or(body.inner_radius, |lower| up.dot(body.center - lower.center).max(0.0));
+        moment = above.moment + weight * rise;
+        lean = above.lean + (moment - 0.5 * weight * rise) * compliance / (seat * seat);
+    }
+    if let Some(Node { waiting, column, .. }) = nodes.get_mut(bearer as usize) {
+        (*waiting, column.weight, column.moment) = (*waiting - 1, column.weight + load, column.moment + moment);
+        (column.lean, column.sag, column.radii) = (column.lean.max(lean), column.sag.max(sag), column.radii.max(radii));
+    }
+    let thinnest = lower.map_or(body.inner_radius, |lower| lower.inner_radius.min(body.inner_radius));
+    let give = COLUMN_GIVE * (radii + lower.map_or(0.0, |lower| lower.radius));
+    (sag / give).max(load * compliance / (MOST_SQUASH * thinnest)).max(BUCKLING_SAFETY * lean)
+}
+
+impl Heap {
+    #[inline]
+    fn add(&mut self, body: &Summary, node: &Node, up: Vec3, last_substeps: u8) {
+        let height = up.dot(body.center - *self.origin.get_or_insert(body.center));
+        let (mass, add_to) =
+            (body.inverse_mass.recip(), |sums: [f32; 2]| [sums[0] + body.weight, sums[1] + body.weight * height]);
+        (self.weight, self.last_substeps) = (self.weight + body.weight, self.last_substeps.max(last_substeps));
+        if node.supports > 0 {
+            (self.borne, self.bulk) = (add_to(self.borne), self.bulk + mass * body.radius * body.radius);
+        }
+        if node.is_grounded {
+            (self.grounded, self.footing) = (add_to(self.grounded), self.footing + mass * body.radius);
+        }
+    }
+
+    fn substeps(&self, seconds: f32, least: u32) -> u32 {
+        let mut need = self.need;
+        if self.grounded[0] > 0.0 {
+            // By the virial theorem, the contacts' loads times their lengths add up to the weights times their heights.
+            let virial = self.borne[1] - self.borne[0] * self.grounded[1] / self.grounded[0];
+            need = need.max(PAIR_COMPLIANCE * virial / (HEAP_GIVE * self.bulk));
+            // Joints too bring weight to the ground.
+            need = need.max(GROUND_COMPLIANCE * self.weight / (HEAP_GIVE * self.footing));
+        }
+        // A change of stiffness makes a heap shift, so it keeps what it has until it can do with half.
+        let (wanted, last) = (need.sqrt() * seconds, u32::from(self.last_substeps));
+        if (0.5 * last as f32..=last as f32).contains(&wanted) {
+            return last;
+        }
+        // Islands can share a batch only if they take as many, so the choices are few: 4, 6, 8, 12, 16, 24 and so on.
+        let wanted = (wanted.ceil() as u32).clamp(least, u8::MAX.into());
+        if wanted == least { least } else { wanted.next_multiple_of(wanted.next_power_of_two().div_ceil(4)) }
+    }
+}
