@@ -177,3 +177,23 @@ fn eight_threads_edit_and_query_during_steps() {
     });
     assert_eq!(stage.world.statistics().bodies, 309);
 }
+
+#[test]
+fn setting_a_value_to_itself_neither_wakes_a_body_nor_keeps_it_awake() {
+    let mut stage = Stage::floored();
+    let body = stage.body(cube(1.0), Pose::at(0.0, 0.0, 0.5));
+    let lamp = stage.body(ball(0.2), Pose::at(0.0, 3.0, 2.0));
+    let joint = JointDef::new(JointKind::Ball, None, Pose::at(0.0, 3.0, 3.0), lamp, Pose::at(0.0, 0.0, 1.0));
+    let joint = stage.world.create_joint(joint).unwrap();
+    for frame in 0..20 {
+        let (world, state) = (&stage.world, stage.state(body));
+        world.set_pose(body, state.pose).unwrap();
+        world.set_linear_velocity(body, state.linear_velocity).unwrap();
+        world.set_angular_velocity(body, state.angular_velocity).unwrap();
+        world.set_suspended(body, false).unwrap();
+        world.update_body(body, |_| {}).unwrap();
+        world.update_joint(joint, |_| {}).unwrap();
+        stage.step(FRAME);
+        assert!(frame < 10 || stage.world.statistics().awake_bodies == 0);
+    }
+}

@@ -6,6 +6,7 @@ mod contacts;
 mod determinism;
 mod hulls;
 mod joints;
+mod loads;
 mod mechanisms;
 mod memory;
 mod motion;

@@ -20,6 +20,15 @@ fn bodies_made_inside_each_other_part_gently() {
 }
 
 #[test]
+fn a_large_heap_that_is_made_too_tight_swells_and_does_not_burst() {
+    let (mut stage, mut dice) = (Stage::floored(), Dice(4));
+    // Three times what the space holds.
+    let heap: Vec<_> = (0..650).map(|_| stage.body(cube(0.5), dice.pose(DVec3::Z * 2.0, 1.5))).collect();
+    // A fall from 5 m ends at 10 m/s.
+    stage.watch(2.0, |stage| assert!(heap.iter().all(|&body| stage.velocity(body).length() < 10.0)));
+}
+
+#[test]
 fn a_crush_is_held_to_the_budget_and_slows_nothing_else() {
     let (mut stage, mut dice) = (Stage::with(|settings| settings.work_budget = BUDGET), Dice(2));
     stage.floor();

@@ -57,3 +57,23 @@ fn a_fast_top_stays_up_and_a_slow_one_falls() {
         assert_eq!((stage.state(top).pose.rotation * Vec3::Z).z > 0.95, stands, "{size} at {spin}");
     }
 }
+
+#[test]
+fn a_glancing_blow_keeps_the_angular_momentum() {
+    let mut dice = Dice(8);
+    for _ in 0..40 {
+        let mut stage = Stage::with(|settings| (settings.gravity, settings.allow_sleep) = (Vec3::ZERO, false));
+        let target = stage.body(dice.shape(), dice.pose(DVec3::ZERO, 0.0));
+        let pose = dice.pose(DVec3::X * -2.0, 0.3);
+        let bodies = [target, stage.body_with(dice.shape(), pose, |def| def.linear_velocity = Vec3::X * 12.0)];
+        let of = |stage: &Stage, body| {
+            let mass = stage.world.body_mass(body).unwrap();
+            let center = stage.state(body).pose.point(mass.center).as_vec3();
+            stage.angular_momentum(body) + mass.mass * center.cross(stage.velocity(body))
+        };
+        let total = |stage: &Stage| of(stage, bodies[0]) + of(stage, bodies[1]);
+        // What the moving body would have at an arm of its own size.
+        let (first, scale) = (total(&stage), stage.world.body_mass(bodies[1]).unwrap().mass * 12.0 * 0.5);
+        stage.watch(1.0, |stage| assert_near(total(stage).distance(first) / scale, 0.0, 0.002));
+    }
+}

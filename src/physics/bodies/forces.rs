@@ -131,6 +131,7 @@ impl BodySim {
             body: self.body,
             role: self.role,
             is_ready_to_sleep: self.is_ready_to_sleep(settings),
+            is_free: self.inertia.root_inverse_inertia.min_element() > 0.0,
             inverse_mass: self.inertia.inverse_mass,
             weight: self.acceleration.dot(down).max(0.0) / self.inertia.inverse_mass,
             radius,

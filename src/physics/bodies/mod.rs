@@ -36,6 +36,8 @@ pub(crate) struct Summary {
     pub body: u32,
     pub role: Role,
     pub is_ready_to_sleep: bool,
+    /// It is dynamic, and has no locked axis.
+    pub is_free: bool,
     pub inverse_mass: f32,
     /// What pulls it the way that gravity does, in newtons.
     pub weight: f32,

@@ -16,6 +16,7 @@ use crate::math::simd::prefetch;
 use crate::physics::WorldSettings;
 use crate::physics::bodies::{Bodies, BodySim};
 use crate::physics::scene::{Role, Scene};
+use crate::physics::solver::{ContactManifold, ManifoldPoint};
 use crate::physics::tick::{CHUNK, Tick};
 
 /// Contacts are reused until the bodies have moved by this share of the smaller radius, but no further than the margin:
@@ -23,6 +24,12 @@ use crate::physics::tick::{CHUNK, Tick};
 const REUSE_SHARE: f32 = 0.08;
 /// A margin covers turning that moves a surface by up to this share of the smaller radius. A faster turn is swept.
 const COVERED_SPIN_SHARE: f32 = 0.25;
+
+/// It takes more than this to stop a blow within a tick. Anything slower would rebound by under 1.5 cm, even if all of
+/// it were given back.
+const BLOW_M_PER_S2: f32 = 27.0;
+/// A body is buried once it overlaps another by this share of the smaller radius.
+const BURIED_SHARE: f32 = 0.3;
 
 /// The memory of this many pairs is fetched at once.
 const GROUP: usize = 8;
@@ -49,6 +56,10 @@ pub(crate) struct NarrowOutput {
     pub(super) parted: Vec<u32>,
     /// Bodies, and the work of colliding them.
     pub work: Vec<(u32, u32)>,
+    /// Bodies that are about to strike something.
+    pub struck: Vec<u32>,
+    /// Bodies that lie deep in something.
+    pub buried: Vec<u32>,
     /// Sleeping bodies that awake ones touch.
     pub disturbed: Vec<u32>,
     /// The places of pairs whose touches may have begun or ended.
@@ -69,6 +80,8 @@ impl NarrowOutput {
         self.edges.clear();
         self.parted.clear();
         self.work.clear();
+        self.struck.clear();
+        self.buried.clear();
         self.newsworthy.clear();
         self.visited = 0;
     }
@@ -79,7 +92,7 @@ impl Contacts {
     pub fn collide_pairs(&mut self, &Tick { scene, settings, clock, executor, .. }: &Tick<'_>, bodies: &Bodies) {
         let (seconds, down) = (clock.tick_seconds, settings.gravity.normalize_or_zero());
         let narrow = NarrowPhase { scene, bodies, settings, tree: &self.broad.tree, seconds, down };
-        let NarrowOutput { edges, parted, work, disturbed, newsworthy, visited } = &mut self.found;
+        let NarrowOutput { edges, parted, work, struck, buried, disturbed, newsworthy, visited } = &mut self.found;
         let first = std::mem::replace(visited, self.pairs.active().len());
         let waiting = &mut self.pairs.active_mut()[first..];
         let chunks = executor.chunks_with(waiting, CHUNK, &mut self.chunks, |start, pairs, chunk| {
@@ -95,6 +108,8 @@ impl Contacts {
             edges.append(&mut found.edges);
             parted.append(&mut found.parted);
             work.append(&mut found.work);
+            struck.append(&mut found.struck);
+            buried.append(&mut found.buried);
             newsworthy.append(&mut found.newsworthy);
             disturbed.append(&mut found.disturbed);
         }
@@ -192,10 +207,27 @@ impl NarrowPhase<'_> {
         pair.good_until = context.odometers + f64::from(reuse);
         let Some(first) = pair.manifolds.first() else { return };
         (pair.first_points, (pair.bearing, pair.seat)) = (first.count, Bearing::of(first, self.down, radius));
+        let is_fast = context.motion.length() + spin_travel > BLOW_M_PER_S2 * self.seconds * self.seconds;
+        if is_fast && pair.manifolds.iter().any(|manifold| self.is_blow(manifold, a, b)) {
+            chunk.found.struck.push(pair.bodies[0]);
+        }
+        if first.least_separation() < -BURIED_SHARE * radius {
+            chunk.found.buried.push(pair.bodies[0]);
+        }
         // A character does not go where the solver takes it, so the separations would be wrong.
         if b.is_some_and(|b| b.role == Role::Character) {
             pair.invalidate();
         }
+    }
+
+    #[inline]
+    fn is_blow(&self, manifold: &ContactManifold, a: &BodySim, b: Option<&BodySim>) -> bool {
+        let normal = manifold.normal();
+        let closing = |sim: &BodySim, arm: Vec3| normal.dot(sim.linear_velocity + sim.angular_velocity.cross(arm));
+        manifold.points().any(|ManifoldPoint { arm, separation }| {
+            let speed = closing(a, arm) - b.map_or(0.0, |b| closing(b, arm + (a.center - b.center).as_vec3()));
+            speed > BLOW_M_PER_S2 * self.seconds && separation < 2.0 * speed * self.seconds
+        })
     }
 
     /// How `a` slides over the lips of `b`, if it does.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Islands;
-use super::graph::{Fate, Graph};
+use super::graph::{Fate, Graph, Island};
 use crate::physics::bodies::{Bodies, BodySim, Outcome};
 use crate::physics::contacts::Contacts;
 use crate::physics::joints::Joints;
@@ -14,13 +14,22 @@ use crate::physics::tick::{NONE, Tick};
 /// A batch is closed once it has this many bodies and constraints. It then fits a core's second-level cache.
 const BATCH_SIZE: u32 = 600;
 
+/// A batch that is being filled with islands of one kind.
+#[derive(Clone, Copy, Debug)]
+struct Open {
+    /// Their sub-steps, and whether they have a line search.
+    kind: (u8, bool),
+    batch: u32,
+    islands: u16,
+    size: u32,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Batches {
     /// Those past `in_use` keep their buffers for later.
     all: Vec<Batch>,
     in_use: usize,
-    /// For each number of sub-steps: that number, the batch that is being filled, and its size.
-    open: Vec<(u8, u32, u32)>,
+    open: Vec<Open>,
 }
 
 impl Batches {
@@ -37,27 +46,29 @@ impl Batches {
         self.open.clear();
         for island in graph.islands.iter_mut().filter(|island| !island.is_inert && island.fate != Fate::Sleep) {
             let size = island.bodies + island.constraints;
-            self.open.retain(|&(_, _, filled)| filled < BATCH_SIZE);
-            let fits = |open: &&mut (u8, u32, u32)| open.0 == island.substeps && size < BATCH_SIZE;
-            if let Some((_, batch, filled)) = self.open.iter_mut().find(fits) {
-                (island.batch, *filled) = (*batch, *filled + size);
-                continue;
-            }
-            if self.all.len() == self.in_use {
-                self.all.push(Batch::default());
-            }
-            self.all[self.in_use].reset(island.substeps.into());
-            island.batch = self.in_use as u32;
-            self.open.push((island.substeps, island.batch, size));
-            self.in_use += 1;
+            let is_searched = island.search_ticks > 0;
+            let kind = (island.substeps, is_searched);
+            self.open.retain(|open| open.size < BATCH_SIZE);
+            let place = self.open.iter().position(|open| open.kind == kind && size < BATCH_SIZE).unwrap_or_else(|| {
+                if self.all.len() == self.in_use {
+                    self.all.push(Batch::default());
+                }
+                self.all[self.in_use].reset(island.substeps.into());
+                self.open.push(Open { kind, batch: self.in_use as u32, islands: 0, size: 0 });
+                self.in_use += 1;
+                self.open.len() - 1
+            });
+            let open = &mut self.open[place];
+            (island.batch, island.search) = (open.batch, is_searched.then_some(open.islands));
+            (open.islands, open.size) = (open.islands + 1, open.size + size);
         }
     }
 
     fn reserve_bodies(&mut self, graph: &mut Graph) {
         for (place, member) in (0..).zip(&mut graph.members) {
-            let batch = graph.islands[member.island as usize].batch;
+            let Island { batch, search, .. } = graph.islands[member.island as usize];
             if batch != NONE && member.yields {
-                member.solved_at = [batch, self.all[batch as usize].reserve_body(place)];
+                member.solved_at = [batch, self.all[batch as usize].reserve_body(place, search)];
             }
         }
     }
@@ -115,6 +126,7 @@ impl Islands {
             batches.iter_mut().filter(|batch| !batch.is_large()).for_each(|batch| solve(batch, Executor::SOLO));
         });
         joints.unload(batches, seconds);
+        self.momenta.restore(graph, awake, batches, seconds);
     }
 
     /// What the tick has made of the body at a place.
@@ -124,7 +136,7 @@ impl Islands {
         let [batch, slot] = member.solved_at;
         Outcome {
             solved: self.batches.in_use().get(batch as usize).map(|batch| &batch.bodies[slot as usize]),
-            work: member.work(self.graph.islands[member.island as usize].substeps),
+            work: member.work(&self.graph.islands[member.island as usize]),
             is_touching: member.is_touching(),
             sunk: contacts.depth_in_ground(&self.graph.grounded, place),
         }

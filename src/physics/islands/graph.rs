@@ -4,7 +4,7 @@
 
 use super::statics::Statics;
 use crate::physics::bodies::{Bodies, Summary};
-use crate::physics::contacts::{Contacts, GroundedEdges};
+use crate::physics::contacts::{Contacts, GroundedEdges, NarrowOutput};
 use crate::physics::joints::Joints;
 use crate::physics::scene::Role;
 use crate::physics::tick::{NONE, Tick};
@@ -12,6 +12,12 @@ use crate::physics::tick::{NONE, Tick};
 /// The work of carrying a body through a tick, and of a constraint in each sub-step.
 const WORK_PER_BODY: u32 = 4;
 const WORK_PER_CONSTRAINT_SUBSTEP: u32 = 1;
+/// A sub-step with a line search costs about this many without.
+const SEARCH_WORK_FACTOR: u32 = 2;
+/// A contact that is kept may be found two ticks before its blow, and the impulses may last for as many after it.
+const SEARCH_TICKS: u8 = 5;
+/// A blow to an island of more bodies is only a small part of it, which one factor on all its impulses cannot suit.
+const MOST_STRUCK_BODIES: u32 = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Fate {
@@ -34,6 +40,12 @@ pub(super) struct Island {
     pub work: u64,
     pub fate: Fate,
     pub batch: u32,
+    /// Its number in that batch's line search, if it has one.
+    pub search: Option<u16>,
+    /// Something holds it that takes up momentum unseen: a body that does not yield, a character or a locked axis.
+    pub is_anchored: bool,
+    /// For this many more ticks its contacts may hold the impulses of a blow or an overlap, and get a line search.
+    pub search_ticks: u8,
     /// One of its bodies.
     pub first_body: u32,
     pub first_sleeper: Option<u32>,
@@ -53,6 +65,7 @@ pub(super) struct Member {
     is_stirred: bool,
     /// It shares a constraint with another body that yields.
     pub is_linked: bool,
+    is_anchored: bool,
     constraints: u32,
     collision_work: u32,
 }
@@ -64,6 +77,8 @@ pub(crate) struct Graph {
     pub(super) members: Vec<Member>,
     pub grounded: GroundedEdges,
     statics: Statics,
+    /// By body: what its island's count was in its last tick.
+    search_ticks: Vec<u8>,
 }
 
 impl Member {
@@ -77,15 +92,16 @@ impl Member {
             solved_at: [NONE; 2],
             is_stirred: !summary.is_ready_to_sleep,
             is_linked: false,
+            is_anchored: !summary.is_free,
             constraints: 0,
             collision_work: 0,
         }
     }
 
     #[inline]
-    pub fn work(&self, substeps: u8) -> u32 {
-        self.collision_work
-            .saturating_add(WORK_PER_BODY + WORK_PER_CONSTRAINT_SUBSTEP * self.constraints * u32::from(substeps))
+    pub fn work(&self, island: &Island) -> u32 {
+        let substeps = u32::from(island.substeps) * if island.search_ticks > 0 { SEARCH_WORK_FACTOR } else { 1 };
+        self.collision_work.saturating_add(WORK_PER_BODY + WORK_PER_CONSTRAINT_SUBSTEP * self.constraints * substeps)
     }
 
     #[inline]
@@ -128,10 +144,11 @@ impl Graph {
             self.connect(ends.map(|body| bodies.place(body)), has_running_motor);
         }
         self.number();
+        self.plan_searches(bodies, &contacts.found);
         self.statics.choose_substeps(tick, summaries, &self.members, &mut self.islands);
         for member in &self.members {
             let island = &mut self.islands[member.island as usize];
-            island.work += u64::from(member.work(island.substeps));
+            island.work += u64::from(member.work(island));
         }
     }
 
@@ -180,6 +197,7 @@ impl Graph {
         let member = &mut self.members[own as usize];
         member.constraints += 1;
         member.is_linked |= other_yields;
+        member.is_anchored |= !other_yields;
         member.is_stirred |= is_restless || (other_is_awake && !other_yields);
         if other_yields {
             self.members[other as usize].is_linked = true;
@@ -187,6 +205,22 @@ impl Graph {
             let (first, second) = (self.root(own), self.root(other));
             self.members[first.max(second) as usize].island = first.min(second);
         }
+    }
+
+    fn plan_searches(&mut self, bodies: &Bodies, found: &NarrowOutput) {
+        let Self { islands, members, search_ticks, .. } = self;
+        let island_of = |body: &u32| members.get(bodies.place(*body) as usize).map(|member| member.island as usize);
+        found.struck.iter().filter_map(island_of).for_each(|island| islands[island].search_ticks = SEARCH_TICKS);
+        for member in &*members {
+            search_ticks.resize(search_ticks.len().max(member.body as usize + 1), 0);
+            let island = &mut islands[member.island as usize];
+            let ticks = search_ticks[member.body as usize].saturating_sub(1).max(island.search_ticks);
+            island.search_ticks = if island.bodies <= MOST_STRUCK_BODIES { ticks } else { 0 };
+        }
+        found.buried.iter().filter_map(island_of).for_each(|island| islands[island].search_ticks = SEARCH_TICKS);
+        members
+            .iter()
+            .for_each(|member| search_ticks[member.body as usize] = islands[member.island as usize].search_ticks);
     }
 
     fn number(&mut self) {
@@ -203,6 +237,7 @@ impl Graph {
             let island = &mut self.islands[island as usize];
             island.bodies += 1;
             island.constraints += member.constraints;
+            island.is_anchored |= member.is_anchored;
             island.is_inert &= !member.is_dynamic;
             if member.is_stirred {
                 island.fate = Fate::Run;

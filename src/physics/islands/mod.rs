@@ -9,6 +9,7 @@
 mod batches;
 mod budget;
 mod graph;
+mod momentum;
 mod sleep;
 mod statics;
 mod validate;
@@ -16,6 +17,7 @@ mod validate;
 use self::batches::Batches;
 pub(crate) use self::budget::Budget;
 pub(crate) use self::graph::Graph;
+use self::momentum::Momenta;
 pub(crate) use self::sleep::{activate, deactivate, wake, wake_touched};
 
 #[derive(Debug, Default)]
@@ -23,6 +25,7 @@ pub(crate) struct Islands {
     pub graph: Graph,
     pub budget: Budget,
     batches: Batches,
+    momenta: Momenta,
 }
 
 impl Islands {

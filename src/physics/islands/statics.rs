@@ -17,6 +17,8 @@ const COLUMN_GIVE: f32 = 0.004;
 const HEAP_GIVE: f32 = 0.014;
 /// No one contact may sink by more than this share of a body's inner radius.
 const MOST_SQUASH: f32 = 0.1;
+/// Friction's springs are damped only by the lighter body, so a load of *n* times its weight sways for *n* sub-steps.
+const LONGEST_SWAY_TICKS: f32 = 8.0;
 /// A column is kept this many times as stiff as one that buckles.
 const BUCKLING_SAFETY: f32 = 2.5;
 /// An island may take this many sub-steps, and a small one more, until its constraints have been visited this often.
@@ -98,6 +100,7 @@ impl Statics {
     /// Sets each island's sub-steps.
     pub fn choose_substeps(&mut self, tick: &Tick<'_>, bodies: &[Summary], members: &[Member], islands: &mut [Island]) {
         let (least, up) = (tick.settings.tuning.substeps, -tick.settings.gravity.normalize_or_zero());
+        let sway_speed = tick.settings.gravity.length() * LONGEST_SWAY_TICKS * tick.clock.tick_seconds;
         let joined = || (0..).zip(members).filter(|(_, member)| member.is_linked);
         self.heaps.clear();
         self.heaps.resize(islands.len(), Heap::default());
@@ -110,7 +113,7 @@ impl Statics {
         for (mut place, member) in joined() {
             let need = &mut self.heaps[member.island as usize].need;
             while self.nodes.get(place).is_some_and(|node| node.waiting == 0) {
-                *need = need.max(hand_down(&mut self.nodes, bodies, place, up));
+                *need = need.max(hand_down(&mut self.nodes, bodies, place, up, sway_speed));
                 place = self.nodes[place].bearer as usize;
             }
         }
@@ -129,7 +132,7 @@ impl Statics {
 
 /// Passes a body's load on to its bearer, and returns what the column so far needs.
 #[inline]
-fn hand_down(nodes: &mut [Node], bodies: &[Summary], place: usize, up: Vec3) -> f32 {
+fn hand_down(nodes: &mut [Node], bodies: &[Summary], place: usize, up: Vec3, sway_speed: f32) -> f32 {
     let (Node { bearer, seat, supports, column: above, .. }, body) = (nodes[place], &bodies[place]);
     nodes[place].waiting = u32::MAX;
     if supports == 0 {
@@ -154,7 +157,8 @@ fn hand_down(nodes: &mut [Node], bodies: &[Summary], place: usize, up: Vec3) -> 
     }
     let thinnest = lower.map_or(body.inner_radius, |lower| lower.inner_radius.min(body.inner_radius));
     let give = COLUMN_GIVE * (radii + lower.map_or(0.0, |lower| lower.radius));
-    (sag / give).max(load * compliance / (MOST_SQUASH * thinnest)).max(BUCKLING_SAFETY * lean)
+    let sway = load * compliance / sway_speed;
+    (sag / give).max(sway * sway).max(load * compliance / (MOST_SQUASH * thinnest)).max(BUCKLING_SAFETY * lean)
 }
 
 impl Heap {

@@ -1,6 +1,6 @@
 //! A body as the solver sees it: a few rows of eight floats.
 
-use glam::{Quat, Vec3};
+use glam::{Mat3, Quat, Vec3};
 
 use super::spin;
 use crate::math::simd::{Kernel, LANES, Lanes, Row, SharedRow, VectorPath, WideMat3, WideQuat, WideVec3};
@@ -92,6 +92,32 @@ impl SolverBody {
     pub fn travel(&self) -> (Vec3, Quat) {
         let turn = Quat::from_slice(&self.turn.get());
         (split(self.travel.get()).0, Quat::from_vec4((self.axes() * turn.xyz()).extend(turn.w)))
+    }
+
+    /// The angular momentum about its centre of mass, and its inertia, in world axes. No axis may be locked.
+    pub fn spin_momentum(&self) -> (Vec3, Mat3) {
+        let (turn, root) = (Quat::from_slice(&self.turn.get()), self.root_inverse_inertia().recip());
+        let factor = Mat3::from_quat(self.axes() * turn) * Mat3::from_diagonal(root);
+        (factor * (turn.conjugate() * split(self.velocity.get()).1), factor * factor.transpose())
+    }
+
+    /// Adds a velocity and a spin. No axis may be locked.
+    pub fn add_velocity(&mut self, velocity: Vec3, spin: Vec3) {
+        let ((linear, angular), turn) = (split(self.velocity.get()), Quat::from_slice(&self.turn.get()));
+        let added = turn * (((self.axes() * turn).conjugate() * spin) / self.root_inverse_inertia());
+        self.velocity = SharedRow::new(join(linear + velocity, angular + added));
+    }
+
+    #[inline]
+    pub(super) fn free_velocity(&self) -> Row {
+        Row(self.free_velocity.get())
+    }
+
+    /// Twice the kinetic energy of the change from an earlier velocity.
+    #[inline]
+    pub(super) fn mass_norm_squared_from(&self, earlier: &Row) -> f32 {
+        let (now, earlier) = (split(self.velocity.get()), split(earlier.0));
+        now.0.distance_squared(earlier.0) / self.mass.0[LANES - 1] + now.1.distance_squared(earlier.1)
     }
 
     #[inline]

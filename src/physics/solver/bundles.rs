@@ -61,11 +61,14 @@ impl Workload {
         }
     }
 
+    pub fn bundles(&mut self) -> &mut [ContactBundle] {
+        &mut self.bundles[..self.in_use]
+    }
+
     /// Every edge is in a bundle, and no two of a bundle's edges share a body.
     pub fn validate(&self) -> Result<()> {
         let mut packed = 0;
-        for ContactBundle { bodies: [a, b], manifolds, .. } in &self.bundles[..self.in_use] {
-            let lanes = 1 + manifolds[1..].iter().take_while(|&&manifold| manifold != manifolds[0]).count();
+        for &ContactBundle { bodies: [a, b], lanes, .. } in &self.bundles[..self.in_use] {
             let bodies = || a[..lanes].iter().chain(&b[..lanes]).filter(|&&body| body != NO_BODY);
             let is_repeated = bodies().enumerate().any(|(place, body)| bodies().take(place).any(|other| other == body));
             ensure!(!is_repeated, "a colour holds a body twice: {a:?} and {b:?}");

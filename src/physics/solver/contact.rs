@@ -48,6 +48,8 @@ pub(super) struct Friction {
 #[repr(C, align(64))]
 pub(super) struct ContactBundle {
     pub bodies: [[u32; LANES]; 2],
+    /// How many lanes are not spare.
+    pub lanes: usize,
     pub point_count: usize,
     pub bounces: bool,
     /// Whether any lane has rolling resistance. If not, `rolling` is never read.
@@ -83,7 +85,7 @@ impl<F: Lanes, const TWO: bool> Both<F, TWO> {
     }
 
     #[inline(always)]
-    fn store(self, sides: &[Side<'_>; 2]) {
+    pub fn store(self, sides: &[Side<'_>; 2]) {
         sides[0].set_velocity(self.a);
         if TWO {
             sides[1].set_velocity(self.b);
@@ -130,7 +132,7 @@ impl ContactBundle {
             (self.bodies[0][lane], self.bodies[1][lane], self.manifolds[lane]) =
                 (edge.a, edge.b, (edge.item, edge.detail));
         }
-        self.point_count = edges[0].points as usize;
+        (self.lanes, self.point_count) = (edges.len(), edges[0].points as usize);
     }
 
     #[inline(always)]
@@ -160,7 +162,7 @@ impl ContactBundle {
     ) {
         match pass {
             Pass::Prepare => self.prepare::<F, TWO>(sides, manifolds, step),
-            Pass::WarmStart => self.warm_start::<F, TWO>(Both::velocities(sides)).store(sides),
+            Pass::WarmStart => self.warm_start::<F, TWO>(Both::velocities(sides), F::splat(1.0)).store(sides),
             Pass::Push => {
                 let velocities = Both::velocities(sides);
                 if self.bounces {
@@ -183,22 +185,24 @@ impl ContactBundle {
         }
     }
 
+    /// Applies a share of the impulses again.
     #[inline(always)]
-    fn warm_start<F: Lanes, const TWO: bool>(&self, mut both: Both<F, TWO>) -> Both<F, TWO> {
+    pub fn warm_start<F: Lanes, const TWO: bool>(&self, mut both: Both<F, TWO>, share: F) -> Both<F, TWO> {
         let mut total = F::zero();
         for point in &self.points[..self.point_count] {
-            total = total + F::load(&point.impulse);
-            both.turn_apart(&point.jacobian, F::load(&point.impulse));
+            let impulse = F::load(&point.impulse) * share;
+            total = total + impulse;
+            both.turn_apart(&point.jacobian, impulse);
         }
         let friction = &self.friction;
-        let (first, second) = (F::load(&friction.impulses[0]), F::load(&friction.impulses[1]));
+        let (first, second) = (F::load(&friction.impulses[0]) * share, F::load(&friction.impulses[1]) * share);
         both.turn_apart(&friction.jacobians[0], first);
         both.turn_apart(&friction.jacobians[1], second);
         if self.point_count > 1 {
-            both.turn_apart(&friction.twist_jacobian, F::load(&friction.twist_impulse));
+            both.turn_apart(&friction.twist_jacobian, F::load(&friction.twist_impulse) * share);
         }
         if self.resists_rolling {
-            self.rolling.warm_start(&mut both);
+            self.rolling.warm_start(&mut both, share);
         }
         let sliding = friction.tangents[0].load() * first + friction.tangents[1].load() * second;
         both.push_apart(&self.inverse_masses, self.normal.load() * total + sliding);

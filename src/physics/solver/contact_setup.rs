@@ -6,8 +6,9 @@ use super::softness::SubStep;
 use super::{ContactManifold, MAX_POINTS};
 use crate::math::simd::{LANES, Lanes, WideMat3, WideVec3};
 
-/// A face that lands faster than this would be kicked aside by whichever corner is solved first, so it is solved again.
-const HARD_LANDING_M_PER_S: f32 = 2.0;
+/// A face that it takes more than this to stop in a tick would be kicked aside by whichever corner is solved first, so
+/// it is solved again.
+const HARD_LANDING_M_PER_S2: f32 = 110.0;
 const HARD_LANDING_ROUNDS: u8 = 3;
 /// A point with a gap this wide has next to no say in where friction acts.
 const FRICTION_REACH_M: f32 = 0.005;
@@ -107,7 +108,8 @@ impl ContactBundle {
             (center, weights) = (center + arm * weight, weights + weight);
         }
         self.approach_speed = approach.row();
-        let lands_hard = F::splat(HARD_LANDING_M_PER_S).lt(approach) & F::splat(2.0).lt(arms_z[MAX_POINTS]);
+        let lands_hard =
+            F::splat(HARD_LANDING_M_PER_S2 * step.tick_seconds).lt(approach) & F::splat(2.0).lt(arms_z[MAX_POINTS]);
         self.rounds = if lands_hard.bits() == 0 { 1 } else { HARD_LANDING_ROUNDS };
         self.bounces = F::zero().lt(rebounds).bits() != 0;
         if self.bounces {

@@ -13,6 +13,7 @@ mod bundles;
 mod coloring;
 mod contact;
 mod contact_setup;
+mod line_search;
 mod manifold;
 mod mechanism;
 mod partitions;
@@ -25,6 +26,7 @@ use glam::Vec3;
 pub(crate) use self::body::SolverBody;
 use self::bundles::{Context, Pass};
 pub(crate) use self::coloring::{Edge, NO_BODY};
+use self::line_search::LineSearch;
 pub(crate) use self::manifold::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
 pub(crate) use self::mechanism::{JointLayout, JointMemory, JointSetup, Mechanisms};
 use self::partitions::{Partition, Partitions, cuts_for};
@@ -50,6 +52,7 @@ pub(crate) struct Batch {
     pub contacts: Vec<Edge>,
     pub joints: Mechanisms,
     partitions: Partitions,
+    search: LineSearch,
 }
 
 impl Batch {
@@ -59,6 +62,7 @@ impl Batch {
         self.unyielding.clear();
         self.contacts.clear();
         self.joints.clear();
+        self.search.islands.clear();
     }
 
     /// Whether several threads can share it.
@@ -67,7 +71,10 @@ impl Batch {
     }
 
     /// Keeps a place for a body that is loaded later, perhaps by another thread.
-    pub fn reserve_body(&mut self, name: u32) -> u32 {
+    ///
+    /// For a line search, each body names its island by a small number.
+    pub fn reserve_body(&mut self, name: u32, island: Option<u16>) -> u32 {
+        self.search.islands.extend(island);
         debug_assert!(self.unyielding.is_empty(), "reservations come first");
         self.reserved.push(name);
         self.reserved.len() as u32 - 1
@@ -97,6 +104,7 @@ impl Batch {
     /// Groups the joints into mechanisms, and asks for each by name.
     pub fn load_joints<'a>(&mut self, setup: impl Fn(u32) -> JointSetup<'a>) {
         self.joints.assemble(self.reserved.len(), setup);
+        self.joints.note_touched(&self.contacts, self.bodies.len());
     }
 
     /// Advances the bodies by one tick. A contact's manifold is `pairs[item][detail]`.
@@ -107,34 +115,56 @@ impl Batch {
         settings: &WorldSettings,
         executor: Executor<'_>,
     ) {
-        let (bodies, step) = (&self.bodies[..], SubStep::new(seconds / self.substeps as f32, &settings.tuning));
+        let (bodies, step) = (&self.bodies[..], SubStep::new(seconds, self.substeps, &settings.tuning));
         let path = settings.vector_path();
         let context = &Context { bodies, pairs, path, step };
-        let (partitions, border) = self.partitions.split();
-        let mut in_partitions = |work: &(dyn Fn(&mut Partition) + Sync)| {
+        let (joints, search, (partitions, border)) = (&mut self.joints, &mut self.search, self.partitions.split());
+        let in_each = |partitions: &mut [Partition], work: &(dyn Fn(&mut Partition) + Sync)| {
             executor.chunks(partitions, 1, |_, partitions| partitions.iter_mut().for_each(work));
         };
+        // Threads meet only where something must see all the partitions.
+        let is_interrupted = joints.are_touched() || !search.islands.is_empty();
 
-        self.joints.sweep(Pass::Prepare, bodies, &step, path);
+        joints.sweep(Pass::Prepare, bodies, &step, path);
         border.prepare(context);
-        in_partitions(&|partition| {
+        in_each(partitions, &|partition| {
             partition.inner.prepare(context);
             body::accelerate(bodies, &partition.bodies, step.seconds, path);
             partition.inner.sweep(Pass::WarmStart, context);
         });
         border.sweep(Pass::WarmStart, context);
         for substeps_left in (0..self.substeps).rev() {
-            self.joints.sweep(Pass::WarmStart, bodies, &step, path);
-            self.joints.sweep(Pass::Push, bodies, &step, path);
-            border.sweep(Pass::Push, context);
-            in_partitions(&|partition| {
-                partition.inner.sweep(Pass::Push, context);
+            search.begin_substep(bodies);
+            joints.sweep(Pass::WarmStart, bodies, &step, path);
+            joints.sweep(Pass::Push, bodies, &step, path);
+            for round in 1..=line_search::MOST_ROUNDS {
+                border.sweep(Pass::Push, context);
+                if !is_interrupted {
+                    break;
+                }
+                in_each(partitions, &|partition| partition.inner.sweep(Pass::Push, context));
+                joints.answer_contacts(bodies, &step, path);
+                if round == line_search::MOST_ROUNDS || !search.run(Pass::Push, partitions, border, context) {
+                    break;
+                }
+                joints.answer_contacts(bodies, &step, path);
+            }
+            in_each(partitions, &|partition| {
+                if !is_interrupted {
+                    partition.inner.sweep(Pass::Push, context);
+                }
                 body::advance(bodies, &partition.bodies, step.seconds, path);
             });
-            self.joints.sweep(if substeps_left == 0 { Pass::Finish } else { Pass::Relax }, bodies, &step, path);
+            joints.sweep(if substeps_left == 0 { Pass::Finish } else { Pass::Relax }, bodies, &step, path);
             border.sweep(Pass::Relax, context);
-            in_partitions(&|partition| {
-                partition.inner.sweep(Pass::Relax, context);
+            if is_interrupted {
+                in_each(partitions, &|partition| partition.inner.sweep(Pass::Relax, context));
+                search.run(Pass::Relax, partitions, border, context);
+            }
+            in_each(partitions, &|partition| {
+                if !is_interrupted {
+                    partition.inner.sweep(Pass::Relax, context);
+                }
                 match substeps_left {
                     0 => partition.inner.sweep(Pass::Finish, context),
                     _ => body::accelerate(bodies, &partition.bodies, step.seconds, path),
@@ -151,6 +181,9 @@ impl Batch {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        self.bodies.capacity() * size_of::<SolverBody>() + self.joints.memory_bytes() + self.partitions.memory_bytes()
+        self.bodies.capacity() * size_of::<SolverBody>()
+            + self.joints.memory_bytes()
+            + self.partitions.memory_bytes()
+            + self.search.memory_bytes()
     }
 }

@@ -16,9 +16,9 @@ pub(super) struct Rolling {
 
 impl Rolling {
     #[inline(always)]
-    pub fn warm_start<F: Lanes, const TWO: bool>(&self, both: &mut Both<F, TWO>) {
-        both.turn_apart(&self.jacobians[0], F::load(&self.impulses[0]));
-        both.turn_apart(&self.jacobians[1], F::load(&self.impulses[1]));
+    pub fn warm_start<F: Lanes, const TWO: bool>(&self, both: &mut Both<F, TWO>, share: F) {
+        both.turn_apart(&self.jacobians[0], F::load(&self.impulses[0]) * share);
+        both.turn_apart(&self.jacobians[1], F::load(&self.impulses[1]) * share);
     }
 
     #[inline(always)]

@@ -37,6 +37,7 @@ impl Softness {
 pub(super) struct SubStep {
     pub seconds: f32,
     pub rate: f32,
+    pub tick_seconds: f32,
     pub contact: Softness,
     pub ground: Softness,
     pub net: Softness,
@@ -47,7 +48,8 @@ pub(super) struct SubStep {
 }
 
 impl SubStep {
-    pub fn new(seconds: f32, tuning: &WorldTuning) -> Self {
+    pub fn new(tick_seconds: f32, substeps: u32, tuning: &WorldTuning) -> Self {
+        let seconds = tick_seconds / substeps as f32;
         debug_assert!(seconds > 0.0);
         let WorldTuning { contact_stiffness, max_push_out_speed, bounce_threshold, .. } = *tuning;
         let [contact, ground] = [CONTACT_SPRING, GROUND_SPRING].map(|(radians, damping_ratio)| {
@@ -56,6 +58,7 @@ impl SubStep {
         Self {
             seconds,
             rate: seconds.recip(),
+            tick_seconds,
             contact,
             ground,
             net: Softness::new(NET_SPRING, seconds),

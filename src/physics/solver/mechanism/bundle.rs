@@ -32,7 +32,10 @@ pub(super) struct MechanismBundle {
     /// The spare ones repeat the first.
     pub lanes: usize,
     /// They are single joints of nets, which other bundles pull at too.
-    is_soft: bool,
+    pub is_soft: bool,
+    /// Contacts act on some link, so it keeps its matrix from the pushing pass.
+    pub is_touched: bool,
+    factored: Matrix,
     pub links: Vec<Link>,
     frames: Vec<Frames>,
     pub axes: Vec<Axis>,
@@ -108,6 +111,31 @@ impl MechanismBundle {
         }
         for (row, axis) in self.plan.rows.iter().zip(&mut self.axes) {
             axis.push(row, &mut self.links, F::load(&axis.change));
+            axis.force = ((F::load(&axis.impulse) - F::load(&axis.loan)) * F::splat(step.rate)).row();
+        }
+        self.store::<F>(bodies);
+        if self.is_touched {
+            std::mem::swap(&mut self.factored, matrix);
+        }
+    }
+
+    /// Gives each row back the speed that the solve left it with. Otherwise the contacts would open the joints, and
+    /// closing those again would feed the contacts.
+    #[inline(always)]
+    pub fn answer_contacts<F: Lanes>(&mut self, bodies: &[SolverBody], step: &SubStep) {
+        let Self { plan, links, axes, factored, .. } = self;
+        for (row, axis) in plan.rows.iter().zip(&mut *axes) {
+            axis.first_speed = axis.speed::<F>(row, links).row();
+        }
+        for link in &mut *links {
+            link.load::<F>(bodies);
+        }
+        for (index, (row, axis)) in plan.rows.iter().zip(&*axes).enumerate() {
+            factored.ask(index, &(F::load(&axis.first_speed) - axis.speed(row, links)).row());
+        }
+        factored.solve(&plan.pattern);
+        for (index, (row, axis)) in plan.rows.iter().zip(axes).enumerate() {
+            axis.push(row, links, F::load(&factored.solution(index)));
             axis.force = ((F::load(&axis.impulse) - F::load(&axis.loan)) * F::splat(step.rate)).row();
         }
         self.store::<F>(bodies);
@@ -257,7 +285,8 @@ impl MechanismBundle {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        self.links.capacity() * size_of::<Link>()
+        self.factored.memory_bytes()
+            + self.links.capacity() * size_of::<Link>()
             + self.frames.capacity() * size_of::<Frames>()
             + self.axes.capacity() * (size_of::<Axis>() + size_of::<Freedom>())
     }

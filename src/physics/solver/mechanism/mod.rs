@@ -97,6 +97,8 @@ struct Scratch {
     parts: Vec<Part>,
     links: Vec<u32>,
     loose: Vec<Edge>,
+    /// By body.
+    has_contact: Vec<bool>,
     coloring: Coloring,
 }
 
@@ -206,6 +208,34 @@ impl Mechanisms {
         true
     }
 
+    /// Marks the bundles that contacts act on.
+    pub(super) fn note_touched(&mut self, contacts: &[Edge], bodies: usize) {
+        if self.in_use == 0 {
+            return;
+        }
+        let has_contact = &mut self.scratch.has_contact;
+        has_contact.clear();
+        has_contact.resize(bodies, false);
+        for body in contacts.iter().flat_map(|edge| [edge.a, edge.b]) {
+            has_contact.get_mut(body as usize).into_iter().for_each(|mark| *mark = true);
+        }
+        for bundle in &mut self.bundles[..self.in_use] {
+            let is_touched = bundle.bodies().any(|body| has_contact[body as usize]);
+            bundle.is_touched = is_touched && !bundle.is_soft;
+        }
+    }
+
+    pub(super) fn are_touched(&self) -> bool {
+        self.bundles[..self.in_use].iter().any(|bundle| bundle.is_touched)
+    }
+
+    /// Spreads through each mechanism what contacts have done to its links since the pushing pass.
+    pub(super) fn answer_contacts(&mut self, bodies: &[SolverBody], step: &SubStep, path: VectorPath) {
+        if self.are_touched() {
+            path.run(Answer { bundles: &mut self.bundles[..self.in_use], bodies, step });
+        }
+    }
+
     pub(super) fn sweep(&mut self, pass: Pass, bodies: &[SolverBody], step: &SubStep, path: VectorPath) {
         if self.in_use > 0 {
             path.run(Sweep { bundles: &mut self.bundles[..self.in_use], matrix: &mut self.matrix, pass, bodies, step });
@@ -250,6 +280,25 @@ impl Kernel for Sweep<'_> {
     fn run<F: Lanes>(self) {
         for bundle in self.bundles {
             bundle.sweep::<F>(self.pass, self.bodies, self.matrix, self.step);
+        }
+    }
+}
+
+struct Answer<'a> {
+    bundles: &'a mut [MechanismBundle],
+    bodies: &'a [SolverBody],
+    step: &'a SubStep,
+}
+
+impl Kernel for Answer<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) {
+        for bundle in self.bundles {
+            if bundle.is_touched {
+                bundle.answer_contacts::<F>(self.bodies, self.step);
+            }
         }
     }
 }
