@@ -126,6 +126,8 @@ impl Islands {
             batches.iter_mut().filter(|batch| !batch.is_large()).for_each(|batch| solve(batch, Executor::SOLO));
         });
         joints.unload(batches, seconds);
+        graph
+            .keep_searches(|island| island.search.is_some_and(|number| batches[island.batch as usize].was_cut(number)));
         self.momenta.restore(graph, awake, batches, seconds);
     }
 

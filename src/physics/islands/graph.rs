@@ -218,9 +218,14 @@ impl Graph {
             island.search_ticks = if island.bodies <= MOST_STRUCK_BODIES { ticks } else { 0 };
         }
         found.buried.iter().filter_map(island_of).for_each(|island| islands[island].search_ticks = SEARCH_TICKS);
-        members
-            .iter()
-            .for_each(|member| search_ticks[member.body as usize] = islands[member.island as usize].search_ticks);
+    }
+
+    /// Has each body remember its island's search. One that `goes_on` is not counted down.
+    pub(super) fn keep_searches(&mut self, goes_on: impl Fn(&Island) -> bool) {
+        for member in &self.members {
+            let island = &self.islands[member.island as usize];
+            self.search_ticks[member.body as usize] = if goes_on(island) { SEARCH_TICKS } else { island.search_ticks };
+        }
     }
 
     fn number(&mut self) {

@@ -17,7 +17,7 @@ const COLUMN_GIVE: f32 = 0.004;
 const HEAP_GIVE: f32 = 0.014;
 /// No one contact may sink by more than this share of a body's inner radius.
 const MOST_SQUASH: f32 = 0.1;
-/// Friction's springs are damped only by the lighter body, so a load of *n* times its weight sways for *n* sub-steps.
+/// Friction's springs are damped only by the lighter body, so one of *n* times its mass sways for *n* sub-steps.
 const LONGEST_SWAY_TICKS: f32 = 8.0;
 /// A column is kept this many times as stiff as one that buckles.
 const BUCKLING_SAFETY: f32 = 2.5;
@@ -43,6 +43,8 @@ struct Node {
 #[derive(Clone, Copy, Debug, Default)]
 struct Column {
     weight: f32,
+    /// The greatest part of that which one body gives.
+    heaviest: f32,
     /// The weights times their heights above the body: the torque of a unit lean.
     moment: f32,
     /// Dunkerley's sum of each seat's moment over its stiffness. The column buckles once this times *h*² is 1.
@@ -142,7 +144,7 @@ fn hand_down(nodes: &mut [Node], bodies: &[Summary], place: usize, up: Vec3, swa
     let compliance = lower.map_or(GROUND_COMPLIANCE * body.inverse_mass, |lower| {
         PAIR_COMPLIANCE * (body.inverse_mass + lower.inverse_mass)
     });
-    let load = weight / f32::from(supports);
+    let [load, heaviest] = [weight, above.heaviest.max(body.weight)].map(|weight| weight / f32::from(supports));
     let (sag, radii) = (above.sag + load * compliance, above.radii + body.radius);
     // A body on several others is braced, and one on a point or an edge is no column.
     let (mut moment, mut lean) = (0.0, 0.0);
@@ -153,11 +155,12 @@ fn hand_down(nodes: &mut [Node], bodies: &[Summary], place: usize, up: Vec3, swa
     }
     if let Some(Node { waiting, column, .. }) = nodes.get_mut(bearer as usize) {
         (*waiting, column.weight, column.moment) = (*waiting - 1, column.weight + load, column.moment + moment);
+        column.heaviest = column.heaviest.max(heaviest);
         (column.lean, column.sag, column.radii) = (column.lean.max(lean), column.sag.max(sag), column.radii.max(radii));
     }
     let thinnest = lower.map_or(body.inner_radius, |lower| lower.inner_radius.min(body.inner_radius));
     let give = COLUMN_GIVE * (radii + lower.map_or(0.0, |lower| lower.radius));
-    let sway = load * compliance / sway_speed;
+    let sway = heaviest * compliance / sway_speed;
     (sag / give).max(sway * sway).max(load * compliance / (MOST_SQUASH * thinnest)).max(BUCKLING_SAFETY * lean)
 }
 

@@ -108,9 +108,10 @@ impl ContactBundle {
             (center, weights) = (center + arm * weight, weights + weight);
         }
         self.approach_speed = approach.row();
-        let lands_hard =
-            F::splat(HARD_LANDING_M_PER_S2 * step.tick_seconds).lt(approach) & F::splat(2.0).lt(arms_z[MAX_POINTS]);
-        self.rounds = if lands_hard.bits() == 0 { 1 } else { HARD_LANDING_ROUNDS };
+        // A line search would magnify that, and a blow may come through another body.
+        let is_hard = F::splat(HARD_LANDING_M_PER_S2 * step.tick_seconds).lt(approach);
+        let lands_hard = (is_hard & F::splat(2.0).lt(arms_z[MAX_POINTS])).bits() != 0;
+        self.rounds = if lands_hard || (step.is_searched && self.point_count > 2) { HARD_LANDING_ROUNDS } else { 1 };
         self.bounces = F::zero().lt(rebounds).bits() != 0;
         if self.bounces {
             (self.bounce.restitution, self.bounce.first_closing) = (restitution.row(), Some(closing.row()));

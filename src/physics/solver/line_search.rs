@@ -39,9 +39,16 @@ pub(super) struct LineSearch {
     /// By body: its velocity before any constraint acted in this sub-step.
     free_velocities: Vec<Row>,
     searches: Vec<Search>,
+    /// By island: whether its impulses were cut in this tick.
+    pub was_cut: Vec<bool>,
 }
 
 impl LineSearch {
+    pub fn begin_tick(&mut self) {
+        self.was_cut.clear();
+        self.was_cut.resize(self.islands.iter().max().map_or(0, |&last| usize::from(last) + 1), false);
+    }
+
     pub fn begin_substep(&mut self, bodies: &[SolverBody]) {
         self.free_velocities.clear();
         self.free_velocities.extend(bodies[..self.islands.len()].iter().map(SolverBody::free_velocity));
@@ -55,9 +62,11 @@ impl LineSearch {
         border: &mut Workload,
         &Context { bodies, ref step, path, .. }: &Context<'_, Pair>,
     ) -> bool {
-        let Some(&last) = self.islands.iter().max() else { return false };
+        if self.islands.is_empty() {
+            return false;
+        }
         self.searches.clear();
-        self.searches.resize(usize::from(last) + 1, Search::default());
+        self.searches.resize(self.was_cut.len(), Search::default());
         for workload in partitions.iter_mut().map(|partition| &mut partition.inner).chain([&mut *border]) {
             path.run(Gauge { search: self, pushes: pass == Pass::Push, bundles: workload.bundles(), bodies, step });
         }
@@ -85,8 +94,11 @@ impl LineSearch {
         for ((body, free), &island) in bodies.iter().zip(&self.free_velocities).zip(&self.islands) {
             self.searches[usize::from(island)].curvature += body.mass_norm_squared_from(free);
         }
-        for search in self.searches.iter_mut().filter(|search| excess(search) > 0.0 && search.curvature > 0.0) {
-            search.change = (excess(search).copysign(-search.slope) / search.curvature).clamp(-1.0, MOST_GROWTH - 1.0);
+        for (search, was_cut) in self.searches.iter_mut().zip(&mut self.was_cut) {
+            if excess(search) > 0.0 && search.curvature > 0.0 {
+                let change = excess(search).copysign(-search.slope) / search.curvature;
+                (search.change, *was_cut) = (change.clamp(-1.0, MOST_GROWTH - 1.0), *was_cut || change < 0.0);
+            }
         }
         true
     }

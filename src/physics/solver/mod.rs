@@ -116,15 +116,16 @@ impl Batch {
         executor: Executor<'_>,
     ) {
         let (bodies, step) = (&self.bodies[..], SubStep::new(seconds, self.substeps, &settings.tuning));
-        let path = settings.vector_path();
+        let (path, step) = (settings.vector_path(), SubStep { is_searched: !self.search.islands.is_empty(), ..step });
         let context = &Context { bodies, pairs, path, step };
         let (joints, search, (partitions, border)) = (&mut self.joints, &mut self.search, self.partitions.split());
         let in_each = |partitions: &mut [Partition], work: &(dyn Fn(&mut Partition) + Sync)| {
             executor.chunks(partitions, 1, |_, partitions| partitions.iter_mut().for_each(work));
         };
         // Threads meet only where something must see all the partitions.
-        let is_interrupted = joints.are_touched() || !search.islands.is_empty();
+        let is_interrupted = joints.are_touched() || step.is_searched;
 
+        search.begin_tick();
         joints.sweep(Pass::Prepare, bodies, &step, path);
         border.prepare(context);
         in_each(partitions, &|partition| {
@@ -172,6 +173,11 @@ impl Batch {
             });
         }
         border.sweep(Pass::Finish, context);
+    }
+
+    /// Whether the line search found that an island's contacts were giving back energy.
+    pub fn was_cut(&self, island: u16) -> bool {
+        self.search.was_cut[usize::from(island)]
     }
 
     /// Checks how the batch was last partitioned and coloured.

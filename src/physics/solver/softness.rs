@@ -38,6 +38,8 @@ pub(super) struct SubStep {
     pub seconds: f32,
     pub rate: f32,
     pub tick_seconds: f32,
+    /// The batch has a line search.
+    pub is_searched: bool,
     pub contact: Softness,
     pub ground: Softness,
     pub net: Softness,
@@ -59,6 +61,7 @@ impl SubStep {
             seconds,
             rate: seconds.recip(),
             tick_seconds,
+            is_searched: false,
             contact,
             ground,
             net: Softness::new(NET_SPRING, seconds),
