@@ -9,6 +9,7 @@ use crate::math::simd::{Lanes, WideQuat, WideVec3};
 /// The tangent of half an angle, over that angle. Where the series falls short, the turn is still a pure one.
 #[inline(always)]
 fn half_tangent_ratio<F: Lanes>(squared: F) -> F {
+    let squared = squared.min(F::splat(100.0));
     F::splat(0.5) + squared * (F::splat(1.0 / 24.0) + squared * F::splat(1.0 / 240.0))
 }
 
