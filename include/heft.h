@@ -827,7 +827,7 @@ typedef struct HeftWorldHit {
     HeftVec3 normal;
     // For a ray or a cast, how far it went. Otherwise the gap, which is negative for an overlap.
     float distance;
-    // The triangle of a mesh or a height field, for a ray.
+    // The triangle of a mesh or a height field, for a ray or a cast.
     uint32_t triangle;
     // Whether anything was found.
     HeftBool found;

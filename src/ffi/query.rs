@@ -52,7 +52,7 @@ pub struct HeftWorldHit {
     pub normal: HeftVec3,
     /// For a ray or a cast, how far it went. Otherwise the gap, which is negative for an overlap.
     pub distance: f32,
-    /// The triangle of a mesh or a height field, for a ray.
+    /// The triangle of a mesh or a height field, for a ray or a cast.
     pub triangle: u32,
     /// Whether anything was found.
     pub found: HeftBool,

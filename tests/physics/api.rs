@@ -177,3 +177,19 @@ fn eight_threads_edit_and_query_during_steps() {
     });
     assert_eq!(stage.world.statistics().bodies, 309);
 }
+
+#[test]
+fn a_world_casts_a_shape_as_the_shapes_alone_do() {
+    let (mut dice, ground) = (Dice(8), sheet(8, 1.0));
+    let mut stage = Stage::empty();
+    stage.fixed(ground.clone(), Pose::IDENTITY);
+    stage.step(FRAME);
+    for _ in 0..200 {
+        let (shape, pose) = (dice.shape(), dice.pose(dvec3(4.0, 4.0, 3.0), 1.0));
+        let motion = dice.spread(1.0) - Vec3::Z * 6.0;
+        let hit = stage.world.cast_shape(&shape, &pose, motion, &QueryFilter::default()).unwrap().unwrap();
+        let alone = shape.at(pose).sweep(motion, &ground.at(Pose::IDENTITY)).unwrap();
+        assert_eq!((hit.point, hit.normal, hit.triangle), (alone.point, alone.normal, alone.part.triangle));
+        assert_near(hit.distance, shape.aabb(&pose).min.z * motion.length() / -motion.z, 0.001);
+    }
+}

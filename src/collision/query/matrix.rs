@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 
 use super::Placed;
 use crate::collision::narrow::collide_afresh;
-use crate::collision::{Closest, Convex, Geometry, Piece, Plane, Shape, cast_piece, closest_points};
+use crate::collision::{CastHit, Closest, Convex, Geometry, Piece, Plane, Shape, cast_piece, closest_points};
 use crate::math::Aabb;
 
 /// A part of a shape.
@@ -106,13 +106,29 @@ impl Placed<'_> {
         if let Some(start) = self.closest(target, 0.0).filter(|start| start.distance < 0.0) {
             return Some(SweepHit { fraction: 0.0, point: start.point_b, normal: -start.normal, part: start.part_b });
         }
-        let (origin, limit) = (Couple::new(self, target).origin, Cell::new(1.0));
+        self.cast(motion, target, 1.0, &|_| true)
+    }
+
+    /// The first touch, up to `max_fraction`, with a child that `admits` lets in. What is touched from the start is a hit
+    /// only if the motion leads further in.
+    pub(crate) fn cast(
+        &self,
+        motion: Vec3,
+        target: &Placed,
+        max_fraction: f32,
+        admits: &dyn Fn(u32) -> bool,
+    ) -> Option<SweepHit> {
+        let (origin, limit) = (Couple::new(self, target).origin, Cell::new(max_fraction));
         let (target_bounds, mut first) = (target.bounds_from(origin), None::<SweepHit>);
         self.search(origin, &|bounds| sweeps_into(bounds, motion, limit.get(), &target_bounds), &mut |moving| {
             let bounds = moving.aabb();
             target.search(origin, &|other| sweeps_into(&bounds, motion, limit.get(), other), &mut |piece| {
-                let hit = cast_piece(&moving, motion, &piece);
-                if let Some(hit) = hit.filter(|hit| first.is_none_or(|first| hit.fraction < first.fraction)) {
+                let hit = admits(piece.child).then(|| cast_piece(&moving, motion, &piece)).flatten();
+                // Ties go by the part, so that the shape of a tree does not matter.
+                let is_earlier = |hit: &CastHit| {
+                    first.is_none_or(|first| (hit.fraction, piece.child) < (first.fraction, first.part.child))
+                };
+                if let Some(hit) = hit.filter(is_earlier) {
                     let (point, part) = (origin + hit.point.as_dvec3(), target.part(&piece));
                     first = Some(SweepHit { fraction: hit.fraction, point, normal: hit.normal, part });
                     limit.set(hit.fraction);

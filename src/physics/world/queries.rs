@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::World;
-use crate::collision::{Closest, Frustum, Piece, Ray, RayHit, RayOptions, Shape, cast_piece, closest_points};
+use crate::collision::{Closest, Frustum, Piece, Ray, RayHit, RayOptions, Shape, closest_points};
 use crate::error::{check_range, check_vector};
 use crate::math::{Aabb, MAX_COORDINATE_M, Pose};
 use crate::physics::scene::{Collider, Scene};
@@ -38,7 +38,7 @@ impl Default for QueryFilter {
 pub struct WorldHit {
     /// The body, and the part of it.
     pub part: BodyPart,
-    /// The triangle of a mesh or a height field, for a ray.
+    /// The triangle of a mesh or a height field, for a ray or a cast.
     pub triangle: u32,
     /// The point on its surface.
     pub point: DVec3,
@@ -112,22 +112,18 @@ impl World {
         filter: &QueryFilter,
     ) -> Result<Option<WorldHit>> {
         check_vector("a cast's motion", motion, MAX_COORDINATE_M as f32)?;
-        let (pose, mut first) = (pose.validated()?, None);
-        self.current_scene()?.visit_piece_pairs(
-            shape,
-            &pose,
-            |aabb| aabb.swept(motion),
-            filter,
-            |own, other, part| {
-                let Some(cast) = cast_piece(own, motion, other) else { return };
-                let (point, distance) = (pose.position + cast.point.as_dvec3(), cast.fraction * motion.length());
-                let hit = WorldHit { part, triangle: 0, point, normal: cast.normal, distance };
-                if first.is_none_or(|first| hit.is_before(&first)) {
-                    first = Some(hit);
-                }
-            },
-        );
-        Ok(first)
+        let (moving, mut first) = (shape.at(pose.validated()?), None::<(f32, WorldHit)>);
+        self.current_scene()?.visit_overlapping(&shape.aabb(&moving.pose).swept(motion), filter, |collider| {
+            let admits = |child| filter.admitted_part(collider, child).is_some();
+            let limit = first.map_or(1.0, |(fraction, _)| fraction);
+            let Some(cast) = moving.cast(motion, &collider.shape.at(collider.pose), limit, &admits) else { return };
+            let (part, distance) = (collider.part(cast.part.child), cast.fraction * motion.length());
+            let hit = WorldHit { part, triangle: cast.part.triangle, point: cast.point, normal: cast.normal, distance };
+            if first.is_none_or(|(_, first)| hit.is_before(&first)) {
+                first = Some((cast.fraction, hit));
+            }
+        });
+        Ok(first.map(|(_, hit)| hit))
     }
 
     /// Fills `hits` with the closest point of each part within `margin` of a shape, nearest first.
@@ -144,27 +140,21 @@ impl World {
         check_range("the margin", margin, 0.0, MAX_COORDINATE_M as f32)?;
         let (scene, pose) = (self.current_scene()?, pose.validated()?);
         hits.clear();
-        scene.visit_piece_pairs(
-            shape,
-            &pose,
-            |aabb| aabb.grown(margin),
-            filter,
-            |own, other, part| {
-                let Closest { distance, point_b, normal, .. } = closest_points(own, other);
-                if distance <= margin {
-                    keep_nearest(
-                        hits,
-                        WorldHit {
-                            part,
-                            triangle: 0,
-                            point: pose.position + point_b.as_dvec3(),
-                            normal: -normal,
-                            distance,
-                        },
-                    );
-                }
-            },
-        );
+        scene.visit_piece_pairs(shape, &pose, margin, filter, |own, other, part| {
+            let Closest { distance, point_b, normal, .. } = closest_points(own, other);
+            if distance <= margin {
+                keep_nearest(
+                    hits,
+                    WorldHit {
+                        part,
+                        triangle: 0,
+                        point: pose.position + point_b.as_dvec3(),
+                        normal: -normal,
+                        distance,
+                    },
+                );
+            }
+        });
         Ok(())
     }
 
@@ -287,13 +277,13 @@ impl Scene {
         &self,
         shape: &Shape,
         pose: &Pose,
-        reach: impl Fn(Aabb) -> Aabb,
+        reach: f32,
         filter: &QueryFilter,
         mut visit: impl FnMut(&Piece<'_>, &Piece<'_>, BodyPart),
     ) {
         let origin = pose.position;
         shape.visit_pieces(pose, origin, &shape.aabb_in(&pose.frame_from(origin)).grown(1.0), |own| {
-            let region = reach(own.aabb());
+            let region = own.aabb().grown(reach);
             self.visit_overlapping(&region.offset(origin), filter, |collider| {
                 collider.shape.visit_pieces(&collider.pose, origin, &region, |other| {
                     filter.admitted_part(collider, other.child).into_iter().for_each(|part| visit(&own, &other, part));
