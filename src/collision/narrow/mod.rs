@@ -9,6 +9,7 @@ mod manifold;
 mod pair;
 mod point;
 mod polygon;
+mod reduce;
 mod ridge;
 mod solid;
 mod surface;
@@ -17,6 +18,7 @@ pub use distance::{CastHit, Closest, cast_piece, closest_points};
 pub(crate) use lip::Skid;
 pub use manifold::{AxisCache, ContactPoint, Manifold};
 pub(super) use point::surface_of;
+pub(crate) use reduce::keep_widest;
 
 use super::{Convex, Piece, Plane};
 use pair::{Pair, Scale};

@@ -2,14 +2,12 @@
 
 use glam::Vec3;
 
-use super::Manifold;
+use super::{Manifold, keep_widest};
 use crate::collision::Plane;
 
 /// The most corners that a feature starts with. Clipping may add more.
 pub(super) const MAX_FEATURE_CORNERS: usize = 16;
 const CAPACITY: usize = 32;
-/// A later point must beat an earlier one by this factor, so that ties fall the same way on every tick.
-const STEADY_BIAS: f32 = 1.05;
 
 /// A convex polygon, a segment or a point.
 pub(super) struct Polygon {
@@ -165,33 +163,14 @@ impl Polygon {
             deepest = if separation < separations[deepest % CAPACITY] - tolerance { kept } else { deepest };
             kept += usize::from(separation <= margin);
         }
-        let mut keep = |index: usize| {
+        let keep = |index: usize| {
             manifold.push(self.points[index % CAPACITY] - face.normal * radius, separations[index % CAPACITY]);
         };
         if kept <= 4 {
             (0..kept).for_each(keep);
         } else {
-            widest_four(&self.points[..kept], deepest.min(kept - 1), face.normal, &mut keep);
+            keep_widest(kept, deepest.min(kept - 1), face.normal, |index| (self.points[index % CAPACITY], 1.0), keep);
         }
         manifold
     }
-}
-
-/// Chooses `first`, the point furthest from it, and the furthest on each side of the line between them.
-fn widest_four(points: &[Vec3], first: usize, normal: Vec3, keep: &mut impl FnMut(usize)) {
-    let furthest = |measure: &dyn Fn(Vec3) -> f32, least: f32| {
-        let mut best = (None, least);
-        for (index, &point) in points.iter().enumerate() {
-            let value = measure(point - points[first]);
-            best = if value > best.1 { (Some(index), value * STEADY_BIAS) } else { best };
-        }
-        best.0
-    };
-    keep(first);
-    let Some(second) = furthest(&Vec3::length_squared, 0.0) else { return };
-    keep(second);
-    let sideways = (points[second] - points[first]).cross(normal);
-    let least = 1.0e-4 * sideways.length_squared();
-    let sides = [furthest(&|reach| reach.dot(sideways), least), furthest(&|reach| -reach.dot(sideways), least)];
-    sides.into_iter().flatten().for_each(keep);
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::context::PairContext;
+use crate::collision::keep_widest;
 use crate::physics::RestitutionRule;
 use crate::physics::scene::Role;
 use crate::physics::solver::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
@@ -175,46 +176,26 @@ impl ManifoldBuilder {
             |contact: &&mut Contact| contact.manifold.is_some_and(|(manifold, _)| manifold as usize == place);
         self.points.clear();
         self.contacts.iter_mut().filter(is_member).for_each(|contact| self.points.extend_from_slice(contact.points()));
-        let count = keep_widest(&mut self.points, self.contacts[leader].normal);
+        let (points, count) = reduce(&self.points, self.contacts[leader].normal);
         for contact in self.contacts.iter_mut().filter(is_member) {
-            contact.manifold = Some((place as u16, contact.deepest.separation - self.points[0].separation));
+            contact.manifold = Some((place as u16, contact.deepest.separation - points[0].separation));
         }
-        self.fresh.push(context.manifold(&self.contacts[leader], surface, &self.points[..count]));
+        self.fresh.push(context.manifold(&self.contacts[leader], surface, &points[..count]));
     }
 }
 
-/// Brings to the front the deepest point and up to three more that span the most area, and returns how many that is.
-fn keep_widest(points: &mut [ManifoldPoint], normal: Vec3) -> usize {
+/// The deepest point and up to three more that span the most area, and how many that is.
+fn reduce(points: &[ManifoldPoint], normal: Vec3) -> ([ManifoldPoint; MAX_POINTS], usize) {
     // Of points that are about equally deep, an outer one makes the best start.
     let middle = points.iter().map(|point| point.arm).sum::<Vec3>() / points.len() as f32;
     let rank = |index: &usize| points[*index].separation - OUTER_BONUS * points[*index].arm.distance(middle);
-    let deepest = (0..points.len()).min_by(|a, b| rank(a).total_cmp(&rank(b)));
-    points.swap(0, deepest.unwrap_or(0));
-    let first = points[0];
-    let promote = |points: &mut [ManifoldPoint], place: usize, least: f32, gain: &dyn Fn(Vec3) -> f32| {
-        let worth = |point: &ManifoldPoint| {
-            gain(point.arm) / (1.0 + GAP_PENALTY_PER_M * (point.separation - first.separation.max(0.0)).max(0.0))
-        };
-        let (mut best, mut best_worth) = (None, least);
-        for (index, point) in points.iter().enumerate().skip(place) {
-            if worth(point) > best_worth {
-                (best, best_worth) = (Some(index), worth(point));
-            }
-        }
-        best.map(|index| points.swap(place, index)).is_some()
+    let first = (0..points.len()).min_by(|a, b| rank(a).total_cmp(&rank(b))).unwrap_or(0);
+    let level = points[first].separation.max(0.0);
+    let weighed = |index: usize| {
+        let ManifoldPoint { arm, separation } = points[index];
+        (arm, 1.0 / (1.0 + GAP_PENALTY_PER_M * (separation - level).max(0.0)))
     };
-    let area = |a: Vec3, b: Vec3, c: Vec3| (b - a).cross(c - a).dot(normal);
-
-    if !promote(points, 1, 1.0e-4, &|arm| (arm - first.arm).reject_from_normalized(normal).length()) {
-        return 1;
-    }
-    let (a, b) = (first.arm, points[1].arm);
-    let least_area = 1.0e-3 * a.distance_squared(b);
-    if !promote(points, 2, least_area, &|arm| area(a, b, arm).abs()) {
-        return 2;
-    }
-    let c = points[2].arm;
-    let (a, b) = if area(a, b, c) > 0.0 { (a, b) } else { (b, a) };
-    let outside = |arm: Vec3| area(b, a, arm).max(area(c, b, arm)).max(area(a, c, arm));
-    if promote(points, 3, least_area, &outside) { 4 } else { 3 }
+    let (mut kept, mut count) = ([ManifoldPoint::default(); MAX_POINTS], 0);
+    keep_widest(points.len(), first, normal, weighed, |index| (kept[count], count) = (points[index], count + 1));
+    (kept, count)
 }
