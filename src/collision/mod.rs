@@ -18,7 +18,7 @@ pub use frustum::{Frustum, Projection};
 pub use geom::Geom;
 pub use limits::*;
 pub use narrow::Closest;
-pub(crate) use narrow::{Skid, keep_widest};
+pub(crate) use narrow::{Skid, keep_widest, surface_of_cuboid, surface_of_triangle};
 pub use plane::Plane;
 pub use query::{Contact, Placed, Ray, RayHit, RayOptions, SubShape, SweepHit};
 pub use shape::{Child, Compound, Geometry, HeightField, Hull, MassProperties, Mesh, Shape};

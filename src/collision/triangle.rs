@@ -72,7 +72,7 @@ impl Triangle {
     }
 
     #[inline(always)]
-    pub(super) fn transformed(&self, frame: &Frame) -> Self {
+    pub(crate) fn transformed(&self, frame: &Frame) -> Self {
         let [a, b, c] = self.vertices;
         let vertices = [frame.point(a), frame.point(b), frame.point(c)];
         Self { vertices, normal: frame.rotation * self.normal, ..*self }

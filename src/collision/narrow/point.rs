@@ -7,7 +7,7 @@ use crate::collision::{Convex, Hull, Piece, Triangle};
 
 /// Where the surface is, as seen from a point.
 #[derive(Clone, Copy)]
-pub(in crate::collision) struct Surface {
+pub(crate) struct Surface {
     /// The unit direction out of the solid.
     pub normal: Vec3,
     /// How far along the normal the point lies from the surface. It is negative inside.
@@ -53,7 +53,7 @@ pub(in crate::collision) fn surface_of(piece: &Piece, point: Vec3) -> Surface {
 }
 
 #[inline(always)]
-pub(super) fn surface_of_cuboid(half_extents: Vec3, point: Vec3) -> Surface {
+pub(crate) fn surface_of_cuboid(half_extents: Vec3, point: Vec3) -> Surface {
     let beyond = point.abs() - half_extents;
     if beyond.cmpgt(Vec3::ZERO).bitmask().count_ones() > 1 {
         return Surface::behind(beyond.max(Vec3::ZERO).copysign(point), Vec3::Z.copysign(point));
@@ -87,7 +87,7 @@ fn surface_of_hull(hull: &Hull, point: Vec3) -> Surface {
 }
 
 #[inline]
-fn surface_of_triangle(triangle: &Triangle, point: Vec3) -> Surface {
+pub(crate) fn surface_of_triangle(triangle: &Triangle, point: Vec3) -> Surface {
     let height = triangle.normal.dot(point - triangle.vertices[0]);
     let normal = triangle.normal * 1.0f32.copysign(height);
     triangle

@@ -6,7 +6,7 @@ use super::def::Figure;
 use super::ground::Ground;
 use super::solid::{Capsule, Form, Role, Solid};
 use super::{Obstacle, Surroundings};
-use crate::collision::{Convex, Piece, closest_points};
+use crate::collision::{Convex, Piece, Triangle, closest_points};
 use crate::math::{Aabb, Frame, Pose, rotation_from_vector};
 
 /// Origins lie on a grid, so that rounding depends on where a character is, and not on when it last gathered.
@@ -241,7 +241,7 @@ impl<'a> Source<'a> {
         }
         shape.visit_pieces(&self.pose, self.origin, region, |piece| {
             let form = self.form(&piece);
-            if let Form::Triangle([a, b, c]) = form {
+            if let Form::Triangle(Triangle { vertices: [a, b, c], .. }) = form {
                 let area = (b - a).cross(c - a);
                 let least = figure.climbable_terrain;
                 let is_ground = field.is_some() && area.z * area.z >= least * least * area.length_squared();
@@ -258,7 +258,7 @@ impl<'a> Source<'a> {
     fn form(&self, piece: &Piece) -> Form {
         match piece.convex {
             Convex::Cuboid { half_extents } => Form::Cuboid { frame: piece.frame, half_extents },
-            Convex::Triangle(triangle) => Form::Triangle(triangle.vertices.map(|vertex| piece.frame.point(vertex))),
+            Convex::Triangle(triangle) => Form::Triangle(triangle.transformed(&piece.frame)),
             _ => Form::Piece(self.pose),
         }
     }

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::Surroundings;
 use super::ground::Ground;
-use crate::collision::{Convex, Piece, closest_points};
+use crate::collision::{Convex, Piece, Triangle, closest_points, surface_of_cuboid, surface_of_triangle};
 use crate::math::{Aabb, Frame, Pose};
 
 /// A normal whose z is within this of zero is level.
@@ -47,13 +47,9 @@ pub(super) struct Gap {
 impl Gap {
     const FAR: Self = Self { distance: f32::MAX, normal: Vec3::Z, point: Vec3::ZERO };
 
-    fn between(point: Vec3, on_solid: Vec3, fallback: Vec3) -> Self {
-        let distance = point.distance(on_solid);
-        Self {
-            distance,
-            normal: if distance > 1.0e-6 { (point - on_solid) / distance } else { fallback },
-            point: on_solid,
-        }
+    #[inline]
+    fn of(point: Vec3, normal: Vec3, distance: f32) -> Self {
+        Self { distance, normal, point: point - normal * distance }
     }
 }
 
@@ -64,7 +60,7 @@ pub(super) enum Form {
         frame: Frame,
         half_extents: Vec3,
     },
-    Triangle([Vec3; 3]),
+    Triangle(Triangle),
     /// Any other piece, which is fetched from its body when it is needed.
     Piece(Pose),
     Ground(Ground),
@@ -106,7 +102,7 @@ impl Solid {
             Form::Cuboid { frame, half_extents } => {
                 segment_gap(capsule, |point| cuboid_gap(frame, *half_extents, point))
             }
-            Form::Triangle(corners) => segment_gap(capsule, |point| triangle_gap(corners, point)),
+            Form::Triangle(triangle) => segment_gap(capsule, |point| triangle_gap(triangle, point)),
             Form::Character(other) => Some(self.character_gap(capsule, other)),
             Form::Ground(ground) => {
                 let feet = capsule.center - Vec3::Z * (capsule.half_segment + capsule.radius);
@@ -123,7 +119,7 @@ impl Solid {
     fn general_gap(&self, capsule: &Capsule, origin: DVec3, around: &impl Surroundings) -> Gap {
         let piece = match self.form {
             Form::Cuboid { frame, half_extents } => Piece::new(Convex::Cuboid { half_extents }, frame),
-            Form::Triangle(corners) => return slanted_triangle_gap(&corners, capsule),
+            Form::Triangle(ref triangle) => return slanted_triangle_gap(triangle, capsule),
             Form::Piece(pose) => match around.obstacle(self.body) {
                 Some(obstacle) => obstacle.shape.piece(self.piece, &pose, origin),
                 None => return Gap::FAR,
@@ -172,37 +168,13 @@ fn segment_gap(capsule: &Capsule, gap_to: impl Fn(Vec3) -> Gap) -> Option<Gap> {
 
 #[inline]
 fn cuboid_gap(frame: &Frame, half_extents: Vec3, point: Vec3) -> Gap {
-    let local = frame.local_point(point);
-    let outside = local - local.max(-half_extents).min(half_extents);
-    let (distance, normal) = if outside.length_squared() > 1.0e-12 {
-        let distance = outside.length();
-        (distance, frame.rotation * (outside / distance))
-    } else {
-        let depths = local.abs() - half_extents;
-        let axis = depths.max_position();
-        (depths[axis], frame.rotation.col(axis) * local[axis].signum())
-    };
-    Gap { distance, normal, point: point - normal * distance }
+    let surface = surface_of_cuboid(half_extents, frame.local_point(point));
+    Gap::of(point, frame.rotation * surface.normal, surface.distance)
 }
 
-fn triangle_gap(corners: &[Vec3; 3], point: Vec3) -> Gap {
-    let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(Vec3::Z);
-    let mut nearest: Option<Vec3> = None;
-    for (start, end) in edges(corners) {
-        let (edge, offset) = (end - start, point - start);
-        if edge.cross(offset).dot(normal) < 0.0 {
-            let on_edge = start + edge * (offset.dot(edge) / edge.length_squared()).clamp(0.0, 1.0);
-            let is_nearer = nearest.is_none_or(|other| on_edge.distance_squared(point) < other.distance_squared(point));
-            nearest = if is_nearer { Some(on_edge) } else { nearest };
-        }
-    }
-    match nearest {
-        Some(on_edge) => Gap::between(point, on_edge, normal),
-        None => {
-            let height = (point - corners[0]).dot(normal);
-            Gap { distance: height.abs(), normal: normal * height.signum(), point: point - normal * height }
-        }
-    }
+fn triangle_gap(triangle: &Triangle, point: Vec3) -> Gap {
+    let surface = surface_of_triangle(triangle, point);
+    Gap::of(point, surface.normal, surface.distance)
 }
 
 fn edges(corners: &[Vec3; 3]) -> [(Vec3, Vec3); 3] {
@@ -210,8 +182,8 @@ fn edges(corners: &[Vec3; 3]) -> [(Vec3, Vec3); 3] {
 }
 
 /// The gap to a triangle that is nearest to the middle of the segment: at an edge, unless the segment pierces it.
-fn slanted_triangle_gap(corners: &[Vec3; 3], capsule: &Capsule) -> Gap {
-    let axis = capsule.center.truncate();
+fn slanted_triangle_gap(triangle: &Triangle, capsule: &Capsule) -> Gap {
+    let (corners, axis) = (&triangle.vertices, capsule.center.truncate());
     let sides = edges(corners).map(|(start, end)| (end - start).truncate().perp_dot(axis - start.truncate()));
     let area: f32 = sides.iter().sum();
     let height = if area != 0.0 && sides.iter().all(|side| side * area >= 0.0) {
@@ -226,6 +198,6 @@ fn slanted_triangle_gap(corners: &[Vec3; 3], capsule: &Capsule) -> Gap {
         let [a, b, c] = edges(corners).map(level_with_axis);
         [b, c].into_iter().fold(a, |best, next| if off_axis(next) < off_axis(best) { next } else { best }).z
     };
-    let gap = triangle_gap(corners, capsule.core_at(height));
+    let gap = triangle_gap(triangle, capsule.core_at(height));
     Gap { distance: gap.distance - capsule.radius, ..gap }
 }
