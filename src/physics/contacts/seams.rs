@@ -27,6 +27,8 @@ pub(super) enum Verdict {
     Ghost,
     /// It does bear weight, but along this normal of the floor.
     Askew(Vec3),
+    /// Its line of contact goes on across a seam, and has only this end here.
+    End(usize),
 }
 
 /// Each awake body's edges to things that do not yield, as chains.
@@ -89,6 +91,10 @@ impl Contacts {
             pair.good_until = f64::NEG_INFINITY;
             match verdict {
                 Verdict::Ghost => edge.points = 0,
+                Verdict::End(point) => {
+                    pair.manifolds[edge.manifold as usize].keep_only(point);
+                    edge.points = 1;
+                }
                 Verdict::Askew(normal) => pair.manifolds[edge.manifold as usize].set_normal(normal),
             }
         }
@@ -102,10 +108,43 @@ impl Survey<'_> {
         &self.pairs[edge.pair as usize].manifolds[edge.manifold as usize]
     }
 
+    /// Leaves only the outer ends of a line of contact that runs across seams. Points between them would make one side
+    /// stiffer, and a roller that tilts steers as a cone does.
+    fn join_lines<I: Iterator<Item = u32>>(&self, chain: impl Fn() -> I, verdicts: &mut Vec<(u32, Verdict)>) {
+        let line = |edge: u32| {
+            let (manifold, mut points) = (self.manifold(edge), self.manifold(edge).points());
+            let is_line = manifold.is_round && manifold.on_face && manifold.count == 2 && manifold.lead == Vec3::ZERO;
+            is_line.then(|| Some((edge, manifold.normal(), [points.next()?, points.next()?]))).flatten()
+        };
+        for (edge, normal, ends) in chain().filter_map(line) {
+            let tolerance = seam_height(&self.bodies[self.edges[edge as usize].bodies[0]], normal);
+            let goes_on = |end: usize| {
+                let (end, outward) = (ends[end], ends[end].arm - ends[1 - end].arm);
+                let mut others = chain().filter_map(line).filter(|other| other.1.distance_squared(normal) < 1.0e-9);
+                others.any(|(_, _, [a, b])| {
+                    let (near, far) = if outward.dot(a.arm) < outward.dot(b.arm) { (a, b) } else { (b, a) };
+                    near.arm.distance(end.arm) + (near.separation - end.separation).abs() < tolerance
+                        && outward.dot(far.arm - end.arm) > 0.0
+                })
+            };
+            match [0, 1].map(goes_on) {
+                [true, true] => verdicts.push((edge, Verdict::Ghost)),
+                [false, false] => {}
+                [_, is_second_inner] => verdicts.push((edge, Verdict::End(usize::from(!is_second_inner)))),
+            }
+        }
+    }
+
     /// Judges one body's edges, which `next_grounded` chains from `first`.
     fn judge_chain(&self, first: u32, verdicts: &mut Vec<(u32, Verdict)>) {
         let next = |&edge: &u32| Some(self.next_grounded[edge as usize]).filter(|&next| next != NONE);
         let (chain, first_normal) = (|| std::iter::successors(Some(first), next), self.manifold(first).normal());
+        if chain().nth(MOST_MANIFOLDS).is_some() {
+            return;
+        }
+        if chain().any(|edge| self.manifold(edge).is_round) {
+            self.join_lines(chain, verdicts);
+        }
         if chain()
             .map(|edge| self.manifold(edge))
             .all(|manifold| manifold.on_face && manifold.normal().dot(first_normal) > 0.9)
@@ -116,8 +155,8 @@ impl Survey<'_> {
         // has been bearing weight, or failing that the one that faces the body's fall.
         let sim = &self.bodies[self.edges[first as usize].bodies[0]];
         let (fall, mut ranked, mut len) = (sim.acceleration.normalize_or_zero(), [(0, 0); MOST_MANIFOLDS], 0);
-        for edge in chain() {
-            let (Some(slot), manifold) = (ranked.get_mut(len), self.manifold(edge)) else { return };
+        for (slot, edge) in ranked.iter_mut().zip(chain()) {
+            let manifold = self.manifold(edge);
             let rank =
                 8.0 * f32::from(manifold.on_face) + 4.0 * f32::from(manifold.is_loaded()) + manifold.normal().dot(fall);
             (*slot, len) = (((-1000.0 * rank) as i32, edge), len + 1);
@@ -140,6 +179,14 @@ impl Survey<'_> {
     }
 }
 
+/// The highest step along `up` that is only a seam to a body.
+#[inline]
+fn seam_height(sim: &BodySim, up: Vec3) -> f32 {
+    // Hosts that keep poses in floats cannot lay their tiles more evenly than a float's step.
+    let rounding = 2.0 * f32::EPSILON * (sim.center.as_vec3() * up).abs().element_sum();
+    SEAM_HEIGHT_M.min(SEAM_SHARE * sim.size.radius) + rounding
+}
+
 /// What is wrong with a manifold in view of one that supports the body, if anything.
 #[inline]
 fn judge<'a>(
@@ -153,9 +200,7 @@ fn judge<'a>(
     if normal.distance_squared(-up) < 1.0e-9 || (manifold.on_face && likeness > 0.5) || likeness < -0.5 {
         return None;
     }
-    // Hosts that keep poses in floats cannot lay their tiles more evenly than a float's step.
-    let rounding = 2.0 * f32::EPSILON * (sim.center.as_vec3() * up).abs().element_sum();
-    let tolerance = SEAM_HEIGHT_M.min(SEAM_SHARE * sim.size.radius) + rounding;
+    let tolerance = seam_height(sim, up);
     let level = support.points().map(|point| up.dot(point.arm) - point.separation).fold(f32::NEG_INFINITY, f32::max);
     let lowest = level + support.least_separation().min(0.0) - tolerance;
     let height_on_other = |point: &ManifoldPoint| {
@@ -173,7 +218,8 @@ fn judge<'a>(
     if up.dot(piece.support(up)) > level + tolerance {
         None
     } else if likeness > 0.9 && !manifold.is_round {
-        Some(Verdict::Askew(-up))
+        // The plane of a face that is being passed by would stop the body in mid-air.
+        (support.least_separation() < tolerance || support.lead != Vec3::ZERO).then_some(Verdict::Askew(-up))
     } else {
         Some(Verdict::Ghost)
     }

@@ -72,6 +72,8 @@ impl ContactManifold {
     }
 
     pub fn set_normal(&mut self, normal: Vec3) {
+        let ahead = (normal - self.normal()).dot(self.lead);
+        self.normal_state.get_mut()[..MAX_POINTS].iter_mut().for_each(|separation| *separation += ahead);
         normal.write_to_slice(&mut self.surface.0);
     }
 

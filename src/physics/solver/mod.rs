@@ -19,6 +19,7 @@ mod partitions;
 mod rolling;
 mod softness;
 mod spin;
+mod trim;
 
 use glam::Vec3;
 
