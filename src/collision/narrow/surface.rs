@@ -7,7 +7,7 @@ use super::pair::{ALIGNED_COSINE, Pair};
 use super::polygon::Polygon;
 use super::solid::Solid;
 use super::{AxisCache, Manifold};
-use crate::collision::triangle::{Backing, FLAT_BEND};
+use crate::collision::triangle::{Backing, FLAT_BEND, nearest_on_segment};
 use crate::collision::{Piece, Plane, Triangle};
 
 /// Over a flat ridge a round thing's centre may be above neither triangle, so each reaches this share of the radius on.
@@ -33,6 +33,8 @@ enum Side {
     Sunk,
     /// The centre is in the solid behind the triangle.
     Buried,
+    /// The centre is behind the plane of a closed mesh's triangle, but the body may reach round to an edge.
+    Behind,
     Declined,
 }
 
@@ -51,7 +53,8 @@ fn face_toward(triangle: &mut Triangle, center: Vec3, size: f32, up: Vec3) -> Si
         Backing::Solid(thickness) if depth < thickness.min(0.4 * size) && triangle.covers(center, triangle.normal) => {
             Side::Buried
         }
-        _ => Side::Declined,
+        Backing::Solid(_) => Side::Behind,
+        Backing::Ground => Side::Declined,
     }
 }
 
@@ -67,7 +70,7 @@ pub(super) fn sphere_on_triangle(center: Vec3, radius: f32, triangle: &Triangle,
     };
     let declined = || Manifold::apart(-(b.frame.rotation * triangle.normal), separation);
     let beside = match side {
-        Side::Declined | Side::Sunk => return declined(),
+        Side::Declined | Side::Sunk | Side::Behind => return declined(),
         Side::Front => triangle.nearest_beside(local),
         Side::Buried => None,
     };
@@ -104,6 +107,7 @@ pub(super) fn solid_on_triangle<A: Solid>(
                 a.face(-plane.normal).is_some_and(|face| face.plane.normal.dot(plane.normal) < -ALIGNED_COSINE);
             meeting.on_face(true).filter(|_| is_flat).unwrap_or_else(|| meeting.declined())
         }
+        Side::Behind if a.reach(plane.normal) + a.radius() > plane.offset => meeting.round_edges(cache),
         _ => meeting.declined(),
     }
 }
@@ -202,6 +206,33 @@ impl<A: Solid> Meeting<'_, A> {
         on_face.unwrap_or_else(|| self.declined())
     }
 
+    /// The contact at a sharp edge or a corner, for a solid that lies across the plane. The centre of a large one may be
+    /// behind every face that meets there.
+    #[inline(never)]
+    fn round_edges(&self, cache: &mut AxisCache) -> Manifold {
+        let (triangle, center) = (self.pair.b, self.pair.a.center());
+        let is_unclaimed = |edge: usize| triangle.is_sharp(edge) && !triangle.neighbour_faces(edge, center);
+        if !(0..3).any(is_unclaimed) {
+            return self.declined();
+        }
+        let exact = self.pair.collide(cache);
+        let Some(deepest) = exact.points().iter().min_by(|a, b| a.separation.total_cmp(&b.separation)) else {
+            return exact;
+        };
+        let on_triangle = deepest.position + exact.normal * deepest.separation;
+        let is_here = |edge: usize| {
+            let nearest = nearest_on_segment(triangle.vertices[edge], triangle.edge(edge), on_triangle);
+            nearest.distance(on_triangle) <= self.shallow()
+        };
+        let is_claimed = (0..3).any(|edge| triangle.is_sharp(edge) && !is_unclaimed(edge) && is_here(edge));
+        let is_of_edge = -exact.normal.dot(self.plane.normal) < ALIGNED_COSINE;
+        if is_of_edge && !is_claimed && triangle.yields(-exact.normal, on_triangle, true) {
+            exact
+        } else {
+            self.declined()
+        }
+    }
+
     /// Whether the way from the solid's centre to its deepest point leads through the triangle. That is no graze from
     /// the side, and the triangle over that point may be too far from the solid to answer for it.
     #[inline]
@@ -255,6 +286,12 @@ impl<A: Solid> Meeting<'_, A> {
 }
 
 impl Triangle {
+    /// Whether a point is in front of the neighbour across a sharp edge.
+    fn neighbour_faces(&self, edge: usize, point: Vec3) -> bool {
+        let (out, cosine) = (self.edge(edge).normalize().cross(self.normal), 1.0 - self.bends[edge]);
+        (self.normal * cosine + out * (1.0 - cosine * cosine).max(0.0).sqrt()).dot(point - self.vertices[edge]) >= 0.0
+    }
+
     /// Whether the surface really has the normal `outward` at a point on this triangle's outline.
     ///
     /// Where a sharp edge meets a smooth one, the surface may have a corner or run straight on. Only if `at_corners`
