@@ -120,11 +120,13 @@ impl Simulation {
         tally.count(islands.charge(tick, bodies, outbox), bodies.awake().len());
         glides.carriers.note_carried(bodies, contacts, &islands.graph);
         islands.solve(tick, bodies, joints, contacts);
-        bodies.integrate(tick, glides.under_way(), |place| islands.outcome(contacts, place));
+        contacts.note_moving_barriers(bodies, tick.clock.tick_seconds);
+        bodies.integrate(tick, |place| islands.outcome(contacts, place));
+        contacts.hold_strays(tick, bodies, joints, glides.under_way());
         glides.carriers.land_carried(tick, bodies);
         stopwatch.lap(&mut tally.times.solver);
 
-        crowd.tick(tick, bodies, contacts);
+        crowd.tick(tick, bodies, joints, contacts, glides.under_way());
         stopwatch.lap(&mut tally.times.characters);
 
         contacts.report_touches(tick, bodies);

@@ -1,6 +1,7 @@
 //! Worlds, through the public API. Expected values come from mechanics.
 
 mod api;
+mod barriers;
 mod carrying;
 mod contacts;
 mod determinism;
@@ -11,6 +12,7 @@ mod memory;
 mod motion;
 mod overload;
 mod recording;
+mod rocking;
 mod seams;
 mod spin;
 mod stage;

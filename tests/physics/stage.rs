@@ -121,6 +121,14 @@ pub fn block(x: f32, y: f32, z: f32) -> Shape {
     Shape::cuboid(vec3(x, y, z) / 2.0).unwrap()
 }
 
+/// The same, of twelve triangles.
+pub fn meshed_block(size: Vec3) -> Shape {
+    let corner = |i: u32| (vec3((i & 1) as f32, (i >> 1 & 1) as f32, (i >> 2) as f32) - 0.5) * size;
+    let faces = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
+    let triangles = faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).concat();
+    Shape::mesh(&(0..8).map(corner).collect::<Vec<_>>(), &triangles).unwrap()
+}
+
 pub fn cube(side: f32) -> Shape {
     block(side, side, side)
 }

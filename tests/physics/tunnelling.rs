@@ -73,6 +73,26 @@ fn what_clears_an_edge_by_more_than_a_touch_is_not_deflected() {
 }
 
 #[test]
+fn what_passes_a_corner_by_2_mm_is_not_deflected_even_as_it_spins() {
+    let mut dice = Dice(9);
+    for case in 0..900 {
+        let mut stage = Stage::weightless();
+        let obstacle = [cube(1.0), meshed_block(Vec3::ONE), ball(0.5)][case % 3].clone();
+        let turn = dice.pose(DVec3::ZERO, 0.0);
+        let corner = obstacle.at(turn).closest(&cube(8.0).at(Pose::at(6.0, 0.0, 0.0)), 9.0).unwrap().point_a;
+        stage.fixed(obstacle, Pose { position: -corner, ..turn });
+        let velocity = dice.spread(1.0).with_x(0.0).normalize() * (5.0 * dice.unit()).exp();
+        let from = Vec3::X * 0.202 - velocity * 0.2 * (1.0 + dice.unit());
+        let body =
+            stage.body_with([ball(0.2), cube(0.4)][case % 2].clone(), Pose::new(from.into(), Quat::IDENTITY), |def| {
+                (def.linear_velocity, def.angular_velocity.x) = (velocity, 40.0 * dice.unit());
+            });
+        stage.run(0.6);
+        assert_eq!(stage.velocity(body), velocity, "case {case}");
+    }
+}
+
+#[test]
 fn thin_spinning_things_stay_in_a_closed_room() {
     let arrow = [(block(0.6, 0.02, 0.02), Pose::IDENTITY), (cube(0.06), Pose::at(0.3, 0.0, 0.0))];
     let shapes = [Shape::compound(&arrow).unwrap(), block(0.04, 0.4, 0.08), Shape::cylinder(0.3, 0.01).unwrap()];

@@ -7,13 +7,15 @@ use super::gjk::{Gap, gap};
 use super::pair::Pair;
 use super::point::surface_of;
 use super::solid::{Solid, with_solid};
-use crate::collision::{Convex, MAX_SIZE_M, Piece, Plane};
+use super::sweep::Sweep;
+use crate::collision::triangle::Backing;
+use crate::collision::{Convex, Core, MAX_SIZE_M, Piece, Plane};
+use crate::math::Frame;
 
 /// A sweep ends when the pieces are this close.
 const TOUCH_M: f32 = 2.0e-5;
 /// A gap as small as this is only rounding.
 const ROUNDING_M: f32 = 1.0e-6;
-const MAX_ADVANCES: usize = 32;
 
 /// Where two things are nearest, or where they overlap most.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,30 +107,35 @@ pub(super) fn between_planes(a: &Plane, b: &Plane) -> Closest {
 /// Where `moving` first touches `target` as it shifts by `motion`. If they touch already, that is a hit only if the
 /// motion leads further in.
 pub fn cast_piece(moving: &Piece, motion: Vec3, target: &Piece) -> Option<CastHit> {
-    let (mut moved, mut fraction) = (*moving, 0.0);
-    let mut normal = None;
-    for advance in 1..=MAX_ADVANCES {
-        let closest = closest_points(&moved, target);
-        let approach = motion.dot(closest.normal);
-        let is_touching = closest.distance <= TOUCH_M || advance == MAX_ADVANCES;
-        if approach <= 1.0e-6 * motion.length() && (advance == 1 || !is_touching) {
-            return None;
-        }
-        // Sharp pieces that have just met have no gap to take a normal from, so the last one serves.
-        let is_rounded = |piece: &Piece| matches!(piece.convex, Convex::Sphere { .. } | Convex::Capsule { .. });
-        if !is_touching || is_rounded(moving) || is_rounded(target) {
-            normal = Some(closest.normal);
-        }
-        if is_touching {
-            return Some(CastHit { fraction, point: closest.point_b, normal: -normal.unwrap_or(closest.normal) });
-        }
-        // The distance is convex in time, so its tangent never overshoots.
-        let next = fraction + (closest.distance - 0.5 * TOUCH_M) / approach;
-        if next > 1.0 {
-            return None;
-        }
-        fraction = next.max(fraction.next_up());
-        moved.frame.translation = moving.frame.translation + motion * fraction;
+    let mut last = closest_points(moving, target);
+    if motion.dot(last.normal) <= 1.0e-6 * motion.length() {
+        return None;
     }
-    None
+    // Sharp pieces that have just met have no gap to take a normal from, so they stop short and the last one serves.
+    let is_rounded = |piece: &Piece| matches!(piece.convex, Convex::Sphere { .. } | Convex::Capsule { .. });
+    let (short, has_normal) = (0.5 * TOUCH_M, is_rounded(moving) || is_rounded(target));
+    let fraction =
+        Sweep { motion, turns: None }.advance(moving, short, (last.normal, last.distance - short), |moved| {
+            let closest = closest_points(moved, target);
+            last = if has_normal || closest.distance > TOUCH_M {
+                closest
+            } else {
+                Closest { normal: last.normal, ..closest }
+            };
+            (closest.normal, closest.distance - short)
+        })?;
+    Some(CastHit { fraction, point: last.point_b, normal: -last.normal })
+}
+
+/// As [`cast_piece`] for a body's core. One whose centre is already in the solid is left free to get out.
+pub(crate) fn cast_core(Core { center, radius }: Core, motion: Vec3, target: &Piece) -> Option<CastHit> {
+    let is_inside = match target.convex {
+        Convex::Triangle(triangle) => {
+            triangle.backing != Backing::Open
+                && triangle.normal.dot(target.frame.local_point(center) - triangle.vertices[0]) < 0.0
+        }
+        _ => surface_of(target, center).distance < 0.0,
+    };
+    let ball = Piece::new(Convex::Sphere { radius }, Frame { translation: center, ..Frame::IDENTITY });
+    if is_inside { None } else { cast_piece(&ball, motion, target) }
 }

@@ -31,6 +31,12 @@ impl Manifold {
         &self.points[..usize::from(self.count).min(4)]
     }
 
+    /// The least separation of the points, or with none a lower bound of the gap.
+    #[inline]
+    pub(crate) fn least_gap(&self) -> f32 {
+        self.points().iter().map(|point| point.separation).reduce(f32::min).unwrap_or(self.distance)
+    }
+
     #[inline(always)]
     pub(super) fn apart(normal: Vec3, distance: f32) -> Self {
         Self { normal, distance, ..Self::default() }

@@ -9,4 +9,5 @@ mod search;
 
 pub use matrix::{Contact, SubShape, SweepHit};
 pub use ray::{Ray, RayHit, RayOptions};
+pub(super) use ray_convex::hit_triangle;
 pub use search::Placed;

@@ -37,7 +37,7 @@ impl HeightField {
 
 impl Mesh {
     /// A point is inside if a ray from it leaves the surface more often than it enters, so parts may overlap.
-    pub(super) fn contains(&self, point: Vec3) -> bool {
+    pub(in crate::collision) fn contains(&self, point: Vec3) -> bool {
         /// Slanted, so that the rays seldom graze the edges of things that are built along the axes.
         const DIRECTIONS: [Vec3; 3] =
             [Vec3::new(0.137, 0.291, 1.0), Vec3::new(-1.0, 0.173, -0.319), Vec3::new(0.353, -1.0, 0.107)];

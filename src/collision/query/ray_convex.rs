@@ -119,7 +119,12 @@ fn through_cylinder(radius: f32, half_height: f32, start: Vec3, motion: Vec3) ->
 ///
 /// Neighbours work out the side of their shared edge from the same numbers, so no ray slips between them.
 #[inline]
-pub(super) fn hit_triangle(corners: [Vec3; 3], start: DVec3, along: DVec3, max_fraction: f32) -> Option<(f32, Vec3)> {
+pub(in crate::collision) fn hit_triangle(
+    corners: [Vec3; 3],
+    start: DVec3,
+    along: DVec3,
+    max_fraction: f32,
+) -> Option<(f32, Vec3)> {
     let [a, b, c] = corners.map(|corner| corner.as_dvec3() - start);
     let sides = DVec3::new(a.cross(b).dot(along), b.cross(c).dot(along), c.cross(a).dot(along));
     if sides.min_element() < 0.0 && sides.max_element() > 0.0 {

@@ -1,13 +1,13 @@
 //! Triangle meshes.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
 use super::mass::Moments;
 use super::weld::{NO_WING, Topology, connected_parts, weld};
-use super::{MassProperties, check_points};
+use super::{Core, MassProperties, check_points};
 use crate::collision::triangle::Backing;
 use crate::collision::{MAX_MESH_TRIANGLES, MAX_MESH_VERTICES, Tree, Triangle};
 use crate::error::{check_count, check_range};
@@ -20,6 +20,8 @@ pub struct Mesh {
     surface: Arc<Surface>,
     scale: Vec3,
     backing: Backing,
+    /// Found once a dynamic body needs them.
+    pub(super) cores: OnceLock<Box<[Core]>>,
 }
 
 /// What the meshes of every scale share.
@@ -56,7 +58,7 @@ impl Mesh {
         scale.to_array().into_iter().try_for_each(|factor| check_range("a mesh's scale", factor, 1.0e-9, 1.0e9))?;
         check_points("a mesh's vertex", &[surface.bounds.min * scale, surface.bounds.max * scale])?;
         let backing = surface.solid_depth.map_or(Backing::Open, |depth| Backing::Solid(depth * scale.min_element()));
-        Ok(Self { surface, scale, backing })
+        Ok(Self { surface, scale, backing, cores: OnceLock::new() })
     }
 
     /// The welded vertices.

@@ -1,6 +1,7 @@
 //! Shapes: immutable geometry that any number of bodies and geoms can share.
 
 mod compound;
+mod cores;
 mod decompose;
 mod description;
 mod height_field;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec2, Vec3};
 
 pub use compound::{Child, Compound};
+pub(crate) use cores::Core;
 pub use height_field::HeightField;
 pub use hull::Hull;
 pub use mass::MassProperties;

@@ -12,13 +12,12 @@ mod land;
 mod leaves;
 mod sim;
 mod validate;
-mod walls;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::forces::Stale;
-pub(crate) use self::integrate::Outcome;
+pub(crate) use self::integrate::{CORE_SHARE, Check, Outcome, Stray, Travel};
 pub(crate) use self::land::Ground;
 pub(crate) use self::leaves::Leaves;
 pub(crate) use self::sim::{Activity, BodySim, Size};
@@ -44,6 +43,7 @@ struct ChunkOutput {
     stale: Stale,
     summaries: Vec<Summary>,
     troubles: Vec<Notice>,
+    strays: Vec<Stray>,
 }
 
 #[derive(Debug, Default)]
@@ -58,6 +58,8 @@ pub(crate) struct Bodies {
     pub parked_drives: FxHashMap<u32, Box<Drive>>,
     /// Bodies that have to be suspended at the end of the tick.
     pub troubles: Vec<Notice>,
+    /// Bodies whose moves wait to be checked against barriers.
+    pub strays: Vec<Stray>,
     outputs: Vec<ChunkOutput>,
 }
 

@@ -64,6 +64,8 @@ pub(crate) struct BodySim {
     /// What acts during this tick.
     pub acceleration: Vec3,
     pub torque: Vec3,
+    /// How far from where its contacts would have it a turning barrier may leave it in this tick.
+    pub doubt: f32,
     pub loads: Loads,
     pub drive: Option<Box<Drive>>,
 
@@ -99,8 +101,9 @@ pub(crate) struct Size {
     pub spin_radius: f32,
     /// It is round about its Z axis, so a turn about that moves no surface either.
     pub is_round: bool,
-    /// Half of its least thickness.
-    pub inner_radius: f32,
+    /// That of its narrowest core. It is infinite unless the body is dynamic and has one.
+    pub core_radius: f32,
+    pub has_triangles: bool,
 }
 
 /// How a body's drive changes its contacts. They are made anew whenever this changes.
@@ -138,7 +141,7 @@ impl Size {
         };
         let is_round = matches!(shape.as_convex(), Some(Convex::Capsule { .. } | Convex::Cylinder { .. }))
             && center.truncate() == Vec2::ZERO;
-        Self { radius, spin_radius, is_round, inner_radius: shape.inner_radius() }
+        Self { radius, spin_radius, is_round, core_radius: f32::INFINITY, has_triangles: shape.inner_radius() == 0.0 }
     }
 }
 
@@ -162,6 +165,7 @@ impl BodySim {
             inertia: Inertia::IMMOVABLE,
             acceleration: Vec3::ZERO,
             torque: Vec3::ZERO,
+            doubt: 0.0,
             loads: Loads::default(),
             drive: None,
             leaves: None,
@@ -190,6 +194,10 @@ impl BodySim {
         self.role = def.kind.into();
         self.inertia = if self.role == Role::Dynamic { Inertia::of(def) } else { Inertia::IMMOVABLE };
         self.size = Size::of(&def.shape, self.inertia.center);
+        if self.role == Role::Dynamic {
+            let least = &mut self.size.core_radius;
+            def.shape.visit_cores(&Frame::IDENTITY, &mut |core, _| *least = least.min(core.radius));
+        }
         self.leaves = Leaves::of(&def.shape, self.inertia.center);
         (self.allow_sleep, self.skid_height) = (def.allow_sleep, def.skid_height);
         self.renew_grip();

@@ -60,6 +60,19 @@ impl Controller {
         self.neighbourhood = neighbourhood;
     }
 
+    /// Goes where a moving barrier takes it, as far as static things let it.
+    pub fn displace(&mut self, around: &impl Surroundings, motion: Vec3, dt: f32) {
+        let (mut neighbourhood, figure) = (std::mem::take(&mut self.neighbourhood), self.figure);
+        let start = neighbourhood.center_on(self.state.position);
+        let reach = Aabb::around(start, figure.half_extents() + figure.radius).swept(motion);
+        neighbourhood.look(&reach, Vec3::ZERO, &self.seeker(dt), around);
+        let (origin, solids, passed) = (neighbourhood.origin, &neighbourhood.near[..], Vec::new());
+        let mut sweep = Sweep { around, origin, solids, figure: &figure, eviction_time: 0.0, squeezed: false, passed };
+        let end = sweep.fly(start, motion, Move::Carried, &mut Planes::default());
+        self.state.position = confined(neighbourhood.world(end), around);
+        (self.neighbourhood, self.resting) = (neighbourhood, false);
+    }
+
     pub(super) fn seeker(&self, dt: f32) -> Seeker<'_> {
         Seeker { figure: &self.figure, position: self.state.position, mass: self.def.mass, dt }
     }

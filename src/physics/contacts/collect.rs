@@ -5,11 +5,12 @@
 
 use glam::Vec3;
 
+use super::cartwheel::stop_cartwheel;
 use super::context::{PairContext, Side};
 use super::manifolds::{Contact, ManifoldBuilder};
 use super::pairs::Pair;
+use super::round::{advance_arms, align_arms};
 use super::shove::raise_to_arms;
-use super::sweep::least_gap;
 use super::touches::{self, TouchState};
 use crate::collision::{AxisCache, Convex, Piece, collide};
 use crate::math::{Aabb, Frame};
@@ -19,8 +20,8 @@ use crate::physics::solver::{MAX_POINTS, ManifoldPoint};
 
 /// Pieces count as touching within this share of their margin.
 pub(crate) const TOUCH_SHARE: f32 = 0.25;
-/// A gap under this share of the margin is too small to matter.
-const LEAST_TURNING_SHARE: f32 = 0.025;
+/// A gap under this share of the margin is too small to matter. What passes by more is a miss.
+const GRAZE_SHARE: f32 = 0.025;
 /// How many remembered pairs of pieces are searched for the next one.
 const LOOKAHEAD: usize = 12;
 /// Under a work budget, one pair of bodies may collide no more pairs of pieces than this in a tick.
@@ -50,11 +51,6 @@ impl Side<'_> {
     fn as_piece(&self, context: &PairContext<'_>) -> Option<Piece<'_>> {
         let convex = self.collider.as_convex()?;
         Some(Piece::new(convex, self.frame(context)))
-    }
-
-    /// Whether it is convex, so that its centre of mass is inside it, and no ball.
-    fn can_cartwheel(&self) -> bool {
-        self.collider.as_convex().is_some_and(|convex| !matches!(convex, Convex::Sphere { .. }))
     }
 
     #[inline]
@@ -97,8 +93,7 @@ impl Collector {
     /// Returns the work done.
     fn meet_all_pieces(&mut self, context: &PairContext<'_>, memories: &mut Vec<PieceMemory>) -> u32 {
         let [a, b] = &context.sides;
-        let (origin, margin) =
-            (context.origin, context.margin + context.turns.map_or(context.spin_travel, |turns| turns.travel));
+        let (origin, margin) = (context.origin, context.margin + context.full_spin_travel());
         let most_collisions = if context.settings.work_budget == 0 { u32::MAX } else { MOST_BUDGETED_PIECE_PAIRS };
         let (mut collisions, mut visits, mut cursor) = (0, 0u32, 0);
         self.remembered.clear();
@@ -154,8 +149,8 @@ impl Collector {
         let (motion, margin) = (context.motion, context.margin + context.spin_travel);
         let travel = motion.length();
         let reach = margin + travel.min(2.0 * context.margin);
-        let mut manifold = collide(a, b, reach, axis);
-        let (sweep, gap, mut share) = (context.sweep(), least_gap(&manifold), 0.0);
+        let (mut manifold, mut share) = (collide(a, b, reach, axis), 0.0);
+        let (sweep, gap, graze) = (context.sweep(), manifold.least_gap(), GRAZE_SHARE * context.margin);
         let closing = sweep.closing(manifold.normal);
         if gap > margin + closing.max(0.0) {
             return gap - TOUCH_SHARE * context.margin;
@@ -169,7 +164,7 @@ impl Collector {
             (manifold, share) = strike;
         }
         // The plane between two edges turns as they move. Kept until they reached it, it would stop a body in mid-air.
-        if !manifold.on_face_of_b && gap > LEAST_TURNING_SHARE * context.margin {
+        if !manifold.on_face_of_b && gap > graze {
             self.longest_reuse = self.longest_reuse.min(0.5 * gap);
         }
         // A manifold holds one face of a hull, and the next may be nearly level with it.
@@ -177,13 +172,13 @@ impl Collector {
             let room = a.room_to_roll(manifold.normal).min(b.room_to_roll(-manifold.normal));
             self.longest_reuse = self.longest_reuse.min(room);
         }
-        let mut lead = motion * share;
+        let (mut lead, mut is_early) = (motion * share, share > 0.0);
         if let Some(skid) =
             context.skid.as_ref().filter(|_| !manifold.points().is_empty() && (share == 0.0 || sweep.turns.is_none()))
             && let Some(over) = skid.over(a, b, &manifold, lead, margin)
             && !context.senses([a.child, b.child])
         {
-            (manifold, lead) = over;
+            ((manifold, lead), is_early) = (over, false);
         }
 
         let normal = manifold.normal;
@@ -193,23 +188,28 @@ impl Collector {
             points[count] = ManifoldPoint { arm: point.position - lead, separation: point.separation + ahead };
             count += 1;
         }
-        let normal = sweep.unturn(share, normal, &mut points[..count]);
+        let normal = if is_early { context.rewind(share, normal, &mut points[..count]) } else { normal };
+        if !manifold.on_face_of_b && (share == 0.0 || !context.turns_fast) {
+            align_arms(a, normal, &mut points[..count]);
+        }
+        // A contact is a whole plane to the solver, so one that it would act on must be one that the pieces reach.
+        let is_reached = |point: &ManifoldPoint| context.closing_at(point.arm, normal, lead) > point.separation - graze;
+        if gap > graze && points[..count].iter().any(is_reached) && context.exact_sweep().misses([a, b], graze) {
+            self.longest_reuse = 0.0;
+            return -f32::INFINITY;
+        }
+        if share == 0.0
+            && !context.turns_fast
+            && count > 0
+            && advance_arms(context, [a, b], normal, &mut points[..count])
+        {
+            self.longest_reuse = 0.0;
+        }
         if context.sides[1].collider.role == Role::Character {
             raise_to_arms(b.frame.translation.z, normal, &mut points[..count]);
         }
-        let a_side = &context.sides[0];
-        let core = a_side.sim.map_or(0.0, |sim| 0.5 * sim.size.inner_radius);
-        if normal.dot(motion) > 2.0 * core
-            && count > 0
-            && manifold.on_face_of_b
-            && a_side.can_cartwheel()
-            && strikes_off_center(b, &points[..count], normal, lead)
-        {
-            // Stopped only there, it would cartwheel through the face within the tick.
-            let separation = points[0].separation + normal.dot(points[0].arm) - core;
-            points[..count].sort_unstable_by(|a, b| a.separation.total_cmp(&b.separation));
-            count = (count + 1).min(MAX_POINTS);
-            points[count - 1] = ManifoldPoint { arm: normal * core, separation };
+        if context.sides[1].collider.role == Role::Dynamic && manifold.on_face_of_b && count > 0 {
+            count = stop_cartwheel(context, [a, b], normal, lead, &mut points, count);
         }
         if count > 0 {
             let deeper = |best: ManifoldPoint, &point: &ManifoldPoint| {
@@ -230,12 +230,4 @@ impl Collector {
         }
         -f32::INFINITY
     }
-}
-
-/// Whether a body's points all lie to one side of its centre, on a face that goes on to where that centre will be.
-fn strikes_off_center(b: &Piece<'_>, points: &[ManifoldPoint], normal: Vec3, lead: Vec3) -> bool {
-    let inward = -points.iter().map(|point| point.arm).sum::<Vec3>().reject_from_normalized(normal);
-    let is_lopsided = points.len() < MAX_POINTS || points.iter().all(|point| point.arm.dot(inward) < 0.0);
-    // A triangle's neighbours may go on where it does not.
-    is_lopsided && (matches!(b.convex, Convex::Triangle(_)) || inward.dot(b.support(inward) - lead) >= 0.0)
 }

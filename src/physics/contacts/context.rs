@@ -1,13 +1,13 @@
 //! A pair as the narrow phase sees it in one tick.
 
-use glam::{DVec3, Mat3, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec3};
 
-use super::sweep::{Sweep, Turns};
-use crate::collision::Skid;
+use crate::collision::{Skid, Sweep, Turns};
 use crate::math::Pose;
 use crate::physics::WorldSettings;
 use crate::physics::bodies::{Bodies, BodySim};
 use crate::physics::scene::{Collider, Scene};
+use crate::physics::solver::ManifoldPoint;
 
 /// One body of a pair, as it stands in this tick.
 pub(super) struct Side<'a> {
@@ -26,7 +26,9 @@ pub(super) struct PairContext<'a> {
     pub margin: f32,
     /// How far turning may bring their surfaces together, as far as a margin can cover that.
     pub spin_travel: f32,
-    pub turns: Option<Turns>,
+    /// A margin cannot cover all of it.
+    pub turns_fast: bool,
+    pub seconds: f32,
     /// How far they may move before their contacts are found anew.
     pub longest_reuse: f32,
     /// The sums of their odometers: now, and as expected at the end of the tick.
@@ -36,9 +38,60 @@ pub(super) struct PairContext<'a> {
 }
 
 impl PairContext<'_> {
+    /// Their motion, with only such turning as a margin cannot cover.
     #[inline]
     pub fn sweep(&self) -> Sweep {
-        Sweep { motion: self.motion, turns: self.turns }
+        Sweep { motion: self.motion, turns: self.turns_fast.then(|| self.turns()) }
+    }
+
+    /// Their motion, with all of their turning.
+    pub fn exact_sweep(&self) -> Sweep {
+        Sweep { motion: self.motion, turns: (self.spin_travel > 0.0).then(|| self.turns()) }
+    }
+
+    /// How far turning may bring their surfaces together.
+    #[inline]
+    pub fn full_spin_travel(&self) -> f32 {
+        self.sides.iter().filter_map(|side| side.sim).map(|sim| sim.spin_travel).sum()
+    }
+
+    /// How far the solver expects a point of the first body to close on the second, along a normal.
+    #[inline]
+    pub fn closing_at(&self, arm: Vec3, normal: Vec3, lead: Vec3) -> f32 {
+        let [a, b] = self.sides.each_ref().map(|side| side.sim.map_or(Vec3::ZERO, |sim| sim.angular_velocity));
+        normal.dot(self.motion + (a.cross(arm) - b.cross(arm + lead - self.hub())) * self.seconds)
+    }
+
+    /// The second body's centre of mass, if it can move.
+    #[inline]
+    pub fn hub(&self) -> Vec3 {
+        self.sides[1].sim.map_or(Vec3::ZERO, |b| (b.center - self.origin).as_vec3())
+    }
+
+    /// Takes a contact that was found after a share of the tick back to its start, and returns its normal in world axes.
+    /// The solver closes gaps at a steady rate, so each is widened by what that will have closed by then. One that was
+    /// opening does not become an overlap.
+    ///
+    /// The points have already been moved back by the translation.
+    pub fn rewind(&self, share: f32, normal: Vec3, points: &mut [ManifoldPoint]) -> Vec3 {
+        let (lead, turns) = (self.motion * share, self.sweep().turns);
+        let turn = turns.map_or(Quat::IDENTITY, |turns| turns.of_second(share));
+        let turned = turn * normal;
+        for point in points {
+            let (gap, mut way) = (point.separation - normal.dot(lead), self.motion);
+            if let Some(Turns { vectors, hub, .. }) = turns {
+                let from_hub = turn * (point.arm + lead - hub);
+                point.arm = from_hub + hub - lead;
+                way += vectors[0].cross(point.arm) - vectors[1].cross(from_hub);
+            }
+            point.separation = gap + (turned.dot(way) * share).max(-gap.max(0.0));
+        }
+        turned
+    }
+
+    fn turns(&self) -> Turns {
+        let vector = |side: &Side<'_>| side.sim.map_or(Vec3::ZERO, |sim| sim.surface_spin() * self.seconds);
+        Turns { vectors: self.sides.each_ref().map(vector), hub: self.hub(), travel: self.full_spin_travel() }
     }
 }
 

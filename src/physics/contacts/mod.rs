@@ -7,19 +7,23 @@
 //! - A pair's first body is dynamic. The pair is active exactly while one of the two is awake.
 //! - A manifold has one to four points and a unit normal.
 
+mod barriers;
 mod broad;
+mod cartwheel;
 mod collect;
 mod context;
+mod course;
 mod manifolds;
 mod narrow;
 mod pairs;
 mod relief;
+mod round;
 mod seams;
 mod shove;
-mod sweep;
 mod touches;
 mod validate;
 
+pub(crate) use self::barriers::Barriers;
 use self::broad::BroadPhase;
 pub(crate) use self::broad::{CRUSH, WORK_PER_PAIR};
 pub(crate) use self::collect::TOUCH_SHARE;
@@ -42,6 +46,8 @@ pub(crate) struct Contacts {
     verdicts: Vec<Vec<(u32, seams::Verdict)>>,
     /// The bodies whose contacts wait to be unloaded.
     unrelieved: Vec<u32>,
+    /// How far any point of a barrier goes in this tick, if one is awake.
+    longest_barrier_travel: Option<f32>,
 }
 
 impl Contacts {

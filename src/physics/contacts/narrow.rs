@@ -8,7 +8,6 @@ use super::Contacts;
 use super::collect::Collector;
 use super::context::{PairContext, Side};
 use super::pairs::Pair;
-use super::sweep::Turns;
 use crate::collision::{Skid, Tree};
 use crate::math::Aabb;
 use crate::math::simd::prefetch;
@@ -167,11 +166,6 @@ impl NarrowPhase<'_> {
         let radius = b.map_or(a.size.radius, |b| a.size.radius.min(b.size.radius));
         let (margin, covered) = (self.settings.tuning.margin_for(radius), COVERED_SPIN_SHARE * radius);
         let spin_travel = b.map_or(a.spin_travel, |b| a.spin_travel + b.spin_travel);
-        let turns = (spin_travel > covered).then(|| Turns {
-            vectors: [Some(a), b].map(|sim| sim.map_or(Vec3::ZERO, |sim| sim.surface_spin() * self.seconds)),
-            hub: b.map_or(Vec3::ZERO, |b| (b.center - a.center).as_vec3()),
-            travel: spin_travel,
-        });
         let context = PairContext {
             sides: [
                 Side::new(pair.bodies[0], self.scene, self.bodies),
@@ -182,7 +176,8 @@ impl NarrowPhase<'_> {
             motion: b.map_or(a.motion, |b| a.motion - b.motion),
             margin,
             spin_travel: spin_travel.min(covered),
-            turns,
+            turns_fast: spin_travel > covered,
+            seconds: self.seconds,
             longest_reuse: margin.min(REUSE_SHARE * radius),
             odometers: a.odometer + b.map_or(0.0, |b| b.odometer),
             reach,

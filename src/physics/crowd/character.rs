@@ -6,7 +6,7 @@ use super::around::Around;
 use crate::math::Pose;
 use crate::physics::bodies::{Activity, Bodies};
 use crate::physics::character::{CharacterTouch, Controller};
-use crate::physics::contacts::Contacts;
+use crate::physics::contacts::{Barriers, Contacts};
 use crate::physics::islands::wake;
 use crate::physics::scene::{Role, Scene};
 use crate::physics::tick::Tick;
@@ -66,7 +66,7 @@ impl Character {
         Pose::new(self.controller.state().position, Quat::IDENTITY)
     }
 
-    pub(super) fn tick(&mut self, around: &Around<'_>) {
+    pub(super) fn tick(&mut self, around: &Around<'_>, barriers: &Barriers<'_>) {
         let sim = &around.bodies[self.body()];
         let shove = sim.linear_velocity - self.push_velocity;
         let was_struck = !self.strikes.is_empty();
@@ -85,6 +85,9 @@ impl Character {
         self.has_ticked = was_struck || !self.is_resting();
         if self.has_ticked {
             self.controller.tick(around, around.seconds);
+            if let Some(motion) = barriers.carry(sim, (self.pose().position - sim.center).as_vec3()) {
+                self.controller.displace(around, motion, around.seconds);
+            }
         }
     }
 

@@ -13,8 +13,9 @@ use self::around::Around;
 use self::character::Character;
 use super::bodies::{Bodies, BodySim, Ground};
 use super::character::Controller;
-use super::contacts::Contacts;
+use super::contacts::{Barriers, Contacts};
 use super::islands::activate;
+use super::joints::Joints;
 use super::scene::{Collider, Role, Scene};
 use super::tick::Tick;
 use super::{BodyDef, BodyKind, CharacterDef, CharacterId};
@@ -83,13 +84,21 @@ impl Crowd {
     }
 
     /// Moves all characters at once, each against where the others were.
-    pub fn tick(&mut self, tick: &Tick<'_>, bodies: &mut Bodies, contacts: &mut Contacts) {
+    pub fn tick(
+        &mut self,
+        tick: &Tick<'_>,
+        bodies: &mut Bodies,
+        joints: &Joints,
+        contacts: &mut Contacts,
+        gliding: &[u32],
+    ) {
         let (Tick { scene, settings, .. }, seconds) = (*tick, tick.clock.tick_seconds);
         let (pairs, tree, ground) = (&contacts.pairs, &contacts.broad.tree, Ground::new(scene, settings));
+        let barriers = Barriers::new(tick, bodies, joints, contacts, gliding);
         tick.executor.chunks(&mut self.0, CHARACTERS_PER_CHUNK, |_, characters| {
             for character in characters {
                 let own = &scene[character.body()];
-                character.tick(&Around { own, scene, bodies, pairs, tree, settings, ground, seconds });
+                character.tick(&Around { own, scene, bodies, pairs, tree, settings, ground, seconds }, &barriers);
             }
         });
         self.0.iter_mut().for_each(|character| character.finish_tick(tick, bodies, contacts));

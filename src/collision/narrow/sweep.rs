@@ -5,11 +5,11 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use crate::collision::{AxisCache, Manifold, Piece, collide};
+use super::{AxisCache, Manifold, closest_points, collide};
+use crate::collision::Piece;
 use crate::math::{Frame, rotation_from_vector};
-use crate::physics::solver::ManifoldPoint;
 
-const MOST_ADVANCES: usize = 16;
+const MOST_ADVANCES: usize = 32;
 const MOST_BISECTIONS: usize = 12;
 /// A turn is sampled this finely. Between samples a point bulges by under 1% of its arm.
 const SAMPLE_RADIANS: f32 = 0.25;
@@ -17,7 +17,7 @@ const MOST_SAMPLES: f32 = 32.0;
 
 /// How a pair is expected to move in this tick, measured from the first body's centre of mass.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sweep {
+pub(crate) struct Sweep {
     /// The first body's translation, relative to the second.
     pub motion: Vec3,
     /// Only if they turn too fast for a margin to cover.
@@ -25,7 +25,7 @@ pub(super) struct Sweep {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Turns {
+pub(crate) struct Turns {
     pub vectors: [Vec3; 2],
     /// The second body's centre of mass.
     pub hub: Vec3,
@@ -33,14 +33,9 @@ pub(super) struct Turns {
     pub travel: f32,
 }
 
-#[inline]
-pub(super) fn least_gap(manifold: &Manifold) -> f32 {
-    manifold.points().iter().map(|point| point.separation).reduce(f32::min).unwrap_or(manifold.distance)
-}
-
 impl Turns {
     /// How the second body has turned, by a share of the tick.
-    fn of_second(&self, share: f32) -> Quat {
+    pub fn of_second(&self, share: f32) -> Quat {
         rotation_from_vector(self.vectors[1] * share)
     }
 }
@@ -93,6 +88,27 @@ impl Sweep {
         Some(share)
     }
 
+    /// The share of the tick by which a piece is within `touch` of another. `parting` is the present normal and gap,
+    /// and `measure` finds them for each place that the piece is advanced to.
+    #[inline]
+    pub(super) fn advance(
+        &self,
+        piece: &Piece<'_>,
+        touch: f32,
+        mut parting: (Vec3, f32),
+        mut measure: impl FnMut(&Piece<'_>) -> (Vec3, f32),
+    ) -> Option<f32> {
+        let mut share = 0.0;
+        for _ in 0..MOST_ADVANCES {
+            if parting.1 <= touch {
+                break;
+            }
+            share = self.time_to_close(piece, parting.0, share, [parting.1, touch])?;
+            parting = measure(&self.piece_at(piece, share));
+        }
+        Some(share)
+    }
+
     /// The contact where `a` comes within `touch` of `b`, and the share of the tick by then. `manifold` is the present
     /// one.
     pub fn strike(
@@ -102,32 +118,19 @@ impl Sweep {
         mut manifold: Manifold,
         mut axis: AxisCache,
     ) -> Option<(Manifold, f32)> {
-        let mut share = 0.0;
-        for _ in 0..MOST_ADVANCES {
-            let gap = least_gap(&manifold);
-            if gap <= touch {
-                break;
-            }
-            share = self.time_to_close(a, manifold.normal, share, [gap, touch])?;
-            manifold = collide(&self.piece_at(a, share), b, reach, &mut axis);
-        }
+        let share = self.advance(a, touch, (manifold.normal, manifold.least_gap()), |moved| {
+            manifold = collide(moved, b, reach, &mut axis);
+            (manifold.normal, manifold.least_gap())
+        })?;
         Some((manifold, share))
     }
 
-    /// Takes a contact that was found after a share of the tick to world axes, and returns its normal there. The solver
-    /// closes gaps at a steady rate, so each is widened by what that will have closed by then.
-    ///
-    /// The points have already been moved back by the translation.
-    pub fn unturn(&self, share: f32, normal: Vec3, points: &mut [ManifoldPoint]) -> Vec3 {
-        let Some(turns) = self.turns.filter(|_| share > 0.0) else { return normal };
-        let (turn, lead) = (turns.of_second(share), self.motion * share);
-        let turned = turn * normal;
-        for point in points {
-            let (from_hub, gap) = (turn * (point.arm + lead - turns.hub), point.separation - normal.dot(lead));
-            let arm = from_hub + turns.hub - lead;
-            let closing = turned.dot(self.motion + turns.vectors[0].cross(arm) - turns.vectors[1].cross(from_hub));
-            *point = ManifoldPoint { arm, separation: gap + (closing * share).max(-gap.max(0.0)) };
-        }
-        turned
+    /// Whether `a` stays more than `clearance` from `b`. This is pure geometry, in which a triangle ends at its edges.
+    pub fn misses(&self, [a, b]: [&Piece<'_>; 2], clearance: f32) -> bool {
+        let measure = |moved: &Piece<'_>| {
+            let closest = closest_points(moved, b);
+            (closest.normal, closest.distance)
+        };
+        self.advance(a, clearance, measure(a), measure).is_none()
     }
 }
