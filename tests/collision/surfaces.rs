@@ -106,7 +106,7 @@ fn a_bent_surface_is_met_at_its_true_distance() {
             (body.at(pose).closest(&ground.at(Pose::IDENTITY), 1.0).unwrap(), manifolds(&body, &pose, &ground, 0.02));
         // Over a ridge of up to 3 degrees, a round thing is measured against the planes on either side.
         let allowed = 1.0e-3
-            + 3.0e-3 * body.local_aabb().half_extents().max_element() * f32::from(body.as_convex().unwrap().is_round());
+            + 1.5e-3 * body.local_aabb().half_extents().max_element() * f32::from(body.as_convex().unwrap().is_round());
         let error = deepest(&found) - truth.distance;
         // Barely under an edge, the way out through the face may be taken though another is shorter.
         ensure!(

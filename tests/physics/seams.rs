@@ -54,7 +54,7 @@ fn cross(name: &str, level: f64, pave: impl Fn(&Stage)) {
                 let (rise, change) = (stage.position(body).z - start.z, stage.velocity(body) - velocity);
                 let at = stage.position(body);
                 assert!(
-                    rise.abs() < 0.002 && change.length() < 0.1,
+                    rise.abs() < 0.001 && change.length() < 0.05,
                     "{runner} on {name} at {at}: {rise} m, {change} m/s"
                 );
             });
