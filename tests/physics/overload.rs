@@ -56,12 +56,8 @@ fn a_crush_is_held_to_the_budget_and_slows_nothing_else() {
 /// Runs a load that `each_frame` may add to, beside a walker who must not notice it.
 fn bear(load: impl FnOnce(&Stage), mut each_frame: impl FnMut(&Stage)) {
     let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);
-    // A load may fling things far, so the walker meets only the land.
-    let land = 1 << 7;
-    stage.add(BodyKind::Static, flat_terrain(129), Pose::at(-64.0, -64.0, 0.0), |def| def.filter.category = land);
-    let mut def = CharacterDef::new(dvec3(-40.0, -40.0, 0.9));
-    def.filter.mask = land;
-    let walker = stage.world.create_character(def).unwrap();
+    stage.fixed(flat_terrain(129), Pose::at(-64.0, -64.0, 0.0));
+    let walker = stage.world.create_character(CharacterDef::new(dvec3(-40.0, -40.0, 0.9))).unwrap();
     stage.world.steer_character(walker, Vec3::X * 3.0).unwrap();
     load(&stage);
     let mut work = Vec::new();
