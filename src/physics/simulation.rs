@@ -118,7 +118,7 @@ impl Simulation {
         islands.graph.build(tick, bodies, joints, contacts);
         contacts.smooth_seams(tick, bodies, &mut islands.graph.grounded);
         tally.count(islands.charge(tick, bodies, outbox), bodies.awake().len());
-        glides.carriers.note_carried(bodies, contacts, &islands.graph);
+        glides.carriers.note_carried(bodies, contacts, &mut islands.graph);
         islands.solve(tick, bodies, joints, contacts);
         contacts.note_moving_barriers(bodies, tick.clock.tick_seconds);
         bodies.integrate(tick, |place| islands.outcome(contacts, place));

@@ -62,7 +62,7 @@ fn a_box_carries_a_hundred_times_its_mass() {
     let heavy = stage.body_with(cube(1.0), Pose::at(0.1, -0.08, 1.51), |def| def.material.density *= 100.0);
     stage.run(10.0);
     assert_near(stage.position(heavy).z, 1.5, 0.002);
-    assert_near(stage.position(heavy).distance(dvec3(0.1, -0.08, 1.5)), 0.0, 0.02);
+    assert_near(stage.position(heavy).distance(dvec3(0.1, -0.08, 1.5)), 0.0, 0.005);
 }
 
 #[test]
@@ -251,4 +251,34 @@ fn a_body_that_slowly_gathers_speed_does_not_fall_asleep() {
         stage.run(10.0);
         assert_near(stage.position(body).x / f64::from(50.0 * acceleration), 1.0, 0.01);
     }
+}
+
+#[test]
+fn a_blow_passes_down_a_row_of_balls() {
+    for (radius, gap, speed) in [(0.1, 0.0, 3.0), (0.01, 0.0001, 2.0), (2.0, 0.01, 80.0)] {
+        let mut stage = Stage::weightless();
+        let row = [-1.0, 1.0, 2.0, 3.0, 4.0].map(|place| {
+            stage.body_with(ball(radius), Pose::at(place * (2.0 * f64::from(radius) + gap), 0.0, 0.0), |def| {
+                def.material.restitution = 1.0;
+            })
+        });
+        stage.world.set_linear_velocity(row[0], Vec3::X * speed).unwrap();
+        stage.run(0.5);
+        for (body, share) in row.into_iter().zip([0.0, 0.0, 0.0, 0.0, 1.0]) {
+            assert_near(stage.velocity(body).x / speed, share, 0.001);
+        }
+    }
+}
+
+#[test]
+fn a_light_ball_that_falls_on_a_heavy_one_leaves_at_thrice_the_speed() {
+    let mut stage = Stage::weightless();
+    stage.floor();
+    let [_, light] = [(1.0, 1000.0), (2.01, 1.0)].map(|(height, mass)| {
+        stage.body_with(ball(0.5), Pose::at(0.0, 0.0, height), |def| {
+            (def.material.restitution, def.mass, def.linear_velocity.z) = (1.0, Mass::Total(mass), -5.0);
+        })
+    });
+    stage.run(0.5);
+    assert_near(stage.velocity(light).z, 5.0 * 2999.0 / 1001.0, 0.01);
 }

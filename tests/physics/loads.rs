@@ -85,3 +85,38 @@ fn the_work_counts_every_sub_step_of_a_heap() {
     };
     assert!(work(200.0) > 3 * work(1.0));
 }
+
+#[test]
+fn a_light_box_bears_a_heavy_one_that_is_pressed_against_it_from_the_side() {
+    for ratio in [30.0, 1000.0] {
+        let mut stage = Stage::weightless();
+        stage.fixed(block(1.0, 9.0, 9.0), Pose::at(-0.5, 0.0, 0.0));
+        stage.body_with(cube(1.0), Pose::at(0.5, 0.0, 0.0), |def| def.mass = Mass::Total(1.0));
+        let heavy = stage.body_with(cube(1.0), Pose::at(1.5, 0.0, 0.0), |def| {
+            (def.mass, def.constant_force.x) = (Mass::Total(ratio), -G * ratio);
+        });
+        stage.run(6.0);
+        assert_near(stage.position(heavy).x, 1.5, 0.015);
+        assert!(stage.state(heavy).asleep);
+    }
+}
+
+#[test]
+fn a_car_on_light_wheels_lands_dead_and_drives_at_their_speed() {
+    for ratio in [10.0, 1000.0] {
+        let mut stage = Stage::floored();
+        let car = stage.body_with(block(3.0, 1.5, 0.4), Pose::at(0.0, 0.0, 1.6), |def| def.mass = Mass::Total(ratio));
+        let axle = Pose::IDENTITY.turned(Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2));
+        for (x, y) in [(1.2, 1.0), (1.2, -1.0), (-1.2, 1.0), (-1.2, -1.0)] {
+            let wheel = stage.body_with(ball(0.4), Pose::at(x, y, 1.4), |def| def.mass = Mass::Total(1.0));
+            let motor = JointKind::Hinge(JointAxis::FREE.with_motor(20.0, 0.5 * ratio));
+            let hub = Pose::at(x, y, -0.2).turned(axle.rotation);
+            stage.world.create_joint(JointDef::new(motor, Some(car), hub, wheel, axle)).unwrap();
+        }
+        stage.run(0.5);
+        // It lands at 4.4 m/s, and may sink by half a tick's travel.
+        stage.watch(5.0, |stage| assert!((0.56..0.61).contains(&stage.position(car).z), "{}", stage.position(car)));
+        assert_near(stage.position(car).z, 0.6, 0.005);
+        assert_near(stage.velocity(car).x, 8.0, 0.16);
+    }
+}

@@ -9,7 +9,7 @@ use crate::physics::scene::Role;
 use crate::physics::tick::{CHUNK, Tick};
 
 /// In choosing sub-steps, no body counts as thinner than this share of its radius.
-const THINNEST_SHARE: f32 = 0.02;
+const THINNEST_SHARE: f32 = 0.1;
 
 /// The bodies whose contacts need a new look.
 #[derive(Debug, Default)]
@@ -124,7 +124,7 @@ impl BodySim {
 
     #[inline]
     fn summary(&self, settings: &WorldSettings, down: Vec3) -> Summary {
-        let Size { radius, inner_radius, .. } = self.size;
+        let Size { radius, core_radius, .. } = self.size;
         Summary {
             reach: self.reach,
             center: self.center.as_vec3(),
@@ -135,7 +135,7 @@ impl BodySim {
             inverse_mass: self.inertia.inverse_mass,
             weight: self.acceleration.dot(down).max(0.0) / self.inertia.inverse_mass,
             radius,
-            inner_radius: inner_radius.max(THINNEST_SHARE * radius),
+            inner_radius: core_radius.max(THINNEST_SHARE * radius),
         }
     }
 }

@@ -96,7 +96,7 @@ impl Carriers {
     }
 
     /// Notes the velocities in the islands that carriers meet, before the solver changes them.
-    pub fn note_carried(&mut self, bodies: &Bodies, contacts: &Contacts, graph: &Graph) {
+    pub fn note_carried(&mut self, bodies: &Bodies, contacts: &Contacts, graph: &mut Graph) {
         let Self { bodies: carriers, loads, met, .. } = self;
         if carriers.is_empty() {
             return;
@@ -120,6 +120,7 @@ impl Carriers {
                 met.push(Met { body: sim.body, island, own });
             }
         }
+        met.iter().for_each(|met| graph.mark_carried(met.island));
     }
 
     /// Takes back what was lent, and any speed that came from being pushed.

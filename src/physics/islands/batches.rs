@@ -17,8 +17,8 @@ const BATCH_SIZE: u32 = 600;
 /// A batch that is being filled with islands of one kind.
 #[derive(Clone, Copy, Debug)]
 struct Open {
-    /// Their sub-steps, and whether they have a line search.
-    kind: (u8, bool),
+    /// Their sub-steps, whether they have a line search, and whether blows pass between their bodies.
+    kind: (u8, bool, bool),
     batch: u32,
     islands: u16,
     size: u32,
@@ -44,16 +44,24 @@ impl Batches {
     fn deal(&mut self, graph: &mut Graph) {
         self.in_use = 0;
         self.open.clear();
-        for island in graph.islands.iter_mut().filter(|island| !island.is_inert && island.fate != Fate::Sleep) {
+        // The largest goes first, or in time every batch would grow buffers that fit it.
+        let (all, islands) = (0..graph.len(), &mut graph.islands);
+        let largest = all.clone().max_by_key(|&island| islands[island].constraints);
+        for island in largest.into_iter().chain(all.filter(|&island| Some(island) != largest)) {
+            let island = &mut islands[island];
+            if island.is_inert || island.fate == Fate::Sleep {
+                continue;
+            }
             let size = island.bodies + island.constraints;
             let is_searched = island.search_ticks > 0;
-            let kind = (island.substeps, is_searched);
+            let passes_blows = is_searched && island.bodies > 1 && !island.is_carried;
+            let kind = (island.substeps, is_searched, passes_blows);
             self.open.retain(|open| open.size < BATCH_SIZE);
             let place = self.open.iter().position(|open| open.kind == kind && size < BATCH_SIZE).unwrap_or_else(|| {
                 if self.all.len() == self.in_use {
                     self.all.push(Batch::default());
                 }
-                self.all[self.in_use].reset(island.substeps.into());
+                self.all[self.in_use].reset(island.substeps.into(), passes_blows);
                 self.open.push(Open { kind, batch: self.in_use as u32, islands: 0, size: 0 });
                 self.in_use += 1;
                 self.open.len() - 1

@@ -4,7 +4,7 @@
 
 use super::statics::Statics;
 use crate::physics::bodies::{Bodies, Summary};
-use crate::physics::contacts::{Contacts, GroundedEdges, NarrowOutput};
+use crate::physics::contacts::{Contacts, GroundedEdges};
 use crate::physics::joints::Joints;
 use crate::physics::scene::Role;
 use crate::physics::tick::{NONE, Tick};
@@ -16,8 +16,9 @@ const WORK_PER_CONSTRAINT_SUBSTEP: u32 = 1;
 const SEARCH_WORK_FACTOR: u32 = 2;
 /// A contact that is kept may be found two ticks before its blow, and the impulses may last for as many after it.
 const SEARCH_TICKS: u8 = 5;
-/// A blow to an island of more bodies is only a small part of it, which one factor on all its impulses cannot suit.
-const MOST_STRUCK_BODIES: u32 = 64;
+/// In an island of more bodies, a blow or a load is only a small part of the whole, and is not allowed to change how all
+/// of it is solved.
+pub(super) const SMALL_ISLAND_BODIES: u32 = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Fate {
@@ -35,6 +36,12 @@ pub(super) struct Island {
     pub bodies: u32,
     pub constraints: u32,
     pub substeps: u8,
+    /// It has more sub-steps than in the last tick, so its contacts are sunk too far for their new stiffness.
+    pub is_stiffened: bool,
+    /// Some of its bodies lie deep in something.
+    pub is_buried: bool,
+    /// A carrier pushes it, so nothing in it is to be thrown.
+    pub is_carried: bool,
     /// It has no dynamic body, so there is nothing to solve.
     pub is_inert: bool,
     pub work: u64,
@@ -144,8 +151,11 @@ impl Graph {
             self.connect(ends.map(|body| bodies.place(body)), has_running_motor);
         }
         self.number();
-        self.plan_searches(bodies, &contacts.found);
-        self.statics.choose_substeps(tick, summaries, &self.members, &mut self.islands);
+        for member in contacts.found.buried.iter().filter_map(|&body| self.members.get(bodies.place(body) as usize)) {
+            self.islands[member.island as usize].is_buried = true;
+        }
+        self.statics.choose_substeps(tick, bodies, contacts, &self.members, &mut self.islands);
+        self.plan_searches(bodies, &contacts.found.struck);
         for member in &self.members {
             let island = &mut self.islands[member.island as usize];
             island.work += u64::from(member.work(island));
@@ -161,6 +171,10 @@ impl Graph {
     #[inline]
     pub fn island_at(&self, place: u32) -> Option<u32> {
         self.members.get(place as usize).map(|member| member.island)
+    }
+
+    pub fn mark_carried(&mut self, island: u32) {
+        self.islands[island as usize].is_carried = true;
     }
 
     pub fn clear(&mut self) {
@@ -207,17 +221,21 @@ impl Graph {
         }
     }
 
-    fn plan_searches(&mut self, bodies: &Bodies, found: &NarrowOutput) {
+    fn plan_searches(&mut self, bodies: &Bodies, struck: &[u32]) {
         let Self { islands, members, search_ticks, .. } = self;
         let island_of = |body: &u32| members.get(bodies.place(*body) as usize).map(|member| member.island as usize);
-        found.struck.iter().filter_map(island_of).for_each(|island| islands[island].search_ticks = SEARCH_TICKS);
+        struck.iter().filter_map(island_of).for_each(|island| islands[island].search_ticks = SEARCH_TICKS);
         for member in &*members {
             search_ticks.resize(search_ticks.len().max(member.body as usize + 1), 0);
             let island = &mut islands[member.island as usize];
             let ticks = search_ticks[member.body as usize].saturating_sub(1).max(island.search_ticks);
-            island.search_ticks = if island.bodies <= MOST_STRUCK_BODIES { ticks } else { 0 };
+            let ticks = if island.is_stiffened { SEARCH_TICKS } else { ticks };
+            island.search_ticks = match island.is_buried {
+                true => SEARCH_TICKS,
+                false if island.bodies <= SMALL_ISLAND_BODIES => ticks,
+                false => 0,
+            };
         }
-        found.buried.iter().filter_map(island_of).for_each(|island| islands[island].search_ticks = SEARCH_TICKS);
     }
 
     /// Has each body remember its island's search. One that `goes_on` is not counted down.

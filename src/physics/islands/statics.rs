@@ -5,8 +5,9 @@
 
 use glam::Vec3;
 
-use super::graph::{Island, Member};
-use crate::physics::bodies::Summary;
+use super::graph::{Island, Member, SMALL_ISLAND_BODIES};
+use crate::physics::bodies::{Bodies, Summary};
+use crate::physics::contacts::Contacts;
 use crate::physics::tick::{NONE, Tick};
 
 /// A contact's compliance over *h*², as a multiple of the sum of the inverse masses.
@@ -19,6 +20,10 @@ const HEAP_GIVE: f32 = 0.014;
 const MOST_SQUASH: f32 = 0.1;
 /// Friction's springs are damped only by the lighter body, so one of *n* times its mass sways for *n* sub-steps.
 const LONGEST_SWAY_TICKS: f32 = 8.0;
+/// In a small island, the load that is found on a contact may sink it by this share of a body's size.
+const CONTACT_GIVE: f32 = 0.01;
+/// This share of such a load is remembered for the next tick, since one that sways will be back.
+const KEPT_LOAD_SHARE: f32 = 0.95;
 /// A column is kept this many times as stiff as one that buckles.
 const BUCKLING_SAFETY: f32 = 2.5;
 /// An island may take this many sub-steps, and a small one more, until its constraints have been visited this often.
@@ -66,7 +71,18 @@ struct Heap {
     bulk: f32,
     footing: f32,
     need: f32,
-    last_substeps: u8,
+    /// What the loads that are found on its contacts call for.
+    weighed: f32,
+    last: Memory,
+}
+
+/// What a body keeps of its island's last tick.
+#[derive(Clone, Copy, Debug, Default)]
+struct Memory {
+    substeps: u8,
+    /// What the loads on the contacts called for, and what those have that lasted.
+    weighed: f32,
+    lasting: f32,
 }
 
 #[derive(Debug, Default)]
@@ -74,8 +90,8 @@ pub(super) struct Statics {
     /// By the bodies' places.
     nodes: Vec<Node>,
     heaps: Vec<Heap>,
-    /// By body: the sub-steps of its last tick.
-    taken: Vec<u8>,
+    /// By body.
+    last: Vec<Memory>,
 }
 
 impl Statics {
@@ -100,7 +116,15 @@ impl Statics {
     }
 
     /// Sets each island's sub-steps.
-    pub fn choose_substeps(&mut self, tick: &Tick<'_>, bodies: &[Summary], members: &[Member], islands: &mut [Island]) {
+    pub fn choose_substeps(
+        &mut self,
+        tick: &Tick<'_>,
+        all: &Bodies,
+        contacts: &Contacts,
+        members: &[Member],
+        islands: &mut [Island],
+    ) {
+        let bodies = all.summaries();
         let (least, up) = (tick.settings.tuning.substeps, -tick.settings.gravity.normalize_or_zero());
         let sway_speed = tick.settings.gravity.length() * LONGEST_SWAY_TICKS * tick.clock.tick_seconds;
         let joined = || (0..).zip(members).filter(|(_, member)| member.is_linked);
@@ -108,8 +132,8 @@ impl Statics {
         self.heaps.resize(islands.len(), Heap::default());
         for (place, member) in joined() {
             let (body, node) = (&bodies[place], self.nodes[place]);
-            self.taken.resize(self.taken.len().max(body.body as usize + 1), 0);
-            self.heaps[member.island as usize].add(body, &node, up, self.taken[body.body as usize]);
+            self.last.resize(self.last.len().max(body.body as usize + 1), Memory::default());
+            self.heaps[member.island as usize].add(body, &node, up, self.last[body.body as usize]);
             self.nodes.get_mut(node.bearer as usize).into_iter().for_each(|bearer| bearer.waiting += 1);
         }
         for (mut place, member) in joined() {
@@ -119,17 +143,50 @@ impl Statics {
                 place = self.nodes[place].bearer as usize;
             }
         }
+        self.weigh_contacts(all, contacts, members, islands);
         for (island, heap) in islands.iter_mut().zip(&self.heaps) {
             island.substeps = least as u8;
-            if island.bodies > 1 {
+            // A heap of bodies that lie in each other has no weight to speak of until it has swollen.
+            if island.bodies > 1 && !(island.is_buried && island.bodies > SMALL_ISLAND_BODIES) {
                 let most = (MOST_VISITS / island.constraints).clamp(MOST_SUBSTEPS, u8::MAX.into());
                 island.substeps = heap.substeps(tick.clock.tick_seconds, least).min(most).max(least) as u8;
+                island.is_stiffened = heap.last.substeps > 0 && island.substeps > heap.last.substeps;
             }
         }
         for (_, member) in joined() {
-            self.taken[member.body as usize] = islands[member.island as usize].substeps;
+            let island = member.island as usize;
+            let (substeps, heap) = (islands[island].substeps, &self.heaps[island]);
+            self.last[member.body as usize] = Memory { substeps, weighed: heap.weighed, lasting: heap.lasting() };
         }
     }
+
+    /// Weights do not tell of motors, of forces from the side, or of the thrust in an arch.
+    fn weigh_contacts(&mut self, bodies: &Bodies, contacts: &Contacts, members: &[Member], islands: &[Island]) {
+        let is_weighed = |island: &Island| (2..=SMALL_ISLAND_BODIES).contains(&island.bodies);
+        for edge in &contacts.found.edges {
+            let places = edge.bodies.map(|body| bodies.place(body) as usize);
+            let Some(member) = members.get(places[0]).filter(|member| is_weighed(&islands[member.island as usize]))
+            else {
+                continue;
+            };
+            let own = &bodies.summaries()[places[0]];
+            let other = bodies.summaries().get(places[1]).filter(|_| members[places[1]].yields);
+            // A slab tilts by its sag over its width, and is crushed by it over its thickness.
+            let size = |body: &Summary| body.radius * body.inner_radius;
+            let size = other.map_or(size(own), |other| size(own).min(size(other))).sqrt();
+            let load = contacts.pairs.active()[edge.pair as usize].manifolds[edge.manifold as usize].load();
+            let weighed = &mut self.heaps[member.island as usize].weighed;
+            *weighed = weighed.max(load * compliance(own, other) / (CONTACT_GIVE * size));
+        }
+    }
+}
+
+/// Over *h*². With no `other`, it is that of a contact with the ground.
+#[inline]
+fn compliance(body: &Summary, other: Option<&Summary>) -> f32 {
+    other.map_or(GROUND_COMPLIANCE * body.inverse_mass, |other| {
+        PAIR_COMPLIANCE * (body.inverse_mass + other.inverse_mass)
+    })
 }
 
 /// Passes a body's load on to its bearer, and returns what the column so far needs.
@@ -141,9 +198,7 @@ fn hand_down(nodes: &mut [Node], bodies: &[Summary], place: usize, up: Vec3, swa
         return 0.0;
     }
     let (lower, weight) = (bodies.get(bearer as usize), above.weight + body.weight);
-    let compliance = lower.map_or(GROUND_COMPLIANCE * body.inverse_mass, |lower| {
-        PAIR_COMPLIANCE * (body.inverse_mass + lower.inverse_mass)
-    });
+    let compliance = compliance(body, lower);
     let [load, heaviest] = [weight, above.heaviest.max(body.weight)].map(|weight| weight / f32::from(supports));
     let (sag, radii) = (above.sag + load * compliance, above.radii + body.radius);
     // A body on several others is braced, and one on a point or an edge is no column.
@@ -166,11 +221,13 @@ fn hand_down(nodes: &mut [Node], bodies: &[Summary], place: usize, up: Vec3, swa
 
 impl Heap {
     #[inline]
-    fn add(&mut self, body: &Summary, node: &Node, up: Vec3, last_substeps: u8) {
+    fn add(&mut self, body: &Summary, node: &Node, up: Vec3, last: Memory) {
         let height = up.dot(body.center - *self.origin.get_or_insert(body.center));
         let (mass, add_to) =
             (body.inverse_mass.recip(), |sums: [f32; 2]| [sums[0] + body.weight, sums[1] + body.weight * height]);
-        (self.weight, self.last_substeps) = (self.weight + body.weight, self.last_substeps.max(last_substeps));
+        (self.weight, self.last.substeps) = (self.weight + body.weight, self.last.substeps.max(last.substeps));
+        (self.last.weighed, self.last.lasting) =
+            (self.last.weighed.max(last.weighed), self.last.lasting.max(last.lasting));
         if node.supports > 0 {
             (self.borne, self.bulk) = (add_to(self.borne), self.bulk + mass * body.radius * body.radius);
         }
@@ -179,8 +236,13 @@ impl Heap {
         }
     }
 
+    /// A load that does not last for two ticks is a blow.
+    fn lasting(&self) -> f32 {
+        self.weighed.min(self.last.weighed).max(KEPT_LOAD_SHARE * self.last.lasting)
+    }
+
     fn substeps(&self, seconds: f32, least: u32) -> u32 {
-        let mut need = self.need;
+        let mut need = self.need.max(self.lasting());
         if self.grounded[0] > 0.0 {
             // By the virial theorem, the contacts' loads times their lengths add up to the weights times their heights.
             let virial = self.borne[1] - self.borne[0] * self.grounded[1] / self.grounded[0];
@@ -189,7 +251,7 @@ impl Heap {
             need = need.max(GROUND_COMPLIANCE * self.weight / (HEAP_GIVE * self.footing));
         }
         // A change of stiffness makes a heap shift, so it keeps what it has until it can do with half.
-        let (wanted, last) = (need.sqrt() * seconds, u32::from(self.last_substeps));
+        let (wanted, last) = (need.sqrt() * seconds, u32::from(self.last.substeps));
         if (0.5 * last as f32..=last as f32).contains(&wanted) {
             return last;
         }

@@ -173,6 +173,12 @@ impl<'a> Side<'a> {
         Motion::from_rows(eight!(|lane| self.0[lane].velocity.load()))
     }
 
+    /// Without what contacts have done in this sub-step.
+    #[inline(always)]
+    pub fn free_velocity<F: Lanes>(&self) -> Motion<F> {
+        Motion::from_rows(eight!(|lane| self.0[lane].free_velocity.load()))
+    }
+
     #[inline(always)]
     pub fn travel<F: Lanes>(&self) -> Motion<F> {
         Motion::from_rows(eight!(|lane| self.0[lane].travel.load()))

@@ -52,6 +52,8 @@ pub(super) struct ContactBundle {
     pub lanes: usize,
     pub point_count: usize,
     pub bounces: bool,
+    /// Whether any lane bounces by itself, and at once. If not, `strike_restitution` is never read.
+    pub strikes: bool,
     /// Whether any lane has rolling resistance. If not, `rolling` is never read.
     pub resists_rolling: bool,
     /// How many times a pass goes over the points.
@@ -64,6 +66,8 @@ pub(super) struct ContactBundle {
     pub points: [Point; MAX_POINTS],
     pub rolling: Rolling,
     pub bounce: Bounce,
+    /// Zero in the other lanes.
+    pub strike_restitution: Row,
 }
 
 /// The velocities or travels of both sides. With one body, `b` is never read and costs nothing.
@@ -282,20 +286,35 @@ impl ContactBundle {
             both.turn_apart(&friction.twist_jacobian, new - old);
         }
 
-        let tangents = [friction.tangents[0].load::<F>(), friction.tangents[1].load()];
-        let slip_x = both.closing(tangents[0]) + both.closing_by_spin(&friction.jacobians[0]);
-        let slip_y = both.closing(tangents[1]) + both.closing_by_spin(&friction.jacobians[1]);
-        let (old_x, old_y) = (F::load(&friction.impulses[0]), F::load(&friction.impulses[1]));
-        let coupling = F::load(&friction.mass[2]);
-        let x = old_x + (F::load(&friction.mass[0]) * slip_x + coupling * slip_y);
-        let y = old_y + (F::load(&friction.mass[1]) * slip_y + coupling * slip_x);
-        // Where nothing slips this is 0 / 0, for which `min` gives 1.
-        let scale = (coefficient * load / (x * x + y * y).sqrt()).min(F::splat(1.0));
-        let (x, y) = (x * scale, y * scale);
+        let old = [F::load(&friction.impulses[0]), F::load(&friction.impulses[1])];
+        let [x, y] = friction.resist_slip(&mut both, &self.inverse_masses, old, load);
         friction.impulses = [x.row(), y.row()];
-        both.turn_apart(&friction.jacobians[0], x - old_x);
-        both.turn_apart(&friction.jacobians[1], y - old_y);
-        both.push_apart(&self.inverse_masses, tangents[0] * (x - old_x) + tangents[1] * (y - old_y));
         both
+    }
+}
+
+impl Friction {
+    /// Changes the impulses along the tangents to those that stop the slip, as far as `load` allows, and returns them.
+    #[inline(always)]
+    pub fn resist_slip<F: Lanes, const TWO: bool>(
+        &self,
+        both: &mut Both<F, TWO>,
+        inverse_masses: &[Row; 2],
+        [old_x, old_y]: [F; 2],
+        load: F,
+    ) -> [F; 2] {
+        let tangents = [self.tangents[0].load::<F>(), self.tangents[1].load()];
+        let slip_x = both.closing(tangents[0]) + both.closing_by_spin(&self.jacobians[0]);
+        let slip_y = both.closing(tangents[1]) + both.closing_by_spin(&self.jacobians[1]);
+        let coupling = F::load(&self.mass[2]);
+        let x = old_x + (F::load(&self.mass[0]) * slip_x + coupling * slip_y);
+        let y = old_y + (F::load(&self.mass[1]) * slip_y + coupling * slip_x);
+        // Where nothing slips this is 0 / 0, for which `min` gives 1.
+        let scale = (F::load(&self.coefficient) * load / (x * x + y * y).sqrt()).min(F::splat(1.0));
+        let (x, y) = (x * scale, y * scale);
+        both.turn_apart(&self.jacobians[0], x - old_x);
+        both.turn_apart(&self.jacobians[1], y - old_y);
+        both.push_apart(inverse_masses, tangents[0] * (x - old_x) + tangents[1] * (y - old_y));
+        [x, y]
     }
 }

@@ -84,6 +84,13 @@ impl ContactBundle {
         self.normal = normal.rows();
         self.friction.coefficient = friction.row();
 
+        let (mut restitution, is_point) = (restitution, arms_z[MAX_POINTS].le(F::splat(1.0)));
+        self.strikes = step.passes_blows && (is_point & F::zero().lt(restitution)).bits() != 0;
+        if self.strikes {
+            (self.strike_restitution, restitution) =
+                ((is_point & restitution).row(), is_point.select(F::zero(), restitution));
+        }
+
         let velocities = Both::<F, TWO>::velocities(sides);
         let closing = velocities.closing(normal);
         let (mut approach, mut rebounds) = (F::zero(), F::zero());

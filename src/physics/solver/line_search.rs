@@ -41,10 +41,15 @@ pub(super) struct LineSearch {
     searches: Vec<Search>,
     /// By island: whether its impulses were cut in this tick.
     pub was_cut: Vec<bool>,
+    /// The islands with a net. Its joints would not answer a step at once, so none is taken.
+    netted: Vec<u16>,
 }
 
 impl LineSearch {
-    pub fn begin_tick(&mut self) {
+    pub fn begin_tick(&mut self, bodies_of_nets: impl Iterator<Item = u32>) {
+        self.netted.clear();
+        self.netted.extend(bodies_of_nets.filter_map(|body| self.islands.get(body as usize)));
+        self.netted.dedup();
         self.was_cut.clear();
         self.was_cut.resize(self.islands.iter().max().map_or(0, |&last| usize::from(last) + 1), false);
     }
@@ -88,6 +93,7 @@ impl LineSearch {
     /// Works out each island's change, and says whether there is any.
     fn choose(&mut self, bodies: &[SolverBody], step: &SubStep) -> bool {
         let excess = |search: &Search| search.slope.abs() - SLACK_M_PER_S2 * step.tick_seconds * search.load;
+        self.netted.iter().for_each(|&island| self.searches[usize::from(island)].slope = 0.0);
         if self.searches.iter().all(|search| excess(search) <= 0.0) {
             return false;
         }

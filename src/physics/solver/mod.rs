@@ -17,9 +17,11 @@ mod line_search;
 mod manifold;
 mod mechanism;
 mod partitions;
+mod passes;
 mod rolling;
 mod softness;
 mod spin;
+mod strike;
 mod trim;
 
 use glam::Vec3;
@@ -30,7 +32,8 @@ pub(crate) use self::coloring::{Edge, NO_BODY};
 use self::line_search::LineSearch;
 pub(crate) use self::manifold::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
 pub(crate) use self::mechanism::{JointLayout, JointMemory, JointSetup, Mechanisms};
-use self::partitions::{Partition, Partitions, cuts_for};
+use self::partitions::{Partitions, cuts_for};
+use self::passes::Passes;
 use self::softness::SubStep;
 use super::WorldSettings;
 use super::pool::Executor;
@@ -44,6 +47,7 @@ const BODIES_PER_CHUNK: usize = 128;
 #[repr(align(64))]
 pub(crate) struct Batch {
     pub substeps: u32,
+    passes_blows: bool,
     /// First those that were reserved, then the unyielding ones.
     pub bodies: Vec<SolverBody>,
     /// What the caller calls each reserved body.
@@ -57,8 +61,9 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub fn reset(&mut self, substeps: u32) {
-        self.substeps = substeps;
+    /// A large batch passes no blows from body to body.
+    pub fn reset(&mut self, substeps: u32, passes_blows: bool) {
+        (self.substeps, self.passes_blows) = (substeps, passes_blows);
         self.reserved.clear();
         self.unyielding.clear();
         self.contacts.clear();
@@ -117,68 +122,22 @@ impl Batch {
         executor: Executor<'_>,
     ) {
         let (bodies, step) = (&self.bodies[..], SubStep::new(seconds, self.substeps, &settings.tuning));
-        let (path, step) = (settings.vector_path(), SubStep { is_searched: !self.search.islands.is_empty(), ..step });
-        let context = &Context { bodies, pairs, path, step };
-        let (joints, search, (partitions, border)) = (&mut self.joints, &mut self.search, self.partitions.split());
-        let in_each = |partitions: &mut [Partition], work: &(dyn Fn(&mut Partition) + Sync)| {
-            executor.chunks(partitions, 1, |_, partitions| partitions.iter_mut().for_each(work));
-        };
-        // Threads meet only where something must see all the partitions.
-        let is_interrupted = joints.are_touched() || step.is_searched;
-
-        search.begin_tick();
-        joints.sweep(Pass::Prepare, bodies, &step, path);
-        border.prepare(context);
-        in_each(partitions, &|partition| {
-            partition.inner.prepare(context);
-            body::accelerate(bodies, &partition.bodies, step.seconds, path);
-            partition.inner.sweep(Pass::WarmStart, context);
-        });
-        border.sweep(Pass::WarmStart, context);
+        let (is_searched, passes_blows) = (!self.search.islands.is_empty(), self.passes_blows && !self.is_large());
+        let step = SubStep { is_searched, passes_blows, ..step };
+        let context = &Context { bodies, pairs, path: settings.vector_path(), step };
+        let (partitions, border) = self.partitions.split();
+        let mut passes =
+            Passes { joints: &mut self.joints, search: &mut self.search, partitions, border, context, executor };
+        passes.begin();
         for substeps_left in (0..self.substeps).rev() {
-            search.begin_substep(bodies);
-            joints.sweep(Pass::WarmStart, bodies, &step, path);
-            joints.sweep(Pass::Push, bodies, &step, path);
-            for round in 1..=line_search::MOST_ROUNDS {
-                border.sweep(Pass::Push, context);
-                if !is_interrupted {
-                    break;
-                }
-                in_each(partitions, &|partition| partition.inner.sweep(Pass::Push, context));
-                joints.answer_contacts(bodies, &step, path);
-                if round == line_search::MOST_ROUNDS || !search.run(Pass::Push, partitions, border, context) {
-                    break;
-                }
-                joints.answer_contacts(bodies, &step, path);
-            }
-            in_each(partitions, &|partition| {
-                if !is_interrupted {
-                    partition.inner.sweep(Pass::Push, context);
-                }
-                body::advance(bodies, &partition.bodies, step.seconds, path);
-            });
-            joints.sweep(if substeps_left == 0 { Pass::Finish } else { Pass::Relax }, bodies, &step, path);
-            border.sweep(Pass::Relax, context);
-            if is_interrupted {
-                in_each(partitions, &|partition| partition.inner.sweep(Pass::Relax, context));
-                search.run(Pass::Relax, partitions, border, context);
-            }
-            in_each(partitions, &|partition| {
-                if !is_interrupted {
-                    partition.inner.sweep(Pass::Relax, context);
-                }
-                match substeps_left {
-                    0 => partition.inner.sweep(Pass::Finish, context),
-                    _ => body::accelerate(bodies, &partition.bodies, step.seconds, path),
-                }
-            });
+            passes.push_and_advance();
+            passes.relax(substeps_left == 0);
         }
-        border.sweep(Pass::Finish, context);
     }
 
     /// Whether the line search found that an island's contacts were giving back energy.
     pub fn was_cut(&self, island: u16) -> bool {
-        self.search.was_cut[usize::from(island)]
+        self.search.was_cut.get(usize::from(island)) == Some(&true)
     }
 
     /// Checks how the batch was last partitioned and coloured.

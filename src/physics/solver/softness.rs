@@ -40,6 +40,8 @@ pub(super) struct SubStep {
     pub tick_seconds: f32,
     /// The batch has a line search.
     pub is_searched: bool,
+    /// Its islands have several bodies, between which blows may pass.
+    pub passes_blows: bool,
     pub contact: Softness,
     pub ground: Softness,
     pub net: Softness,
@@ -62,6 +64,7 @@ impl SubStep {
             rate: seconds.recip(),
             tick_seconds,
             is_searched: false,
+            passes_blows: false,
             contact,
             ground,
             net: Softness::new(NET_SPRING, seconds),

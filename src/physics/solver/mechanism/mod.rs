@@ -6,6 +6,7 @@
 mod axis;
 mod bundle;
 mod frames;
+mod kernels;
 mod link;
 mod matrix;
 mod plan;
@@ -17,6 +18,7 @@ use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
 
 use self::bundle::MechanismBundle;
+use self::kernels::{Answer, Repay, Sweep};
 use self::matrix::Matrix;
 pub(crate) use self::plan::JointLayout;
 use self::plan::{FIXED, Part, Plan};
@@ -25,7 +27,7 @@ use super::softness::SubStep;
 use super::{Edge, Pass, SolverBody};
 use crate::Result;
 use crate::error::ensure;
-use crate::math::simd::{Kernel, LANES, Lanes, VectorPath};
+use crate::math::simd::{LANES, VectorPath};
 use crate::physics::{JointAxis, JointLoad};
 
 const NONE: u32 = u32::MAX;
@@ -225,6 +227,17 @@ impl Mechanisms {
         }
     }
 
+    pub(super) fn bodies_of_nets(&self) -> impl Iterator<Item = u32> {
+        self.bundles[..self.in_use].iter().filter(|bundle| bundle.is_soft).flat_map(MechanismBundle::bodies)
+    }
+
+    /// Does now what the relaxing pass would begin with.
+    pub(super) fn repay_loans(&mut self, bodies: &[SolverBody], path: VectorPath) {
+        if self.in_use > 0 {
+            path.run(Repay { bundles: &mut self.bundles[..self.in_use], bodies });
+        }
+    }
+
     pub(super) fn are_touched(&self) -> bool {
         self.bundles[..self.in_use].iter().any(|bundle| bundle.is_touched)
     }
@@ -262,43 +275,5 @@ impl Mechanisms {
 
     pub(super) fn memory_bytes(&self) -> usize {
         self.bundles.iter().map(MechanismBundle::memory_bytes).sum::<usize>() + self.matrix.memory_bytes()
-    }
-}
-
-struct Sweep<'a> {
-    bundles: &'a mut [MechanismBundle],
-    matrix: &'a mut Matrix,
-    pass: Pass,
-    bodies: &'a [SolverBody],
-    step: &'a SubStep,
-}
-
-impl Kernel for Sweep<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<F: Lanes>(self) {
-        for bundle in self.bundles {
-            bundle.sweep::<F>(self.pass, self.bodies, self.matrix, self.step);
-        }
-    }
-}
-
-struct Answer<'a> {
-    bundles: &'a mut [MechanismBundle],
-    bodies: &'a [SolverBody],
-    step: &'a SubStep,
-}
-
-impl Kernel for Answer<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<F: Lanes>(self) {
-        for bundle in self.bundles {
-            if bundle.is_touched {
-                bundle.answer_contacts::<F>(self.bodies, self.step);
-            }
-        }
     }
 }
