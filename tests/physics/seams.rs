@@ -94,3 +94,25 @@ fn a_real_step_is_not_smoothed_away() {
     stage.run(2.0);
     assert!(stage.position(slab).x < 2.51, "{}", stage.position(slab));
 }
+
+#[test]
+fn a_mesh_slides_over_tiles_and_triangles_as_over_one_face() {
+    for case in 0..20 {
+        let mut stage = Stage::empty();
+        if case % 2 == 0 {
+            stage.fixed(sheet(8, 2.0), Pose::at(-5.0, -5.0, 0.0));
+        } else {
+            for tile in 0..25 {
+                stage.fixed(
+                    block(3.0, 3.0, 1.0),
+                    Pose::at(f64::from(tile % 5 * 3 - 3), f64::from(tile / 5 * 3 - 3), -0.5),
+                );
+            }
+        }
+        let velocity = Quat::from_rotation_z(0.07 * case as f32) * Vec3::X * 3.0;
+        let body = stage.body_with(meshed_block(Vec3::ONE), Pose::at(0.0, 0.0, 0.5), |def| {
+            (def.linear_velocity, def.material.friction) = (velocity, 0.0);
+        });
+        stage.watch(3.0, |stage| assert!(stage.velocity(body).distance(velocity) < 0.05, "case {case}"));
+    }
+}

@@ -24,6 +24,9 @@ pub(crate) use point::{surface_of_cuboid, surface_of_triangle};
 pub(crate) use reduce::keep_widest;
 pub(crate) use sweep::{Sweep, Turns};
 
+use glam::Vec3;
+
+use super::triangle::Backing;
 use super::{Convex, Piece, Plane};
 use pair::{Pair, Scale};
 use polygon::Polygon;
@@ -52,7 +55,11 @@ pub fn collide(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Mani
             margin,
         ),
         (Triangle(_), Triangle(_) | Convex::Plane(_)) => solids(a, b, margin, cache),
-        (Triangle(_), _) | (_, Sphere { .. }) => reversed(a, b, margin, cache),
+        (Triangle(_), _) => {
+            let manifold = reversed(a, b, margin, cache);
+            manifold.on_face(!manifold.points().is_empty() && has_face(b, -manifold.normal))
+        }
+        (_, Sphere { .. }) => reversed(a, b, margin, cache),
         _ => solids(a, b, margin, cache),
     }
 }
@@ -68,6 +75,13 @@ pub(super) fn collide_afresh(a: &Piece, b: &Piece, margin: f32) -> Manifold {
 
 fn reversed(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Manifold {
     collide(b, a, margin, cache).reversed()
+}
+
+/// Whether a piece has a flat face that looks along a unit direction.
+fn has_face(piece: &Piece, direction: Vec3) -> bool {
+    const SAME_COSINE: f32 = 0.999_999;
+    with_solid!(piece, |solid| solid.face(direction).map(|face| face.plane), |plane| Some(plane))
+        .is_some_and(|plane| plane.normal.dot(direction) > SAME_COSINE)
 }
 
 #[inline]
@@ -95,7 +109,8 @@ fn solids(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Manifold 
     with_solid!(
         a,
         |first| match &b.convex {
-            Convex::Triangle(triangle) if !matches!(a.convex, Convex::Triangle(_)) => {
+            // An open triangle has no inside by which to tell its side of a surface.
+            Convex::Triangle(triangle) if !matches!(a.convex, Convex::Triangle(own) if own.backing == Backing::Open) => {
                 surface::solid_on_triangle(first, triangle, b, margin, cache)
             }
             _ => with_solid!(

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::manifold::AxisSource;
-use super::pair::{ALIGNED_COSINE, Pair};
+use super::pair::{ALIGNED_COSINE, Pair, Scale};
 use super::polygon::Polygon;
 use super::solid::Solid;
 use super::{AxisCache, Manifold};
@@ -94,10 +94,12 @@ pub(super) fn solid_on_triangle<A: Solid>(
     cache: &mut AxisCache,
 ) -> Manifold {
     let mut triangle = triangle.transformed(&b.frame);
-    let side = face_toward(&mut triangle, a.center(), a.size(), b.frame.rotation.z_axis);
+    let (inside, size) = a.inside();
+    let side = face_toward(&mut triangle, inside, size, b.frame.rotation.z_axis);
     let plane = Plane::through(triangle.vertices[0], triangle.normal);
     let separation = -a.reach(-plane.normal) - plane.offset - a.radius();
-    let meeting = Meeting { pair: Pair::new(a, &triangle, margin).trusting(cache.depth()), plane, separation };
+    let pair = Pair { a, b: &triangle, margin, scale: Scale::of(a.bulk().max(size), 0.0) };
+    let meeting = Meeting { pair: pair.trusting(cache.depth()), plane, separation };
     match side {
         Side::Front if separation <= margin => meeting.in_front(cache),
         Side::Buried => meeting.on_face(false).unwrap_or_else(|| meeting.at_deepest()),
@@ -210,7 +212,7 @@ impl<A: Solid> Meeting<'_, A> {
     /// behind every face that meets there.
     #[inline(never)]
     fn round_edges(&self, cache: &mut AxisCache) -> Manifold {
-        let (triangle, center) = (self.pair.b, self.pair.a.center());
+        let (triangle, center) = (self.pair.b, self.pair.a.inside().0);
         let is_unclaimed = |edge: usize| triangle.is_sharp(edge) && !triangle.neighbour_faces(edge, center);
         if !(0..3).any(is_unclaimed) {
             return self.declined();
@@ -241,7 +243,7 @@ impl<A: Solid> Meeting<'_, A> {
         if self.separation + a.radius() >= -self.shallow() {
             return false;
         }
-        let (center, deepest) = (a.center(), a.support(-self.plane.normal));
+        let (center, deepest) = (a.inside().0, a.support(-self.plane.normal));
         let (above, below) = (self.plane.distance(center), self.plane.distance(deepest));
         let crossing = center.lerp(deepest, above / (above - below));
         (0..3).all(|edge| {

@@ -52,6 +52,12 @@ pub(super) trait Solid {
 
     fn center(&self) -> Vec3;
 
+    /// A point well inside the body that it belongs to, and about how deep.
+    #[inline(always)]
+    fn inside(&self) -> (Vec3, f32) {
+        (self.center(), self.size())
+    }
+
     /// Half the thinnest width, skin included.
     fn size(&self) -> f32;
 

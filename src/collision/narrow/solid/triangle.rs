@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::{Face, Shaft, Solid};
 use crate::collision::narrow::polygon::Polygon;
 use crate::collision::narrow::ridge::Ridge;
+use crate::collision::triangle::Backing;
 use crate::collision::{Plane, Triangle};
 
 /// A triangle with no thought for its neighbours.
@@ -17,6 +18,12 @@ impl Solid for Triangle {
     #[inline(always)]
     fn center(&self) -> Vec3 {
         (self.vertices[0] + self.vertices[1] + self.vertices[2]) * (1.0 / 3.0)
+    }
+
+    #[inline(always)]
+    fn inside(&self) -> (Vec3, f32) {
+        let depth = if let Backing::Solid(depth) = self.backing { depth } else { 0.0 };
+        (self.center() - self.normal * depth, depth)
     }
 
     #[inline(always)]
