@@ -18,7 +18,9 @@ pub use frustum::{Frustum, Projection};
 pub use geom::Geom;
 pub use limits::*;
 pub use narrow::Closest;
-pub(crate) use narrow::{Skid, Sweep, Turns, cast_core, keep_widest, surface_of_cuboid, surface_of_triangle};
+pub(crate) use narrow::{
+    Skid, Sweep, Turns, cast_core, keep_widest, surface_of, surface_of_cuboid, surface_of_triangle,
+};
 pub use plane::Plane;
 pub use query::{Contact, Placed, Ray, RayHit, RayOptions, SubShape, SweepHit};
 pub(crate) use shape::Core;

@@ -71,6 +71,12 @@ impl Triangle {
         self.bends[edge] > FLAT_BEND
     }
 
+    /// Whether the surface goes on past all its edges, as ground does, with no corner to fly by.
+    #[inline]
+    pub(crate) fn goes_on(&self) -> bool {
+        self.backing == Backing::Ground || !(0..3).any(|edge| self.is_sharp(edge))
+    }
+
     #[inline(always)]
     pub(crate) fn transformed(&self, frame: &Frame) -> Self {
         let [a, b, c] = self.vertices;

@@ -19,8 +19,7 @@ pub(crate) use distance::cast_core;
 pub use distance::{CastHit, Closest, cast_piece, closest_points};
 pub(crate) use lip::Skid;
 pub use manifold::{AxisCache, ContactPoint, Manifold};
-pub(super) use point::surface_of;
-pub(crate) use point::{surface_of_cuboid, surface_of_triangle};
+pub(crate) use point::{surface_of, surface_of_cuboid, surface_of_triangle};
 pub(crate) use reduce::keep_widest;
 pub(crate) use sweep::{Sweep, Turns};
 

@@ -31,7 +31,7 @@ impl Surface {
 
 /// The surface of a piece nearest to a point of the common frame.
 #[inline(always)]
-pub(in crate::collision) fn surface_of(piece: &Piece, point: Vec3) -> Surface {
+pub(crate) fn surface_of(piece: &Piece, point: Vec3) -> Surface {
     let local = || piece.frame.local_point(point);
     let rounded = |away: Vec3, radius: f32, fallback: Vec3| {
         let core = Surface::behind(away, fallback);

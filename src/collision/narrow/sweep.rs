@@ -6,7 +6,7 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::{AxisCache, Manifold, closest_points, collide};
-use crate::collision::Piece;
+use crate::collision::{Convex, Piece};
 use crate::math::{Frame, rotation_from_vector};
 
 const MOST_ADVANCES: usize = 32;
@@ -125,12 +125,18 @@ impl Sweep {
         Some((manifold, share))
     }
 
-    /// Whether `a` stays more than `clearance` from `b`. This is pure geometry, in which a triangle ends at its edges.
-    pub fn misses(&self, [a, b]: [&Piece<'_>; 2], clearance: f32) -> bool {
-        let measure = |moved: &Piece<'_>| {
-            let closest = closest_points(moved, b);
-            (closest.normal, closest.distance)
+    /// Whether `a` stays more than `clearance` from `b`. `parting` is the normal and the gap of their present contact.
+    pub fn misses(&self, [a, b]: [&Piece<'_>; 2], clearance: f32, parting: (Vec3, f32), mut axis: AxisCache) -> bool {
+        // A triangle's contacts speak for its neighbours too, and say nothing of its own distance.
+        let has_triangle = [a, b].iter().any(|piece| matches!(piece.convex, Convex::Triangle(_)));
+        let mut measure = |moved: &Piece<'_>| {
+            if has_triangle {
+                let closest = closest_points(moved, b);
+                return (closest.normal, closest.distance);
+            }
+            let manifold = collide(moved, b, parting.1, &mut axis);
+            (manifold.normal, manifold.least_gap())
         };
-        self.advance(a, clearance, measure(a), measure).is_none()
+        self.advance(a, clearance, if has_triangle { measure(a) } else { parting }, measure).is_none()
     }
 }

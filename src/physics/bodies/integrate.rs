@@ -136,7 +136,7 @@ impl BodySim {
     }
 
     /// `turned` is the travel's turn. Returns why it must be stopped, if it must.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, tick: &Tick<'_>, Travel { moved, turn }: Travel, turned: Quat) -> Option<Notice> {
         let (before, axis) = (self.pose.rotation, self.rotation.z_axis);
         if moved != Vec3::ZERO || turn != Vec3::ZERO {

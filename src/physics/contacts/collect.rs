@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::cartwheel::stop_cartwheel;
 use super::context::{PairContext, Side};
 use super::manifolds::{Contact, ManifoldBuilder};
+use super::misses::Prospect;
 use super::pairs::Pair;
 use super::round::{advance_arms, align_arms};
 use super::shove::raise_to_arms;
@@ -151,7 +152,7 @@ impl Collector {
         let reach = margin + travel.min(2.0 * context.margin);
         let (mut manifold, mut share) = (collide(a, b, reach, axis), 0.0);
         let (sweep, gap, graze) = (context.sweep(), manifold.least_gap(), GRAZE_SHARE * context.margin);
-        let closing = sweep.closing(manifold.normal);
+        let (parting, closing) = ((manifold.normal, gap), sweep.closing(manifold.normal));
         if gap > margin + closing.max(0.0) {
             return gap - TOUCH_SHARE * context.margin;
         }
@@ -192,9 +193,11 @@ impl Collector {
         if !manifold.on_face_of_b && (share == 0.0 || !context.turns_fast) {
             align_arms(a, normal, &mut points[..count]);
         }
-        // A contact is a whole plane to the solver, so one that it would act on must be one that the pieces reach.
-        let is_reached = |point: &ManifoldPoint| context.closing_at(point.arm, normal, lead) > point.separation - graze;
-        if gap > graze && points[..count].iter().any(is_reached) && context.exact_sweep().misses([a, b], graze) {
+        let (pieces, on_face) = ([a, b], manifold.on_face_of_b);
+        if gap > graze
+            && (Prospect { pieces, parting, axis: *axis, normal, lead, points: &points[..count], on_face })
+                .is_miss(context, graze)
+        {
             self.longest_reuse = 0.0;
             return -f32::INFINITY;
         }

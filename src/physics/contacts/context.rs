@@ -62,6 +62,20 @@ impl PairContext<'_> {
         normal.dot(self.motion + (a.cross(arm) - b.cross(arm + lead - self.hub())) * self.seconds)
     }
 
+    /// How far the first body's surface there moves over the second's, if it went in a line.
+    #[inline]
+    pub fn way_of(&self, arm: Vec3, lead: Vec3) -> Vec3 {
+        let [a, b] = self.sides.each_ref().map(|side| side.turn(self.seconds));
+        self.motion + a.cross(arm) - b.cross(arm + lead - self.hub())
+    }
+
+    /// A bound on how far its true arc takes it from that line.
+    #[inline]
+    pub fn arc_error(&self) -> f32 {
+        let [a, b] = self.sides.each_ref().map(|side| side.turn(self.seconds).length());
+        (0.5 * a + b) * self.full_spin_travel() + b * self.motion.length()
+    }
+
     /// The second body's centre of mass, if it can move.
     #[inline]
     pub fn hub(&self) -> Vec3 {
@@ -90,8 +104,8 @@ impl PairContext<'_> {
     }
 
     fn turns(&self) -> Turns {
-        let vector = |side: &Side<'_>| side.sim.map_or(Vec3::ZERO, |sim| sim.surface_spin() * self.seconds);
-        Turns { vectors: self.sides.each_ref().map(vector), hub: self.hub(), travel: self.full_spin_travel() }
+        let vectors = self.sides.each_ref().map(|side| side.turn(self.seconds));
+        Turns { vectors, hub: self.hub(), travel: self.full_spin_travel() }
     }
 }
 
@@ -105,6 +119,12 @@ impl<'a> Side<'a> {
     #[inline]
     pub fn rotation(&self) -> Mat3 {
         self.sim.map_or_else(|| Mat3::from_quat(self.pose.rotation), |sim| sim.rotation)
+    }
+
+    /// The rotation vector of a tick, less what moves no surface.
+    #[inline]
+    fn turn(&self, seconds: f32) -> Vec3 {
+        self.sim.filter(|sim| sim.spin_travel > 0.0).map_or(Vec3::ZERO, |sim| sim.surface_spin() * seconds)
     }
 
     #[inline]

@@ -14,6 +14,7 @@ mod collect;
 mod context;
 mod course;
 mod manifolds;
+mod misses;
 mod narrow;
 mod pairs;
 mod relief;
