@@ -67,6 +67,23 @@ fn in_a_crush_the_press_yields_and_not_the_floor() {
 }
 
 #[test]
+fn a_sliver_that_is_driven_into_a_fine_mesh_does_not_creep_through() {
+    let corners = [vec3(-1.0, -1.0, -1.0), vec3(1.0, 1.0, -1.0), vec3(1.0, -1.0, 1.0), vec3(-1.0, 1.0, 1.0)];
+    let (sliver, floor) = (Shape::convex_hull(&corners.map(|at| at * vec3(0.25, 0.01, 0.15))).unwrap(), sheet(40, 0.3));
+    let mut dice = Dice(1);
+    for case in 0..300 {
+        let mut stage = Stage::empty();
+        stage.fixed(floor.clone(), Pose::at(-6.0, -6.0, 0.0));
+        let body = stage.body(sliver.clone(), dice.pose(DVec3::Z * 0.35, 0.05));
+        stage.body_with(cube(0.4), Pose::at(0.0, 0.0, 0.95), |def| def.linear_velocity.z = -2.0);
+        stage.watch(0.8, |stage| {
+            let at = stage.position(body);
+            assert!(at.z > 0.0 || at.truncate().abs().max_element() > 5.5, "case {case}");
+        });
+    }
+}
+
+#[test]
 fn a_body_passes_through_what_it_is_joined_to() {
     let mut stage = Stage::weightless();
     let wall = stage.fixed(block(0.1, 0.4, 0.4), Pose::at(0.0, 1.0, 0.0));

@@ -76,12 +76,15 @@ impl Bodies {
     pub fn move_strays(&mut self, tick: &Tick<'_>) {
         for Stray { body, travel, checks, .. } in self.strays.drain(..) {
             let sim = &mut self.all[self.places[body as usize] as usize];
-            for check in checks.into_iter().flatten() {
+            for &check in checks.iter().flatten() {
                 sim.take(check, rotation_from_vector(travel.turn) * sim.pose.rotation);
-                // Its contacts' separations no longer follow from the solver's travel.
-                sim.odometer += f64::from(sim.size.radius);
             }
             self.troubles.extend(sim.advance(tick, travel, rotation_from_vector(travel.turn)));
+            if checks.iter().any(Option::is_some) {
+                // Its contacts' separations no longer follow from the solver's travel.
+                sim.odometer += f64::from(sim.size.radius);
+                sim.suspect_until = sim.odometer + f64::from(sim.size.radius);
+            }
         }
     }
 }
@@ -116,7 +119,7 @@ impl BodySim {
         // Contacts were found for the expected path.
         let doubt = doubt + moved.distance(self.motion) + turn.length() * self.size.spin_radius;
         // Triangles that have sunk into something may find no contact with it.
-        let doubt = if self.size.has_triangles { f32::MAX } else { doubt };
+        let doubt = if self.size.has_triangles || self.odometer < self.suspect_until { f32::MAX } else { doubt };
         if doubt <= CORE_SHARE * self.size.core_radius || self.role != Role::Dynamic {
             return self.advance(tick, Travel { moved, turn }, travel.1);
         }

@@ -66,6 +66,8 @@ pub(crate) struct BodySim {
     pub torque: Vec3,
     /// How far from where its contacts would have it a turning barrier may leave it in this tick.
     pub doubt: f32,
+    /// A barrier has held it, and it is swept until its odometer passes this. So deep in, its contacts may fail.
+    pub suspect_until: f64,
     pub loads: Loads,
     pub drive: Option<Box<Drive>>,
 
@@ -166,6 +168,7 @@ impl BodySim {
             acceleration: Vec3::ZERO,
             torque: Vec3::ZERO,
             doubt: 0.0,
+            suspect_until: 0.0,
             loads: Loads::default(),
             drive: None,
             leaves: None,
