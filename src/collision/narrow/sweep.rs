@@ -10,7 +10,9 @@ use crate::collision::{Convex, Piece};
 use crate::math::{Frame, rotation_from_vector};
 
 const MOST_ADVANCES: usize = 32;
-const MOST_BISECTIONS: usize = 12;
+const MOST_ROOT_STEPS: usize = 16;
+/// The search for a moment aims at this share of the room that it may leave.
+const AIM_SHARE: f32 = 0.25;
 /// A turn is sampled this finely. Between samples a point bulges by under 1% of its arm.
 const SAMPLE_RADIANS: f32 = 0.25;
 const MOST_SAMPLES: f32 = 32.0;
@@ -69,23 +71,33 @@ impl Sweep {
             let closing = normal.dot(self.motion);
             return (closing * (1.0 - from) > gap - touch).then(|| (from + gap / closing).min(1.0));
         };
-        let front = |share: f32| normal.dot(self.piece_at(piece, share).support(normal));
+        // The normal is turned back to the piece, which is cheaper than turning the piece.
+        let front = |share: f32| {
+            let turned = turns.of_second(share) * normal;
+            let direction = rotation_from_vector(turns.vectors[0] * -share) * turned;
+            direction.dot(piece.support(direction)) + turned.dot(self.motion * share) + (normal - turned).dot(turns.hub)
+        };
         let (plane, radians) = (front(from) + gap, turns.vectors[0].length() + turns.vectors[1].length());
         let samples = (radians * (1.0 - from) / SAMPLE_RADIANS).ceil().clamp(1.0, MOST_SAMPLES);
-        let step = (1.0 - from) / samples;
-        let mut late = (1..=samples as u32)
-            .map(|sample| from + step * sample as f32)
-            .find(|&share| front(share) > plane - touch)?;
-        let (mut early, mut share) = (late - step, late);
-        for _ in 0..MOST_BISECTIONS {
-            match plane - front(share) {
-                left if left < 0.0 => late = share,
-                left if left > touch => early = share,
-                _ => break,
+        // Each is a share, and the room that is left by then.
+        let (mut early, step) = ((from, gap), (1.0 - from) / samples);
+        let mut late = (1..=samples as u32).map(|sample| from + step * sample as f32).find_map(|share| {
+            let room = plane - front(share);
+            early = if room < touch { early } else { (share, room) };
+            (room < touch).then_some((share, room))
+        })?;
+        let mut latest = late;
+        // False position is quick, and bisection in every other step is sure.
+        for round in 0..MOST_ROOT_STEPS {
+            if (0.0..=touch).contains(&latest.1) {
+                break;
             }
-            share = 0.5 * (early + late);
+            let part = if round % 2 == 0 { (early.1 - AIM_SHARE * touch) / (early.1 - late.1) } else { 0.5 };
+            let share = early.0 + (late.0 - early.0) * part;
+            latest = (share, plane - front(share));
+            *(if latest.1 < 0.0 { &mut late } else { &mut early }) = latest;
         }
-        Some(share)
+        Some(latest.0)
     }
 
     /// The share of the tick by which a piece is within `touch` of another. `parting` is the present normal and gap,

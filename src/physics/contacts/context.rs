@@ -55,11 +55,14 @@ impl PairContext<'_> {
         self.sides.iter().filter_map(|side| side.sim).map(|sim| sim.spin_travel).sum()
     }
 
-    /// How far the solver expects a point of the first body to close on the second, along a normal.
+    /// How far the solver expects the first body to close on the second along a normal, for each arm.
     #[inline]
-    pub fn closing_at(&self, arm: Vec3, normal: Vec3, lead: Vec3) -> f32 {
-        let [a, b] = self.sides.each_ref().map(|side| side.sim.map_or(Vec3::ZERO, |sim| sim.angular_velocity));
-        normal.dot(self.motion + (a.cross(arm) - b.cross(arm + lead - self.hub())) * self.seconds)
+    pub fn closing(&self, normal: Vec3, lead: Vec3) -> impl Fn(Vec3) -> f32 {
+        let lever =
+            |side: &Side<'_>| side.sim.map_or(Vec3::ZERO, |sim| normal.cross(sim.angular_velocity) * self.seconds);
+        let (a, b) = (lever(&self.sides[0]), lever(&self.sides[1]));
+        let at_center = normal.dot(self.motion) - b.dot(lead - self.hub());
+        move |arm| at_center + arm.dot(a - b)
     }
 
     /// How far the first body's surface there moves over the second's, if it went in a line.

@@ -23,22 +23,25 @@ impl Prospect<'_> {
     /// Whether the solver would act on it, though the pieces pass by more than `graze`.
     #[inline]
     pub fn is_miss(&self, context: &PairContext<'_>, graze: f32) -> bool {
-        let overshoot =
-            |point: &ManifoldPoint| context.closing_at(point.arm, self.normal, self.lead) - point.separation;
-        let furthest = self.points.iter().map(|point| (overshoot(point), point)).max_by(|a, b| a.0.total_cmp(&b.0));
-        furthest.is_some_and(|(overshoot, point)| {
-            overshoot > -graze
-                && !self.surely_lands(context, point, graze)
+        let (closing, mut furthest) = (context.closing(self.normal, self.lead), (-graze, None));
+        for point in self.points {
+            let overshoot = closing(point.arm) - point.separation;
+            furthest = if overshoot > furthest.0 { (overshoot, Some(point)) } else { furthest };
+        }
+        furthest.1.is_some_and(|point| {
+            !self.surely_lands(context, point, graze)
                 && context.exact_sweep().misses(self.pieces, graze, self.parting, self.axis)
         })
     }
 
-    /// A cheap proof for most hits: the point comes to the plane whatever its arc, and finds the surface there.
+    /// A cheap proof for most hits: a point of one comes to the plane whatever its arc, and finds the other there.
+    #[inline(never)]
     fn surely_lands(&self, context: &PairContext<'_>, point: &ManifoldPoint, graze: f32) -> bool {
         let way = context.way_of(point.arm, self.lead);
         let (closing, [a, b]) = (self.normal.dot(way), self.pieces);
         // A triangle's points may lie a little beyond it.
-        if closing - point.separation - context.arc_error() < -graze || matches!(a.convex, Convex::Triangle(_)) {
+        let [a_is_triangle, b_is_triangle] = self.pieces.map(|piece| matches!(piece.convex, Convex::Triangle(_)));
+        if closing - point.separation - context.arc_error() < -graze || a_is_triangle {
             return false;
         }
         let is_smooth = self.on_face && matches!(b.convex, Convex::Triangle(triangle) if triangle.goes_on());
@@ -46,6 +49,8 @@ impl Prospect<'_> {
             return true;
         }
         let share = if closing > 0.0 { (point.separation / closing).clamp(0.0, 1.0) } else { 0.0 };
+        let on_b = point.arm + self.lead + self.normal * (point.separation - self.normal.dot(self.lead));
         surface_of(b, point.arm + way * share).distance <= graze
+            || !(b_is_triangle || context.turns_fast) && surface_of(a, on_b - way * share).distance <= graze
     }
 }
