@@ -189,6 +189,9 @@ impl Collector {
             points[count] = ManifoldPoint { arm: point.position - lead, separation: point.separation + ahead };
             count += 1;
         }
+        if count == 0 {
+            return -f32::INFINITY;
+        }
         let normal = if is_early { context.rewind(share, normal, &mut points[..count]) } else { normal };
         if !manifold.on_face_of_b && (share == 0.0 || !context.turns_fast) {
             align_arms(a, normal, &mut points[..count]);
@@ -201,36 +204,30 @@ impl Collector {
             self.longest_reuse = 0.0;
             return -f32::INFINITY;
         }
-        if share == 0.0
-            && !context.turns_fast
-            && count > 0
-            && advance_arms(context, [a, b], normal, &mut points[..count])
-        {
+        if share == 0.0 && !context.turns_fast && advance_arms(context, [a, b], normal, &mut points[..count]) {
             self.longest_reuse = 0.0;
         }
         if context.sides[1].collider.role == Role::Character {
             raise_to_arms(b.frame.translation.z, normal, &mut points[..count]);
         }
-        if context.sides[1].collider.role == Role::Dynamic && manifold.on_face_of_b && count > 0 {
+        if context.sides[1].collider.role == Role::Dynamic && on_face {
             count = stop_cartwheel(context, [a, b], normal, lead, &mut points, count);
         }
-        if count > 0 {
-            let deeper = |best: ManifoldPoint, &point: &ManifoldPoint| {
-                if point.separation < best.separation { point } else { best }
-            };
-            self.builder.contacts.push(Contact {
-                deepest: points[1..count].iter().fold(points[0], deeper),
-                normal,
-                lead,
-                points,
-                count,
-                pieces: [a.id, b.id],
-                children: [a.child, b.child],
-                on_face: manifold.on_face_of_b,
-                is_round: a.convex.is_round(),
-                manifold: None,
-            });
-        }
+        let deeper = |best: ManifoldPoint, &point: &ManifoldPoint| {
+            if point.separation < best.separation { point } else { best }
+        };
+        self.builder.contacts.push(Contact {
+            deepest: points[1..count].iter().fold(points[0], deeper),
+            normal,
+            lead,
+            points,
+            count,
+            pieces: [a.id, b.id],
+            children: [a.child, b.child],
+            on_face,
+            is_round: a.convex.is_round(),
+            manifold: None,
+        });
         -f32::INFINITY
     }
 }

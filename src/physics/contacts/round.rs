@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::context::PairContext;
 use crate::collision::{Convex, Piece};
+use crate::math::Frame;
 use crate::physics::solver::ManifoldPoint;
 
 /// A centre of curvature that is above the centre of mass by less than this share of the body's radius is level with it.
@@ -43,21 +44,16 @@ pub(super) fn advance_arms(
     };
     let Some(sim) = context.sides[side].sim.filter(|sim| sim.spin_travel > 0.0) else { return false };
     let (center, down) = if side == 0 { (Vec3::ZERO, normal) } else { (context.hub(), -normal) };
-    let (half_turn, mut lowest) = (sim.angular_velocity * (0.5 * context.seconds), f32::NEG_INFINITY);
+    let (Frame { rotation, translation }, half_turn) =
+        (pieces[side].frame, sim.angular_velocity * (0.5 * context.seconds));
+    // The centres of curvature lie on this segment.
+    let half = match pieces[side].convex {
+        Convex::Capsule { half_height, .. } | Convex::Cylinder { half_height, .. } => half_height,
+        _ => 0.0,
+    };
+    let (middle, axis) = (translation - center, rotation.z_axis);
     for point in points {
-        let offset = center_of_curvature(pieces[side], point.arm) - center;
-        point.arm += half_turn.cross(offset);
-        lowest = lowest.max(offset.dot(down));
+        point.arm += half_turn.cross(middle + axis * axis.dot(point.arm - translation).clamp(-half, half));
     }
-    lowest < -LEVEL_SHARE * sim.size.radius
-}
-
-fn center_of_curvature(piece: &Piece<'_>, point: Vec3) -> Vec3 {
-    let (middle, axis) = (piece.frame.translation, piece.frame.rotation.z_axis);
-    match piece.convex {
-        Convex::Capsule { half_height, .. } | Convex::Cylinder { half_height, .. } => {
-            middle + axis * axis.dot(point - middle).clamp(-half_height, half_height)
-        }
-        _ => middle,
-    }
+    middle.dot(down) + half * axis.dot(down).abs() < -LEVEL_SHARE * sim.size.radius
 }
