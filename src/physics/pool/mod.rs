@@ -6,10 +6,8 @@
 
 mod queue;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-
-use parking_lot::{Condvar, Mutex};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use self::queue::{Job, TaskQueue};
 
@@ -33,16 +31,18 @@ struct Pool {
     workers: u32,
 }
 
+/// These are the standard library's, since parking_lot would hand the lock to a worker that a fork has left behind.
 static POOL: Mutex<Pool> = Mutex::new(Pool { invitations: Vec::new(), workers: 0 });
 static INVITED: Condvar = Condvar::new();
 
+fn lock_pool() -> MutexGuard<'static, Pool> {
+    POOL.lock().expect("nothing panics with the pool locked")
+}
+
 fn work() {
     loop {
-        let (PoolHandle(shared), epoch) = {
-            let mut pool = POOL.lock();
-            INVITED.wait_while(&mut pool, |pool| pool.invitations.is_empty());
-            pool.invitations.remove(0)
-        };
+        let invited = INVITED.wait_while(lock_pool(), |pool| pool.invitations.is_empty());
+        let (PoolHandle(shared), epoch) = invited.expect("nothing panics with the pool locked").invitations.remove(0);
         let mut spins = 0;
         while shared.epoch.load(Ordering::Relaxed) == epoch {
             if shared.queue.help() { spins = 0 } else { sync::pause(&mut spins) }
@@ -71,7 +71,7 @@ impl PoolHandle {
             return Scope(None);
         }
         let epoch = self.0.epoch.fetch_add(1, Ordering::Relaxed).wrapping_add(1);
-        let mut pool = POOL.lock();
+        let mut pool = lock_pool();
         while pool.workers < threads - 1 && std::thread::Builder::new().name("heft".into()).spawn(work).is_ok() {
             pool.workers += 1;
         }
@@ -91,7 +91,7 @@ impl Drop for Scope {
     fn drop(&mut self) {
         if let Some(PoolHandle(shared)) = &self.0 {
             shared.epoch.fetch_add(1, Ordering::Relaxed);
-            POOL.lock().invitations.retain(|(handle, _)| !Arc::ptr_eq(&handle.0, shared));
+            lock_pool().invitations.retain(|(handle, _)| !Arc::ptr_eq(&handle.0, shared));
         }
     }
 }
