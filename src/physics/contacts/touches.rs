@@ -95,7 +95,19 @@ pub(super) fn renew(pair: &mut Pair, context: &PairContext<'_>, contacts: &[Cont
     }
     let touches = &mut pair.touches;
     touches.iter_mut().for_each(|touch| touch.is_close = false);
-    let mut cursor = 0;
+    let gap = |touch: &Touch| {
+        touch.manifold.map_or(0.0, |manifold| pair.manifolds[manifold as usize].least_separation() + touch.extra_gap)
+    };
+    // Of two touches between the same parts, the closer is kept.
+    let merge = |other: &mut Touch, kept: &mut Touch| {
+        let is_same = other.user_data == kept.user_data;
+        if is_same {
+            let has_begun = kept.has_begun || other.has_begun;
+            let is_closer = other.is_close && (!kept.is_close || gap(other) < gap(kept));
+            *kept = Touch { has_begun, ..if is_closer { *other } else { *kept } };
+        }
+        is_same
+    };
     for contact in contacts {
         let (parts, deepest) = ([a.part(contact.children[0]), b.part(contact.children[1])], contact.deepest);
         let is_crossing = deepest.separation < contact.normal.dot(context.motion).max(0.0);
@@ -113,25 +125,12 @@ pub(super) fn renew(pair: &mut Pair, context: &PairContext<'_>, contacts: &[Cont
             is_close: true,
             has_begun: false,
         };
-        // Contacts come in much the same order every time, so the search starts where the last one ended.
-        let Some(place) =
-            (cursor..touches.len()).chain(0..cursor).find(|&place| touches[place].user_data == touch.user_data)
-        else {
-            cursor = touches.len();
+        if !touches.last_mut().is_some_and(|last| merge(&mut touch, last)) {
             touches.push(touch);
-            continue;
-        };
-        let gap = |touch: &Touch| {
-            touch
-                .manifold
-                .map_or(0.0, |manifold| pair.manifolds[manifold as usize].least_separation() + touch.extra_gap)
-        };
-        if !touches[place].is_close || gap(&touch) < gap(&touches[place]) {
-            touch.has_begun = touches[place].has_begun;
-            touches[place] = touch;
         }
-        cursor = place;
     }
+    touches.sort_unstable_by_key(|touch| touch.user_data);
+    touches.dedup_by(merge);
     pair.touch_state = if touches.is_empty() { TouchState::None } else { TouchState::News };
 }
 
