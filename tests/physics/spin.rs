@@ -77,3 +77,17 @@ fn a_glancing_blow_keeps_the_angular_momentum() {
         stage.watch(1.0, |stage| assert_near(total(stage).distance(first) / scale, 0.0, 0.002));
     }
 }
+
+#[test]
+fn an_inertia_that_no_body_could_have_does_not_spin_itself_up() {
+    let mut dice = Dice(1);
+    for _ in 0..60 {
+        let (mut stage, mut mass) = (Stage::weightless(), cube(0.3).mass_properties(1000.0));
+        mass.inertia = heft::glam::Mat3::from_diagonal(vec3(1000.0, 0.01, 0.3));
+        let body = stage.body_with(cube(0.3), Pose::IDENTITY, |def| {
+            (def.mass, def.angular_velocity) = (Mass::Exact(Box::new(mass)), dice.spread(100.0));
+        });
+        let first = stage.energy(body);
+        stage.watch(1.0, |stage| assert!(stage.energy(body) < 2.0 * first && stage.notices.is_empty()));
+    }
+}

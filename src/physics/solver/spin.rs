@@ -6,6 +6,9 @@
 use super::body::{Masses, Motion, Side};
 use crate::math::simd::{Lanes, WideQuat, WideVec3};
 
+/// A sub-step that would multiply the energy of a spin by more than this leaves it as it was.
+const MOST_GAIN: f32 = 1.25;
+
 /// The tangent of half an angle, over that angle. Where the series falls short, the turn is still a pure one.
 #[inline(always)]
 fn half_tangent_ratio<F: Lanes>(squared: F) -> F {
@@ -53,6 +56,9 @@ pub(super) fn turn_freely<F: Lanes>(side: &Side<'_>, seconds: f32) {
     side.set_turn(turn);
 
     let after = turn.rotate(momentum.scale(to_momentum.recip_or_zero()));
+    // An inertia that no real body has can make the splitting unstable.
+    let kept = velocity.dot(velocity) / after.dot(after);
+    let after = after * kept.lt(F::splat(MOST_GAIN.recip())).select(kept.sqrt(), one);
     let still = WideVec3::new(zero, zero, zero);
     let angular = WideVec3::select(is_uneven | root.x.min(root.z).le(zero), after - velocity, still);
     side.add_velocity(Motion { linear: still, angular });
