@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::BufWriter;
+use std::io::{self, BufWriter, Write};
 
 use libc::{c_char, size_t};
 
@@ -10,8 +10,8 @@ use super::pointer::{In, Out};
 use super::status::HeftStatus;
 use super::value::HeftBool;
 use super::world::HeftWorld;
+use crate::Result;
 use crate::physics::{Film, MAX_BODIES};
-use crate::{Error, Result};
 
 /// How a world's latest recording stands.
 #[derive(Clone, Copy, Debug)]
@@ -36,9 +36,32 @@ pub struct HeftLabel {
     pub name: In<c_char>,
 }
 
-fn create(path: &In<c_char>) -> Result<File> {
-    let path = path.text("path")?;
-    File::create(path).map_err(|error| Error::Io(format!("cannot create {path}: {error}")))
+/// A file that is created by the first write, so that a call that is refused empties none.
+struct LateFile {
+    path: String,
+    file: Option<File>,
+}
+
+impl LateFile {
+    fn new(path: &In<c_char>) -> Result<Self> {
+        Ok(Self { path: path.text("path")?.into(), file: None })
+    }
+}
+
+impl Write for LateFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let Self { path, file } = self;
+        let create =
+            || File::create(&*path).map_err(|error| io::Error::other(format!("cannot create {path}: {error}")));
+        match file {
+            Some(file) => file.write(bytes),
+            None => file.insert(create()?).write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.as_mut().map_or(Ok(()), File::flush)
+    }
 }
 
 fn read_labels(labels: &In<HeftLabel>, count: usize) -> Result<Vec<(u64, &str)>> {
@@ -54,13 +77,7 @@ fn read_labels(labels: &In<HeftLabel>, count: usize) -> Result<Vec<(u64, &str)>>
 /// Sleepers wake as it starts. It stops by itself at `max_bytes`, or if the disk is full, and the world goes on.
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_world_start_recording(world: HeftWorld, path: In<c_char>, max_bytes: u64) -> HeftStatus {
-    world.with(|world| {
-        // Creating the file would empty the very recording that is running.
-        if world.recording_status().is_running {
-            return Err(Error::invalid("the world is already being recorded"));
-        }
-        world.start_recording(create(&path)?, max_bytes)
-    })
+    world.with(|world| world.start_recording(LateFile::new(&path)?, max_bytes))
 }
 
 /// Names things in the recording, if one is running.
@@ -119,7 +136,7 @@ pub extern "C" fn heft_world_write_page(
         film.write_page(
             title,
             |user_data| names.get(&user_data).map(|&name| name.to_owned()),
-            BufWriter::new(create(&path)?),
+            BufWriter::new(LateFile::new(&path)?),
         )
     })
 }

@@ -60,3 +60,18 @@ fn churn_leaves_memory_flat() {
     println!("bytes gained in each third: {growth:?}");
     assert!(growth[2] < 50_000, "{growth:?}");
 }
+
+#[test]
+fn a_recording_keeps_no_shape_that_the_world_has_let_go() {
+    let mut stage = Stage::empty();
+    let land = stage.fixed(flat_terrain(257), Pose::IDENTITY);
+    stage.world.start_recording(std::io::sink(), u64::MAX).unwrap();
+    let mut reshape = || {
+        for _ in 0..10 {
+            stage.world.update_body(land, |def| def.shape = flat_terrain(257)).unwrap();
+            stage.step(FRAME);
+        }
+    };
+    reshape();
+    assert!(allocation_counter::measure(reshape).bytes_current < 257 * 257 * 4);
+}

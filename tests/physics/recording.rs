@@ -167,3 +167,28 @@ fn no_name_can_break_out_of_a_page() {
     assert!(page.contains("Crate") && !page.contains("<b>") && !page.contains("<!--"));
     assert_eq!(page.matches("</script>").count(), 2);
 }
+
+#[test]
+fn a_start_that_is_refused_writes_nothing() {
+    let (stage, disk) = (Stage::floored(), Disk(Arc::default(), usize::MAX));
+    assert!(stage.world.start_recording(disk.clone(), 100).is_err());
+    assert!(disk.0.lock().unwrap().is_empty());
+}
+
+#[test]
+fn a_glide_that_is_planned_as_a_recording_starts_still_carries_its_rider() {
+    for carries in [false, true] {
+        let mut stage = Stage::empty();
+        let lift = stage.fixed(block(4.0, 4.0, 0.2), Pose::at(0.0, 0.0, -0.1));
+        let cargo = stage.body(cube(0.2), Pose::at(0.0, 0.0, 0.1));
+        stage.run(1.0);
+        let (world, to) = (&stage.world, Pose::at(0.0, 0.0, 0.35));
+        if carries { world.carry_to(lift, to) } else { world.glide_to(lift, to) }.unwrap();
+        let disk = Disk(Arc::default(), usize::MAX);
+        world.start_recording(disk.clone(), u64::MAX).unwrap();
+        stage.step(FRAME);
+        assert_near(stage.position(cargo).z, 0.55, 0.03);
+        stage.world.stop_recording().unwrap();
+        assert!(matches!(play_bytes(&disk.0.lock().unwrap()), Ok((1, 1, _))));
+    }
+}

@@ -14,7 +14,7 @@ mod scale;
 mod tangent;
 mod weld;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use glam::{DVec3, Vec2, Vec3};
 
@@ -177,6 +177,11 @@ impl Shape {
     #[inline]
     pub fn geometry(&self) -> &Geometry {
         &self.0.geometry
+    }
+
+    /// Keeps other shapes from taking its address, without keeping its geometry.
+    pub(crate) fn reserve_address(&self) -> Weak<dyn Send + Sync> {
+        Arc::<Shared>::downgrade(&self.0)
     }
 
     /// Whether both are clones of one shape.

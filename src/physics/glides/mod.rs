@@ -15,7 +15,7 @@ use super::scene::{Role, Scene};
 use super::waker::Waker;
 use crate::Result;
 use crate::error::ensure;
-use crate::math::{Pose, rotation_to_vector};
+use crate::math::{Aabb, Pose, rotation_to_vector};
 
 /// A longer move within one step is a teleport.
 const LONGEST_GLIDE_M: f64 = 4.0;
@@ -48,6 +48,11 @@ impl Glides {
         self.starts.remove(&body).map_or(scene[body].pose, |start| start.from)
     }
 
+    /// Where a body's planned glide starts, and whether it carries.
+    pub fn planned(&self, body: u32) -> Option<(Pose, bool)> {
+        self.starts.get(&body).map(|start| (start.from, start.carries))
+    }
+
     pub fn is_planned(&self, body: u32) -> bool {
         self.starts.contains_key(&body)
     }
@@ -69,6 +74,12 @@ impl Glides {
     pub fn start(&mut self, scene: &Scene, seconds: f32, waker: &mut Waker<'_>) {
         self.sorted.extend(self.starts.drain());
         self.sorted.sort_unstable_by_key(|&(body, _)| body);
+        // A body that is new or has been moved is not yet where the broad phase would find it.
+        for sim in waker.bodies.awake().iter().take_while(|_| !self.sorted.is_empty()) {
+            if sim.fat == Aabb::EMPTY {
+                waker.contacts.broad.tree.update(sim.body, scene[sim.body].aabb());
+            }
+        }
         while let Some((body, Start { from, carries })) = self.sorted.pop() {
             let collider = &scene[body];
             let (before, after) = (collider.shape.aabb(&from), scene.fixed.aabb(body));

@@ -1,6 +1,7 @@
 //! Writing a recording. Whatever goes wrong here stops the recording and nothing else.
 
 use std::io::Write;
+use std::sync::Weak;
 
 use rustc_hash::FxHashMap;
 
@@ -31,8 +32,10 @@ pub(crate) struct Recorder {
     pub status: RecordingStatus,
     max_bytes: u64,
     block: Vec<u8>,
-    /// By address. Each shape is kept alive, so that no other can take its address.
-    shapes: FxHashMap<usize, (u32, Shape)>,
+    /// What is written before `begin`, so that a start that is refused leaves the output untouched.
+    held: Option<Vec<u8>>,
+    /// By address.
+    shapes: FxHashMap<usize, (u32, Weak<dyn Send + Sync>)>,
 }
 
 impl std::fmt::Debug for Recorder {
@@ -44,10 +47,19 @@ impl std::fmt::Debug for Recorder {
 impl Recorder {
     pub fn new(output: Box<dyn Write + Send>, max_bytes: u64) -> Self {
         let status = RecordingStatus { is_running: true, ..RecordingStatus::default() };
-        let mut recorder = Self { output: Some(output), status, max_bytes, ..Self::default() };
+        let mut recorder = Self { output: Some(output), status, max_bytes, held: Some(Vec::new()), ..Self::default() };
         recorder.write(&format::header());
         recorder.push(&Entry::Engine(env!("CARGO_PKG_VERSION").into()));
         recorder
+    }
+
+    /// Writes out what has been recorded so far, if that fits the limit.
+    pub fn begin(&mut self) {
+        self.flush();
+        if let Some(held) = self.held.take() {
+            self.status.bytes = 0;
+            self.write(&held);
+        }
     }
 
     #[inline]
@@ -100,7 +112,7 @@ impl Recorder {
         let children: Vec<_> = shape.children().iter().map(|child| (self.number(&child.shape), child.pose)).collect();
         self.push(&if children.is_empty() { Entry::Shape(shape.clone()) } else { Entry::Compound(children) });
         let number = self.shapes.len() as u32;
-        self.shapes.insert(address, (number, shape.clone()));
+        self.shapes.insert(address, (number, shape.reserve_address()));
         number
     }
 
@@ -114,7 +126,9 @@ impl Recorder {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        match self.output.as_mut().map(|output| output.write_all(bytes).and_then(|()| output.flush())) {
+        let output =
+            self.held.as_mut().map(|held| held as &mut (dyn Write + Send + 'static)).or(self.output.as_deref_mut());
+        match output.map(|output| output.write_all(bytes).and_then(|()| output.flush())) {
             Some(Ok(())) => self.status.bytes += bytes.len() as u64,
             Some(Err(error)) => self.stop(Some(format!("it could not be written: {error}"))),
             None => {}

@@ -41,10 +41,15 @@ impl Engine {
         let sim = self.simulation.bodies.get(id.index());
         let (linear_velocity, angular_velocity) =
             sim.map_or_else(Default::default, |sim| (sim.linear_velocity, sim.angular_velocity));
+        let glide = self.simulation.glides.planned(id.index());
+        let pose = glide.map_or(def.pose, |(from, _)| from);
         edits.push(Edit::CreateBody(
             id,
-            Box::new(BodyDef { asleep: false, linear_velocity, angular_velocity, ..def.clone() }),
+            Box::new(BodyDef { asleep: false, pose, linear_velocity, angular_velocity, ..def.clone() }),
         ));
+        edits.extend(
+            glide.map(|(_, carries)| Edit::Body(id, if carries { BodyEdit::Carry } else { BodyEdit::Glide }(def.pose))),
+        );
         let drive = sim.map_or(self.simulation.bodies.parked_drives.get(&id.index()), |sim| sim.drive.as_ref());
         edits.extend(
             drive

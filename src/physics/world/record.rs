@@ -14,7 +14,8 @@ impl World {
     /// [`Replay`](crate::physics::Replay).
     ///
     /// So that the replay can match it bit for bit, the world itself starts afresh from what was written: sleepers wake
-    /// and contacts find their forces again. The recording stops by itself at `max_bytes`, or if a write fails.
+    /// and contacts find their forces again. The recording stops by itself at `max_bytes`, or if a write fails. A
+    /// start that is refused writes nothing.
     pub fn start_recording(&self, output: impl Write + Send + 'static, max_bytes: u64) -> Result<()> {
         let mut engine = self.engine.lock();
         let _watch = self.watch_for_panic()?;
@@ -45,7 +46,7 @@ impl World {
         }
         let mut recorder = Recorder::new(Box::new(output), max_bytes);
         edits.iter().for_each(|edit| recorder.edit(edit));
-        recorder.flush();
+        recorder.begin();
         if let Some(problem) = recorder.status.problem {
             return Err(Error::Io(format!("the recording could not start: {problem}")));
         }
