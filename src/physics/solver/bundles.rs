@@ -46,6 +46,10 @@ impl Workload {
         *in_use = 0;
         coloring.for_each_color(contacts, context.bodies.len(), |color| {
             let end = *in_use + color.len().div_ceil(LANES);
+            if bundles.capacity() < end {
+                // They are too large to double.
+                bundles.reserve_exact(end + end / 8 - bundles.len());
+            }
             if bundles.len() < end {
                 bundles.resize_with(end, ContactBundle::default);
             }

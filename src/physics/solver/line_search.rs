@@ -26,6 +26,8 @@ struct Search {
     /// The first and second derivatives of the kinetic energy, by the factor on the impulses.
     slope: f32,
     curvature: f32,
+    /// The part of the slope that is friction's, which `slope` leaves out at first.
+    drive: f32,
     /// The sum of the normal impulses.
     load: f32,
     /// What is to be added, as a share of the impulses.
@@ -93,6 +95,8 @@ impl LineSearch {
     /// Works out each island's change, and says whether there is any.
     fn choose(&mut self, bodies: &[SolverBody], step: &SubStep) -> bool {
         let excess = |search: &Search| search.slope.abs() - SLACK_M_PER_S2 * step.tick_seconds * search.load;
+        // Friction that slips is no reason to press harder, but friction that drives is one to let go.
+        self.searches.iter_mut().for_each(|search| search.slope += search.drive.max(0.0));
         self.netted.iter().for_each(|&island| self.searches[usize::from(island)].slope = 0.0);
         if self.searches.iter().all(|search| excess(search) <= 0.0) {
             return false;
@@ -130,7 +134,7 @@ impl Kernel for Gauge<'_> {
         let Self { search, pushes, bundles, bodies, step } = self;
         for bundle in bundles {
             let first = Side::new(bodies, &bundle.bodies[0]);
-            let [slope, load] = if bundle.bodies[1][0] == NO_BODY {
+            let [slope, drive, load] = if bundle.bodies[1][0] == NO_BODY {
                 bundle.gauge::<F, false>(Both::velocities(&[first, first]), pushes, step)
             } else {
                 bundle.gauge::<F, true>(Both::velocities(&[first, Side::new(bodies, &bundle.bodies[1])]), pushes, step)
@@ -138,6 +142,7 @@ impl Kernel for Gauge<'_> {
             for lane in 0..bundle.lanes {
                 let island = search.island_of(bundle, lane);
                 search.searches[island].slope += slope.0[lane];
+                search.searches[island].drive += drive.0[lane];
                 search.searches[island].load += load.0[lane];
             }
         }
@@ -175,9 +180,9 @@ impl Kernel for Rescale<'_> {
 }
 
 impl ContactBundle {
-    /// The work that the impulses do by parting faster than they are meant to, and the sum of the normal ones.
+    /// The work of the normal impulses in parting faster than they are meant to, that of friction, and the load.
     #[inline(always)]
-    fn gauge<F: Lanes, const TWO: bool>(&self, both: Both<F, TWO>, pushes: bool, step: &SubStep) -> [Row; 2] {
+    fn gauge<F: Lanes, const TWO: bool>(&self, both: Both<F, TWO>, pushes: bool, step: &SubStep) -> [Row; 3] {
         let (zero, soft) = (F::zero(), if TWO { &step.contact } else { &step.ground });
         let (closing, mut slope, mut load) = (both.closing(self.normal.load()), zero, zero);
         for point in &self.points[..self.point_count] {
@@ -190,7 +195,6 @@ impl ContactBundle {
             }
             (slope, load) = (slope + impulse * parting, load + impulse);
         }
-        // Friction that slips is no reason to press harder, but friction that drives is one to let go.
         let mut drive = zero;
         for axis in 0..2 {
             let slip = both.closing(self.friction.tangents[axis].load())
@@ -200,7 +204,7 @@ impl ContactBundle {
         if self.point_count > 1 {
             drive = drive - F::load(&self.friction.twist_impulse) * both.closing_by_spin(&self.friction.twist_jacobian);
         }
-        [(slope + drive.max(zero)).row(), load.row()]
+        [slope.row(), drive.row(), load.row()]
     }
 
     #[inline(always)]
