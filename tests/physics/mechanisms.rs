@@ -284,3 +284,18 @@ fn a_cone_holds_the_swing_in_every_direction_and_the_twist_with_it() {
         assert_near(most_twist, 0.3, 0.02);
     }
 }
+
+#[test]
+fn a_heavy_load_hangs_still_from_a_light_link_by_a_short_rod() {
+    for length in [0.02, 0.15, 1.0] {
+        let mut stage = Stage::with(|settings| settings.allow_sleep = false);
+        let tilted = Pose::at(0.0, 0.0, -1.0).turned(Quat::from_rotation_x(0.005));
+        let link = stage.body_with(cube(1.0), tilted, |def| def.mass = Mass::Total(1.0));
+        let load = stage.body_with(ball(0.1), Pose::at(0.0, 0.0, -2.0 - length), |def| def.mass = Mass::Total(1000.0));
+        let rod = |length: f64| JointKind::Distance(JointAxis::limited(length as f32, length as f32));
+        let hook = Pose::at(0.0, -0.005, -1.0);
+        stage.world.create_joint(JointDef::new(rod(1.0), None, Pose::IDENTITY, link, Pose::IDENTITY)).unwrap();
+        stage.world.create_joint(JointDef::new(rod(length), Some(link), hook, load, Pose::IDENTITY)).unwrap();
+        stage.watch(5.0, |stage| assert!(stage.position(link).distance(tilted.position) < 0.02, "{length} m"));
+    }
+}

@@ -71,10 +71,13 @@ impl Frames {
         for (arm, link) in self.arms.iter().zip(joint.links) {
             let (WideVec3 { x, y, z }, (linear, angular)) =
                 (arm.load::<F>().scale(arm.load()), &mut links[link].stiffness);
-            let turning = pull.min(mass * (x + y + z).sqrt());
-            *angular = (angular.load() + WideVec3::new(y + z, z + x, x + y).sqrt() * turning).rows();
+            let (turning, squares) = (pull.min(mass * (x + y + z).sqrt()), WideVec3::new(y + z, z + x, x + y));
+            *angular = (angular.load() + squares.sqrt() * turning).rows();
             if joint.layout.is_distance {
-                *linear = (F::load(linear) + (pull * F::load(&self.length).recip_or_zero()).min(mass)).row();
+                // A taut rod resists a move of its end to the side, whether the link makes that by moving or by turning.
+                let sideways = (pull * F::load(&self.length).recip_or_zero()).min(mass);
+                (*linear, *angular) =
+                    ((F::load(linear) + sideways).row(), (angular.load() + squares * sideways).rows());
             }
         }
     }
