@@ -208,8 +208,8 @@ impl<A: Solid> Meeting<'_, A> {
         on_face.unwrap_or_else(|| self.declined())
     }
 
-    /// The contact at a sharp edge or a corner, for a solid that lies across the plane. The centre of a large one may be
-    /// behind every face that meets there.
+    /// The contact at a sharp edge or a corner, for a solid that lies across the plane. The centre of a large one may
+    /// be behind every face that meets there.
     #[inline(never)]
     fn round_edges(&self, cache: &mut AxisCache) -> Manifold {
         let (triangle, center) = (self.pair.b, self.pair.a.inside().0);

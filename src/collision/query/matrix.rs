@@ -109,8 +109,8 @@ impl Placed<'_> {
         self.cast(motion, target, 1.0, &|_| true)
     }
 
-    /// The first touch, up to `max_fraction`, with a child that `admits` lets in. What is touched from the start is a hit
-    /// only if the motion leads further in.
+    /// The first touch, up to `max_fraction`, with a child that `admits` lets in. What is touched from the start is a
+    /// hit only if the motion leads further in.
     pub(crate) fn cast(
         &self,
         motion: Vec3,

@@ -70,8 +70,8 @@ struct Stop {
 }
 
 impl Contacts {
-    /// Notes how far barriers move. Contacts are planes for the whole tick, so each body is also told how far a barrier's
-    /// turning may belie them.
+    /// Notes how far barriers move. Contacts are planes for the whole tick, so each body is also told how far a
+    /// barrier's turning may belie them.
     pub fn note_moving_barriers(&mut self, bodies: &mut Bodies, seconds: f32) {
         self.longest_barrier_travel = None;
         for place in 0..bodies.summaries().len() {
@@ -140,8 +140,8 @@ impl<'a> Barriers<'a> {
         }
     }
 
-    /// How much further moving barriers take a character that has gone `moved` from its proxy. Its controller copes with
-    /// those that only dent it.
+    /// How much further moving barriers take a character that has gone `moved` from its proxy. Its controller copes
+    /// with those that only dent it.
     pub fn carry(&self, proxy: &BodySim, moved: Vec3) -> Option<Vec3> {
         let least_travel = CORE_SHARE * self.scene[proxy.body].as_convex()?.inner_radius();
         if self.longest_travel? < least_travel {

@@ -85,9 +85,9 @@ impl PairContext<'_> {
         self.sides[1].sim.map_or(Vec3::ZERO, |b| (b.center - self.origin).as_vec3())
     }
 
-    /// Takes a contact that was found after a share of the tick back to its start, and returns its normal in world axes.
-    /// The solver closes gaps at a steady rate, so each is widened by what that will have closed by then. One that was
-    /// opening does not become an overlap.
+    /// Takes a contact that was found after a share of the tick back to its start, and returns its normal in world
+    /// axes. The solver closes gaps at a steady rate, so each is widened by what that will have closed by then. One
+    /// that was opening does not become an overlap.
     ///
     /// The points have already been moved back by the translation.
     pub fn rewind(&self, share: f32, normal: Vec3, points: &mut [ManifoldPoint]) -> Vec3 {

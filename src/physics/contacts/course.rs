@@ -103,8 +103,8 @@ impl Course {
         bend / 8.0
     }
 
-    /// What follows once a barrier has stopped it at `share`. It slides along that barrier, so that being pressed against
-    /// one does not hold it fast, and ceases to turn if it has been stopped before.
+    /// What follows once a barrier has stopped it at `share`. It slides along that barrier, so that being pressed
+    /// against one does not hold it fast, and ceases to turn if it has been stopped before.
     pub fn deflected(&self, share: f32, barrier: Drift, normal: Vec3) -> Self {
         let (time, center) = (self.time(share), self.point(Vec3::ZERO, share, &barrier));
         let rest = self.point(Vec3::ZERO, 1.0, &barrier) - center;

@@ -7,7 +7,7 @@ use crate::collision::{Convex, Piece};
 use crate::math::Frame;
 use crate::physics::solver::ManifoldPoint;
 
-/// A centre of curvature that is above the centre of mass by less than this share of the body's radius is level with it.
+/// A centre of curvature above the centre of mass by less than this share of the body's radius is level with it.
 const LEVEL_SHARE: f32 = 1.0e-4;
 
 /// A normal with less than this along a cylinder's axis is on its side or its rim.
