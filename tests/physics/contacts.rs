@@ -282,3 +282,15 @@ fn a_light_ball_that_falls_on_a_heavy_one_leaves_at_thrice_the_speed() {
     stage.run(0.5);
     assert_near(stage.velocity(light).z, 5.0 * 2999.0 / 1001.0, 0.01);
 }
+
+#[test]
+fn a_small_compound_rests_on_its_lowest_face_though_a_wider_one_is_nearly_as_low() {
+    for size in [0.01, 0.035, 1.0] {
+        let (mut stage, rise) = (Stage::floored(), f64::from(size));
+        let parts =
+            [(cube(size), Pose::at(0.0, 0.0, 0.517 * rise)), (cube(0.8 * size), Pose::at(0.0, 0.0, 0.4 * rise))];
+        let body = stage.body(heft::collision::Shape::compound(&parts).unwrap(), Pose::IDENTITY);
+        stage.run(2.0);
+        assert!(stage.state(body).asleep, "{size} m");
+    }
+}

@@ -15,6 +15,8 @@ const MERGE_ERROR_M: f32 = 0.0004;
 const INHERIT_COSINE: f32 = 0.9;
 /// In choosing which points to keep, each millimetre of extra gap costs a point this share of its worth.
 const GAP_PENALTY_PER_M: f32 = 300.0;
+/// Points that lie nearer their middle than this pay more in proportion, since a gap is then a greater tilt.
+const PENALTY_SPAN_M: f32 = 0.5;
 /// And each metre from their middle counts as this much depth.
 const OUTER_BONUS: f32 = 0.002;
 const MOST_MANIFOLDS: usize = 256;
@@ -191,9 +193,11 @@ fn reduce(points: &[ManifoldPoint], normal: Vec3) -> ([ManifoldPoint; MAX_POINTS
     let rank = |index: &usize| points[*index].separation - OUTER_BONUS * points[*index].arm.distance(middle);
     let first = (0..points.len()).min_by(|a, b| rank(a).total_cmp(&rank(b))).unwrap_or(0);
     let level = points[first].separation.max(0.0);
+    let span = points.iter().map(|point| point.arm.distance_squared(middle)).fold(1.0e-8, f32::max).sqrt();
+    let penalty = GAP_PENALTY_PER_M * (PENALTY_SPAN_M / span).max(1.0);
     let weighed = |index: usize| {
         let ManifoldPoint { arm, separation } = points[index];
-        (arm, 1.0 / (1.0 + GAP_PENALTY_PER_M * (separation - level).max(0.0)))
+        (arm, 1.0 / (1.0 + penalty * (separation - level).max(0.0)))
     };
     let (mut kept, mut count) = ([ManifoldPoint::default(); MAX_POINTS], 0);
     keep_widest(points.len(), first, normal, weighed, |index| (kept[count], count) = (points[index], count + 1));
