@@ -1164,7 +1164,7 @@ HeftStatus heft_body_destroy(HeftWorld world, HeftBody body);
 HeftStatus heft_body_get_def(HeftWorld world, HeftBody body, HeftBodyDef *def, size_t size);
 
 // Changes all that `def` describes at once, but for the pose, the velocities, `asleep` and `suspended`.
-// Like every setter, it wakes the body.
+// Like every setter, it wakes the body if it changes anything.
 HeftStatus heft_body_configure(HeftWorld world, HeftBody body, const HeftBodyDef *def);
 
 // Reads a body's pose, velocities and sleep. `size` is the sizeof `state`.
@@ -1724,7 +1724,7 @@ HeftStatus heft_joint_destroy(HeftWorld world, HeftJoint joint);
 // Describes a joint. `size` is the sizeof `def`.
 HeftStatus heft_joint_get_def(HeftWorld world, HeftJoint joint, HeftJointDef *def, size_t size);
 
-// Changes anything about a joint but its bodies, and wakes them.
+// Changes anything about a joint but its bodies, which wakes them.
 HeftStatus heft_joint_configure(HeftWorld world, HeftJoint joint, const HeftJointDef *def);
 
 // Reads what a joint carries. This waits for a step that is under way.

@@ -94,7 +94,7 @@ pub extern "C" fn heft_body_get_def(
 }
 
 /// Changes all that `def` describes at once, but for the pose, the velocities, `asleep` and `suspended`.
-/// Like every setter, it wakes the body.
+/// Like every setter, it wakes the body if it changes anything.
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_body_configure(world: HeftWorld, body: HeftBody, def: In<HeftBodyDef>) -> HeftStatus {
     world.with(|world| {

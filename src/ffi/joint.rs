@@ -134,7 +134,7 @@ pub extern "C" fn heft_joint_get_def(
     world.with(|world| def.put_def("def", size, || Ok(world.joint(joint.id())?.into())))
 }
 
-/// Changes anything about a joint but its bodies, and wakes them.
+/// Changes anything about a joint but its bodies, which wakes them.
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_joint_configure(world: HeftWorld, joint: HeftJoint, def: In<HeftJointDef>) -> HeftStatus {
     world.with(|world| {
