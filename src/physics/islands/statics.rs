@@ -153,10 +153,13 @@ impl Statics {
                 island.is_stiffened = heap.last.substeps > 0 && island.substeps > heap.last.substeps;
             }
         }
+        // A load beyond what any sub-steps could bear would only be remembered for longer.
+        let most_rate = f32::from(u8::MAX) / tick.clock.tick_seconds;
         for (_, member) in joined() {
             let island = member.island as usize;
             let (substeps, heap) = (islands[island].substeps, &self.heaps[island]);
-            self.last[member.body as usize] = Memory { substeps, weighed: heap.weighed, lasting: heap.lasting() };
+            self.last[member.body as usize] =
+                Memory { substeps, weighed: heap.weighed.min(most_rate * most_rate), lasting: heap.lasting() };
         }
     }
 
