@@ -13,6 +13,8 @@ use crate::physics::tick::{NONE, Tick};
 
 /// A batch is closed once it has this many bodies and constraints. It then fits a core's second-level cache.
 const BATCH_SIZE: u32 = 600;
+/// The buffers of a batch that has not been needed for this many ticks are freed.
+const IDLE_TICKS: u32 = 550;
 
 /// A batch that is being filled with islands of one kind.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +31,8 @@ pub(super) struct Batches {
     /// Those past `in_use` keep their buffers for later.
     all: Vec<Batch>,
     in_use: usize,
+    /// The ticks since the last of all was used.
+    idle_ticks: u32,
     open: Vec<Open>,
 }
 
@@ -42,6 +46,11 @@ impl Batches {
     }
 
     fn deal(&mut self, graph: &mut Graph) {
+        self.idle_ticks = if self.in_use < self.all.len() { self.idle_ticks + 1 } else { 0 };
+        if self.idle_ticks == IDLE_TICKS {
+            self.idle_ticks = 0;
+            self.all.pop();
+        }
         self.in_use = 0;
         self.open.clear();
         // The largest goes first, or in time every batch would grow buffers that fit it.
