@@ -213,3 +213,14 @@ fn a_world_casts_a_shape_as_the_shapes_alone_do() {
         assert_near(hit.distance, shape.aabb(&pose).min.z * motion.length() / -motion.z, 0.001);
     }
 }
+
+#[test]
+fn an_update_that_gives_a_sleeper_a_velocity_sets_it_going() {
+    let mut stage = Stage::floored();
+    let body = stage.body(cube(1.0), Pose::at(0.0, 0.0, 0.5));
+    stage.run(2.0);
+    assert!(stage.state(body).asleep);
+    stage.world.update_body(body, |def| def.linear_velocity = Vec3::Z * 5.0).unwrap();
+    stage.step(FRAME);
+    assert_near(stage.velocity(body).z, 5.0 - G * FRAME, 0.001);
+}

@@ -71,11 +71,14 @@ impl World {
             let record = ledger.body(body)?;
             let (before, mut def) = (record.state(), record.def.clone());
             change(&mut def);
-            let mut def = def.validated()?;
-            if def.differs_only_in_state(&record.def) && def.state(before.move_timestamp) == before {
+            // A sleeper's flag is cleared first, or validation would zero the velocity that it is being given.
+            let asleep = def.asleep;
+            def.asleep &= !before.asleep;
+            let def = def.validated()?;
+            let wanted = BodyState { asleep, ..def.state(before.move_timestamp) };
+            if def.differs_only_in_state(&record.def) && wanted == before {
                 return Ok(());
             }
-            def.asleep &= !before.asleep;
             // A body that stops being simulated stays where the caller last saw it, whatever a step under way does.
             let is_new_kind = def.kind != record.def.kind;
             record.set_pose(def.pose);
