@@ -1,5 +1,6 @@
 //! Generated scenes, and the laws of mechanics that any engine must keep in them. See `docs/laws.md`.
 
+pub mod cost;
 pub mod engines;
 pub mod generate;
 pub mod laws;

@@ -7,8 +7,9 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use heft_laws::cost::costliest;
 use heft_laws::engines::{NAME, build};
-use heft_laws::laws::{Case, LAWS, Law, Stop, Verdict};
+use heft_laws::laws::{Case, LAWS, Law, Rival, Stop, Verdict};
 use heft_laws::run::run;
 use heft_laws::scene::{Kind, Scene, Short};
 use heft_laws::score::{Score, parse_seeds};
@@ -41,6 +42,11 @@ enum Command {
     Shrink(Seed),
     /// Print every step of a saved scene
     Trace { file: PathBuf },
+    /// List the scenes of these seeds that take the longest for each body and tick
+    Costliest {
+        #[arg(value_name = "A..B", value_parser = parse_seeds)]
+        seeds: Range<u64>,
+    },
     /// Renew this engine's scores in docs/laws.md
     Table,
 }
@@ -90,6 +96,10 @@ fn obey(arguments: Arguments) -> Result<(), Box<dyn Error>> {
             let scores: Vec<_> = scores.collect();
             Ok(std::fs::write(page, table::renewed(&std::fs::read_to_string(page)?, NAME, &scores)?)?)
         }
+        Some(Command::Costliest { seeds }) => {
+            print!("{}", costliest(seeds.clone(), &build));
+            Ok(())
+        }
         Some(Command::Trace { file }) => trace(&serde_json::from_slice(&std::fs::read(file)?)?),
     }
 }
@@ -113,14 +123,20 @@ fn check(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
 
 fn show(seed: &Seed, case: &Case, verdict: &Verdict) -> Result<(), Box<dyn Error>> {
     print!("{} {} ({}): {}", seed.law.name, seed.seed, seed.law.family(seed.seed), case.scene);
-    if let Some(rival) = &case.rival {
-        println!("compared with {}", rival.trim_end());
+    let mut scenes = vec![&case.scene];
+    match &case.rival {
+        Some(Rival::Scene(rival)) => {
+            print!("compared with {rival}");
+            scenes.push(rival);
+        }
+        Some(Rival::Run(words)) => println!("compared with {words}"),
+        None => {}
     }
     println!("{}: {verdict}", if verdict.breach().is_some() { "broken" } else { "not broken" });
     if let Some(file) = &seed.save {
         std::fs::write(file, serde_json::to_vec_pretty(&case.scene)?)?;
     }
-    if seed.trace { trace(&case.scene) } else { Ok(()) }
+    if seed.trace { scenes.into_iter().try_for_each(trace) } else { Ok(()) }
 }
 
 fn trace(scene: &Scene) -> Result<(), Box<dyn Error>> {
@@ -128,11 +144,13 @@ fn trace(scene: &Scene) -> Result<(), Box<dyn Error>> {
     for (step, frame) in frames.iter().enumerate() {
         for (index, sample) in frame.iter().enumerate().filter(|(index, _)| scene.bodies[*index].kind != Kind::Static) {
             let (state, sleep) = (sample.state, if sample.state.asleep { ", asleep" } else { "" });
+            let kinetic = sample.mass * state.velocity.length_squared() + state.spin.dot(sample.spin_momentum());
             println!(
-                "{step} body {index} {}, velocity {}, spin {}{sleep}",
+                "{step} body {index} {}, velocity {}, spin {}, {} J{sleep}",
                 state.pose,
                 Short(state.velocity),
-                Short(state.spin)
+                Short(state.spin),
+                Short(0.5 * kinetic + sample.mass * scene.gravity * sample.center().z)
             );
         }
     }

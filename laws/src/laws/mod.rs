@@ -67,7 +67,7 @@ impl Law {
 pub struct Case {
     pub scene: Scene,
     /// What the scene is compared with, if anything.
-    pub rival: Option<String>,
+    pub rival: Option<Rival>,
     judge: Judge,
 }
 
@@ -83,4 +83,12 @@ impl Case {
             Err(stop) => Verdict::Stopped(stop),
         }
     }
+}
+
+/// What a scene is compared with.
+#[derive(PartialEq)]
+pub enum Rival {
+    Scene(Scene),
+    /// Another run of the same scene, in words.
+    Run(String),
 }

@@ -1,7 +1,7 @@
 //! Law 6. Kept contacts agree with fresh ones, and setting a value to itself has no effect.
 
 use super::compare::agreement;
-use super::{Case, Family, Measure, Stop, energy_scenes, rest, sameness};
+use super::{Case, Family, Measure, Rival, Stop, energy_scenes, rest, sameness};
 use crate::engines::{Engine, Property};
 use crate::generate::{Dice, forms};
 use crate::run::{Frame, run, run_while};
@@ -30,7 +30,10 @@ fn fresh(dice: &mut Dice) -> Case {
         let frames = run(scene, engine)?;
         agreement(&resumed(scene, &frames[step], step), engine, &frames[step..])
     });
-    Case { rival: Some(format!("a new world from step {step}, where the count of steps starts again")), ..case }
+    Case {
+        rival: Some(Rival::Run(format!("a new world from step {step}, where the count of steps starts again"))),
+        ..case
+    }
 }
 
 fn resumed(scene: &Scene, frame: &Frame, step: usize) -> Scene {
@@ -46,7 +49,7 @@ fn set_to_itself(dice: &mut Dice, property: Property) -> Case {
     let draw = dice.pick(&[energy_scenes::heap, rest::stack, energy_scenes::linkage]);
     let scene = if property == Property::Joints { energy_scenes::linkage(dice) } else { draw(dice) };
     let case = Case::new(scene, move |scene, engine| judge(scene, engine, property));
-    Case { rival: Some(format!("the same with {property:?} set to itself before each step")), ..case }
+    Case { rival: Some(Rival::Run(format!("the same with {property:?} set to itself before each step"))), ..case }
 }
 
 fn judge(scene: &Scene, engine: Engine, property: Property) -> Result<Measure, Stop> {

@@ -3,7 +3,7 @@
 use glam::{DVec3, dvec3};
 
 use super::compare::agreement;
-use super::{Case, Family, energy_scenes};
+use super::{Case, Family, Rival, energy_scenes};
 use crate::generate::floors::{Floor, Make};
 use crate::generate::{Dice, MAX_SIZE_M, MIN_SIZE_M, bodies, forms};
 use crate::run::run;
@@ -16,7 +16,7 @@ pub const FAMILIES: &[Family] =
 
 /// `restore` takes a pose in the other scene to the same pose in the first.
 fn pair(scene: Scene, other: Scene, restore: impl Fn(Pose) -> Pose + 'static) -> Case {
-    let rival = Some(other.to_string());
+    let rival = Some(Rival::Scene(other.clone()));
     let case = Case::new(scene, move |scene, engine| {
         let mut frames = run(&other, engine)?;
         frames.iter_mut().flatten().for_each(|body| body.state.pose = restore(body.state.pose));
