@@ -1,9 +1,10 @@
-//! Eight contact manifolds at once: a normal impulse at each point, and friction at their centre.
+//! Eight contact manifolds at once: a normal impulse at each point, and friction at their centre of pressure.
 //!
 //! Every routine exists for two bodies and, at about half the cost, for one body on something still.
 
 use super::body::{Motion, Side, SolverBody};
 use super::bounce::Bounce;
+use super::friction::Friction;
 use super::rolling::Rolling;
 use super::softness::SubStep;
 use super::{ContactManifold, Edge, MAX_POINTS, NO_BODY, Pass};
@@ -24,24 +25,11 @@ pub(super) struct Point {
     pub impulse: Row,
     pub separation: Row,
     pub first_separation: Row,
-    /// From the centre of friction.
-    pub distance: Row,
+    /// Along the tangents, from where friction acted as the tick began.
+    pub place: [Row; 2],
     /// How fast it was closing as the tick began, or zero if it is not to bounce.
     pub impact_speed: Row,
     pub peak_impulse: Row,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Friction {
-    pub coefficient: Row,
-    pub tangents: [WideVec3<Row>; 2],
-    pub jacobians: [AngularJacobian; 2],
-    /// The symmetric 2 × 2 mass: both diagonal entries, then the other.
-    pub mass: [Row; 3],
-    pub impulses: [Row; 2],
-    pub twist_jacobian: AngularJacobian,
-    pub twist_mass: Row,
-    pub twist_impulse: Row,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -170,7 +158,7 @@ impl ContactBundle {
             Pass::Push => {
                 let velocities = Both::velocities(sides);
                 if self.bounces {
-                    self.gauge_fall::<F, TWO>(sides, velocities, step);
+                    self.gauge_impact::<F, TWO>(sides, velocities, step);
                 }
                 self.solve_normals::<F, TWO, true>(velocities, step).store(sides);
             }
@@ -264,57 +252,5 @@ impl ContactBundle {
         }
         both.push_apart(&self.inverse_masses, self.normal.load() * total);
         both
-    }
-
-    #[inline(always)]
-    fn solve_friction<F: Lanes, const TWO: bool>(&mut self, mut both: Both<F, TWO>) -> Both<F, TWO> {
-        let (mut load, mut moment) = (F::zero(), F::zero());
-        for point in &self.points[..self.point_count] {
-            load = load + F::load(&point.impulse);
-            moment = moment + F::load(&point.impulse) * F::load(&point.distance);
-        }
-        if self.resists_rolling {
-            self.rolling.solve(&mut both, load);
-        }
-        let friction = &mut self.friction;
-        let coefficient = F::load(&friction.coefficient);
-        if self.point_count > 1 {
-            let (old, limit) = (F::load(&friction.twist_impulse), coefficient * moment);
-            let wanted = old + F::load(&friction.twist_mass) * both.closing_by_spin(&friction.twist_jacobian);
-            let new = wanted.max(-limit).min(limit);
-            friction.twist_impulse = new.row();
-            both.turn_apart(&friction.twist_jacobian, new - old);
-        }
-
-        let old = [F::load(&friction.impulses[0]), F::load(&friction.impulses[1])];
-        let [x, y] = friction.resist_slip(&mut both, &self.inverse_masses, old, load);
-        friction.impulses = [x.row(), y.row()];
-        both
-    }
-}
-
-impl Friction {
-    /// Changes the impulses along the tangents to those that stop the slip, as far as `load` allows, and returns them.
-    #[inline(always)]
-    pub fn resist_slip<F: Lanes, const TWO: bool>(
-        &self,
-        both: &mut Both<F, TWO>,
-        inverse_masses: &[Row; 2],
-        [old_x, old_y]: [F; 2],
-        load: F,
-    ) -> [F; 2] {
-        let tangents = [self.tangents[0].load::<F>(), self.tangents[1].load()];
-        let slip_x = both.closing(tangents[0]) + both.closing_by_spin(&self.jacobians[0]);
-        let slip_y = both.closing(tangents[1]) + both.closing_by_spin(&self.jacobians[1]);
-        let coupling = F::load(&self.mass[2]);
-        let x = old_x + (F::load(&self.mass[0]) * slip_x + coupling * slip_y);
-        let y = old_y + (F::load(&self.mass[1]) * slip_y + coupling * slip_x);
-        // Where nothing slips this is 0 / 0, for which `min` gives 1.
-        let scale = (F::load(&self.coefficient) * load / (x * x + y * y).sqrt()).min(F::splat(1.0));
-        let (x, y) = (x * scale, y * scale);
-        both.turn_apart(&self.jacobians[0], x - old_x);
-        both.turn_apart(&self.jacobians[1], y - old_y);
-        both.push_apart(inverse_masses, tangents[0] * (x - old_x) + tangents[1] * (y - old_y));
-        [x, y]
     }
 }

@@ -10,8 +10,6 @@ use crate::math::simd::{LANES, Lanes, WideMat3, WideVec3};
 /// it is solved again.
 const HARD_LANDING_M_PER_S2: f32 = 110.0;
 const HARD_LANDING_ROUNDS: u8 = 3;
-/// A point with a gap this wide has next to no say in where friction acts.
-const FRICTION_REACH_M: f32 = 0.005;
 
 /// What turns arms into Jacobians.
 struct JacobianBuilder<F, const TWO: bool> {
@@ -94,7 +92,8 @@ impl ContactBundle {
         let velocities = Both::<F, TWO>::velocities(sides);
         let closing = velocities.closing(normal);
         let (mut approach, mut rebounds) = (F::zero(), F::zero());
-        let (mut center, mut weights) = (WideVec3::splat(glam::Vec3::ZERO), F::zero());
+        let (mut pressed, mut load) = (WideVec3::splat(glam::Vec3::ZERO), F::zero());
+        let (mut foremost, mut least_gap) = (pressed, F::splat(f32::INFINITY));
         for (index, point) in self.points[..self.point_count].iter_mut().enumerate() {
             let exists = F::splat(index as f32).lt(arms_z[MAX_POINTS]);
             let (arm, separation) =
@@ -110,25 +109,30 @@ impl ContactBundle {
             point.impact_speed = impact_speed.row();
             (approach, rebounds) = (approach.max(speed), rebounds.max(impact_speed));
 
-            let nearness = F::splat(1.0) - separation.max(F::zero()) * F::splat(FRICTION_REACH_M.recip());
-            let weight = exists & nearness.max(F::splat(0.01));
-            (center, weights) = (center + arm * weight, weights + weight);
+            (pressed, load) = (pressed + arm * state[MAX_POINTS + index], load + state[MAX_POINTS + index]);
+            let gap = separation - speed * F::splat(step.tick_seconds);
+            let is_ahead = exists & gap.lt(least_gap);
+            (foremost, least_gap) = (WideVec3::select(is_ahead, arm, foremost), is_ahead.select(gap, least_gap));
         }
         self.approach_speed = approach.row();
-        // A line search would magnify that, and a blow may come through another body.
         let is_hard = F::splat(HARD_LANDING_M_PER_S2 * step.tick_seconds).lt(approach);
         let lands_hard = (is_hard & F::splat(2.0).lt(arms_z[MAX_POINTS])).bits() != 0;
+        // A line search would magnify such a kick, and a blow may come through another body.
         self.rounds = if lands_hard || (step.is_searched && self.point_count > 2) { HARD_LANDING_ROUNDS } else { 1 };
         self.bounces = F::zero().lt(rebounds).bits() != 0;
         if self.bounces {
             (self.bounce.restitution, self.bounce.first_closing) = (restitution.row(), Some(closing.row()));
+            self.bounce.gaps = [state[0].row(), state[1].row(), state[2].row(), state[3].row()];
         }
 
-        let center = center * (F::splat(1.0) / weights);
+        // Friction starts at the centre of pressure, or at the point that will bear first.
+        let center = WideVec3::select(F::splat(f32::MIN_POSITIVE).lt(load), pressed * load.recip_or_zero(), foremost);
+        let [first, second] = tangents(normal);
         for (index, point) in self.points[..self.point_count].iter_mut().enumerate() {
             let spoke = WideVec3::new(arms_xy[index], arms_xy[MAX_POINTS + index], arms_z[index]) - center;
-            point.distance = spoke.dot(spoke).sqrt().row();
+            point.place = [spoke.dot(first).row(), spoke.dot(second).row()];
         }
+        (self.friction.tangents, self.friction.place) = ([first.rows(), second.rows()], Default::default());
         self.resists_rolling = F::zero().lt(arms_z[MAX_POINTS + 1]).bits() != 0;
         if self.resists_rolling {
             self.rolling.resistance = arms_z[MAX_POINTS + 1].row();
@@ -146,17 +150,10 @@ impl ContactBundle {
         step: &SubStep,
     ) {
         let (normal, friction) = (self.normal.load::<F>(), &mut self.friction);
-        let [first, second] = tangents(normal);
-        friction.tangents = [first.rows(), second.rows()];
-        let xx = inverse_mass + builder.of_force(center, first, &mut friction.jacobians[0]);
-        let yy = inverse_mass + builder.of_force(center, second, &mut friction.jacobians[1]);
-        let [along, across] = &friction.jacobians;
-        let mut xy = along.a.load::<F>().dot(across.a.load());
-        if TWO {
-            xy = xy + along.b.load::<F>().dot(across.b.load());
-        }
-        let scale = (xx * yy - xy * xy).recip_or_zero();
-        friction.mass = [(yy * scale).row(), (xx * scale).row(), (-xy * scale).row()];
+        let [first, second] = [friction.tangents[0].load::<F>(), friction.tangents[1].load()];
+        builder.of_force(center, first, &mut friction.jacobians[0]);
+        builder.of_force(center, second, &mut friction.jacobians[1]);
+        friction.weigh::<F, TWO>(inverse_mass);
 
         let [x, y, z, twist, _, _, roll_x, roll_y] =
             F::transpose(eight!(|lane| manifolds[lane].friction_state.load::<F>()));

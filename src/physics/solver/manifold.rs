@@ -41,6 +41,8 @@ pub(crate) struct ContactManifold {
     /// How far the first body had yet to go, relative to the second, when these points were predicted.
     pub lead: Vec3,
     pub pieces: [u32; 2],
+    /// A bit for each of the first body's pieces that it speaks for, by the piece's number modulo 32.
+    pub members: u32,
     pub count: u8,
     /// The normal is that of a face of the second body.
     pub on_face: bool,
@@ -69,6 +71,10 @@ impl ContactManifold {
     #[inline]
     pub fn normal(&self) -> Vec3 {
         Vec3::from_slice(&self.surface.0)
+    }
+
+    pub fn friction(&self) -> f32 {
+        self.surface.0[6]
     }
 
     pub fn set_normal(&mut self, normal: Vec3) {
@@ -133,6 +139,16 @@ impl ContactManifold {
         for slot in CARRIED_FRICTION {
             self.friction_state.get_mut()[slot] = 0.0;
         }
+    }
+
+    /// Leaves only one of its points, which takes all the load.
+    pub fn keep_only(&mut self, index: usize) {
+        let (load, separation) = (self.load(), self.normal_state.get()[index]);
+        (self.arms_xy.0[0], self.arms_xy.0[MAX_POINTS]) = (self.arms_xy.0[index], self.arms_xy.0[MAX_POINTS + index]);
+        (self.arms_z.0[0], self.arms_z.0[MAX_POINTS], self.count) = (self.arms_z.0[index], 1.0, 1);
+        let state = self.normal_state.get_mut();
+        state.fill(0.0);
+        (state[0], state[MAX_POINTS]) = (separation, load);
     }
 
     /// Takes on the load of an earlier manifold. Each point's force goes to the nearest point, so none is lost.

@@ -13,6 +13,7 @@ mod bundles;
 mod coloring;
 mod contact;
 mod contact_setup;
+mod friction;
 mod line_search;
 mod manifold;
 mod mechanism;
@@ -22,7 +23,6 @@ mod rolling;
 mod softness;
 mod spin;
 mod strike;
-mod trim;
 
 use glam::Vec3;
 
