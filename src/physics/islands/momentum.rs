@@ -2,6 +2,7 @@
 //!
 //! A contact's arms hold for the tick while its bodies move on, and a joint may lend inertia. What that loses is put
 //! back as a motion of the whole, which no contact or joint feels (a projection: Hairer, Lubich and Wanner, IV.4).
+//! The energy that this takes is found from the motion within the island, so an elastic blow stays elastic.
 
 use glam::{DMat3, DVec3};
 
@@ -11,8 +12,8 @@ use crate::physics::bodies::BodySim;
 use crate::physics::solver::{Batch, SolverBody};
 use crate::physics::tick::NONE;
 
-/// The share of the energy about the centre of mass that the projection may always add or take.
-const SPARE_ENERGY_SHARE: f64 = 0.001;
+/// The bodies' motion within the island is sped up by no more than this, or its rounding would grow.
+const MOST_GROWTH: f64 = 1.1;
 
 /// Sums over an island's bodies. They are taken in the frame in which its first body would stay at the origin, if it
 /// flew freely.
@@ -36,10 +37,25 @@ pub(super) struct Momenta {
     /// By island: its place in `totals`.
     slots: Vec<u32>,
     totals: Vec<Totals>,
-    /// By that place: the velocity at the origin, and the spin.
-    corrections: Vec<[DVec3; 2]>,
-    /// Each body's island as such a place, its batch and slot, and where it ends the tick.
-    bodies: Vec<(u32, [u32; 2], DVec3)>,
+    corrections: Vec<Correction>,
+    /// Each body's island as such a place, its batch and slot, and how it ends the tick.
+    bodies: Vec<(u32, [u32; 2], End)>,
+}
+
+/// In its island's frame.
+#[derive(Clone, Copy, Debug)]
+struct End {
+    center: DVec3,
+    velocity: DVec3,
+    spin: DVec3,
+}
+
+/// Each body gains a share of its own motion, and a rigid one that has this velocity at the origin.
+#[derive(Clone, Copy, Debug, Default)]
+struct Correction {
+    share: f64,
+    velocity: DVec3,
+    spin: DVec3,
 }
 
 /// The inertia of a point mass.
@@ -69,10 +85,12 @@ impl Momenta {
         }
         corrections.clear();
         corrections.extend(totals.iter().map(Totals::correction));
-        for &(slot, [batch, place], at) in &*bodies {
-            let [velocity, spin] = corrections[slot as usize];
-            batches[batch as usize].bodies[place as usize]
-                .add_velocity((velocity + spin.cross(at)).as_vec3(), spin.as_vec3());
+        for &(slot, [batch, place], end) in &*bodies {
+            let Correction { share, velocity, spin } = corrections[slot as usize];
+            batches[batch as usize].bodies[place as usize].add_velocity(
+                (velocity + spin.cross(end.center) + end.velocity * share).as_vec3(),
+                (spin + end.spin * share).as_vec3(),
+            );
         }
     }
 }
@@ -84,8 +102,7 @@ impl Totals {
         Self { origin, fall_share, mass: 0.0, first_moment: DVec3::ZERO, inertia: DMat3::ZERO, found: none, due: none }
     }
 
-    /// Returns where the body ends the tick.
-    fn add(&mut self, sim: &BodySim, solved: &SolverBody, seconds: f64) -> DVec3 {
+    fn add(&mut self, sim: &BodySim, solved: &SolverBody, seconds: f64) -> End {
         let ([center, drift, fall], mass) = (self.origin, f64::from(sim.inertia.inverse_mass).recip());
         let (start, velocity) = (sim.center - center, sim.linear_velocity.as_dvec3() - drift);
         let ((travel, turn), (last_velocity, last_spin)) = (solved.travel(), solved.velocity());
@@ -105,22 +122,24 @@ impl Totals {
         self.found.2 += 0.5 * (mass * velocity.length_squared() + f64::from(own.dot(last_spin)));
         (self.mass, self.first_moment) = (self.mass + mass, self.first_moment + end * mass);
         self.inertia += inertia.as_dmat3() + point_inertia(mass, end);
-        end
+        End { center: end, velocity, spin: last_spin.into() }
     }
 
-    fn correction(&self) -> [DVec3; 2] {
+    fn correction(&self) -> Correction {
         let center = self.first_moment / self.mass;
+        let response = (self.inertia - point_inertia(self.mass, center)).inverse();
+        // The velocity and the spin of the whole, the energy of that spin, and all the energy about the centre.
         let [found, due] = [self.found, self.due].map(|(linear, angular, energy)| {
-            (linear, angular - center.cross(linear), energy - 0.5 * linear.length_squared() / self.mass)
+            let (velocity, angular) = (linear / self.mass, angular - center.cross(linear));
+            let spin = response * angular;
+            (velocity, spin, 0.5 * spin.dot(angular), energy - 0.5 * velocity.dot(linear))
         });
-        let (response, lost) = ((self.inertia - point_inertia(self.mass, center)).inverse(), due.1 - found.1);
-        // The energy may change by little more than the tick has changed it, so an elastic blow stays elastic.
-        let (spin, room) = (response * lost, (due.2 - found.2).abs() + SPARE_ENERGY_SHARE * found.2);
-        let (slope, curvature) = (spin.dot(found.1), spin.dot(lost));
-        let most_gain = (slope * slope + 2.0 * curvature * room).sqrt() - slope;
-        let most_loss = -slope - (slope * slope - 2.0 * curvature * room).sqrt();
-        let share = (if most_loss >= 0.0 { most_loss } else { most_gain } / curvature).min(1.0);
-        let spin = if (spin * share).is_finite() { spin * share } else { DVec3::ZERO };
-        [(due.0 - found.0) / self.mass - spin.cross(center), spin]
+        // Contacts, springs and motors change the energy too, so anything between the two may be right.
+        let within = found.3 - found.2;
+        let energy = (due.2 + within).max(found.3.min(due.3)).min(found.3.max(due.3));
+        let kept = if within > 0.0 { ((energy - due.2).max(0.0) / within).sqrt().min(MOST_GROWTH) } else { 1.0 };
+        let spin = due.1 - found.1 * kept;
+        let correction = Correction { share: kept - 1.0, velocity: due.0 - found.0 * kept - spin.cross(center), spin };
+        if correction.velocity.is_finite() { correction } else { Correction::default() }
     }
 }
