@@ -149,6 +149,10 @@ impl<S: Surroundings> Sweep<'_, S> {
         if is_light(solid) && gap.point.z > search.level + KICKED_FROM_M {
             return false;
         }
+        let is_new = self.kept_floor.is_some_and(|floor| floor != solid.body);
+        if is_new && solid.is_loose() && gap.point.z > search.level + CONTACT_M {
+            return false;
+        }
         if gap.normal.z >= self.figure.walkable {
             return true;
         }

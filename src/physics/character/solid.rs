@@ -96,6 +96,11 @@ impl Solid {
         matches!(self.role, Role::Fixed | Role::Moving { .. })
     }
 
+    /// Whether the solver can move it.
+    pub fn is_loose(&self) -> bool {
+        matches!(self.role, Role::Moving { share } if share < 1.0)
+    }
+
     #[inline]
     pub fn gap(&self, capsule: &Capsule, origin: DVec3, around: &impl Surroundings) -> Gap {
         let from_core = match &self.form {

@@ -38,6 +38,8 @@ pub(super) struct Sweep<'a, S> {
     pub figure: &'a Figure,
     /// How long the character has to get out of what it overlaps. Only a tick's first move is given any time.
     pub eviction_time: f32,
+    /// The floor of one who is not walking. No other loose body lifts it: that would be work from nowhere.
+    pub kept_floor: Option<u32>,
     /// Set once there was no room to get out of something.
     pub squeezed: bool,
     /// The sensors that it has met between the strides of a move, and may have left behind.
@@ -70,7 +72,20 @@ struct Intrusion {
     depth: f32,
 }
 
-impl<S: Surroundings> Sweep<'_, S> {
+impl<'a, S: Surroundings> Sweep<'a, S> {
+    pub fn new(around: &'a S, origin: DVec3, solids: &'a [Solid], figure: &'a Figure) -> Self {
+        Self {
+            around,
+            origin,
+            solids,
+            figure,
+            eviction_time: 0.0,
+            kept_floor: None,
+            squeezed: false,
+            passed: Vec::new(),
+        }
+    }
+
     #[inline]
     pub fn gap(&self, solid: &Solid, capsule: &Capsule) -> Gap {
         solid.gap(capsule, self.origin, self.around)
@@ -293,7 +308,12 @@ impl<S: Surroundings> Sweep<'_, S> {
                 .filter(|(other, old)| other.role == Role::Fixed && old.normal.dot(gap.normal) > SAME_SIDE)
                 .fold(start, |deepest, (_, old)| old.distance.min(deepest)),
             (_, Overlaps::Endure) => start,
-            (Role::Moving { share }, _) if self.eviction_time > 0.0 => start + furthest.min(-start * share),
+            // The solver has already given it the speed of a loose body's blow, so it need only keep ahead of that body.
+            (Role::Moving { share }, _) if self.eviction_time > 0.0 => {
+                let speed = RESCUE_M_PER_S + solid.velocity.dot(gap.normal).max(0.0);
+                let most = if solid.is_loose() { speed * self.eviction_time } else { furthest };
+                start + furthest.min(most).min(-start * share)
+            }
             _ if start > -2.0 * CONTACT_M => 0.0,
             _ => start + furthest.min(RESCUE_M_PER_S * self.eviction_time),
         };

@@ -66,8 +66,7 @@ impl Controller {
         let start = neighbourhood.center_on(self.state.position);
         let reach = Aabb::around(start, figure.half_extents() + figure.radius).swept(motion);
         neighbourhood.look(&reach, Vec3::ZERO, &self.seeker(dt), around);
-        let (origin, solids, passed) = (neighbourhood.origin, &neighbourhood.near[..], Vec::new());
-        let mut sweep = Sweep { around, origin, solids, figure: &figure, eviction_time: 0.0, squeezed: false, passed };
+        let mut sweep = Sweep::new(around, neighbourhood.origin, &neighbourhood.near, &figure);
         let end = sweep.fly(start, motion, Move::Carried, &mut Planes::default());
         self.state.position = confined(neighbourhood.world(end), around);
         (self.neighbourhood, self.resting) = (neighbourhood, false);
@@ -133,9 +132,9 @@ impl Controller {
         let (position, incoming) = (self.state.position, self.gait.velocity());
         let start = neighbourhood.center_on(position);
         self.look_around(neighbourhood, start, around, dt);
-        let (origin, figure) = (neighbourhood.origin, self.figure);
-        let (solids, passed) = (&neighbourhood.near[..], Vec::new());
-        let mut sweep = Sweep { around, origin, solids, figure: &figure, eviction_time: 0.0, squeezed: false, passed };
+        let figure = self.figure;
+        let mut sweep = Sweep::new(around, neighbourhood.origin, &neighbourhood.near, &figure);
+        sweep.kept_floor = self.footing.filter(|_| self.gait.stride == Vec3::ZERO).map(|footing| footing.body);
 
         let carried = self.ride(&mut sweep, start, dt);
         // The host crosses borders by the velocity, so what a border holds back is still reported.
@@ -143,6 +142,7 @@ impl Controller {
         let held_back = (wanted - confined(wanted, around)).as_vec3().with_z(0.0) / dt;
         self.parting = parting(&sweep, neighbourhood.moving(), carried);
         let stride = self.gait.stride + self.gait.recoil + self.parting - held_back;
+        let drift = self.gait.drift;
         sweep.eviction_time = dt;
         let arrival = match self.footing {
             Some(Footing { offset, incline, .. }) => {
@@ -157,7 +157,12 @@ impl Controller {
         }
         self.note_touches(&sweep, neighbourhood, &arrival, incoming);
         self.note_support(&sweep, &arrival, dt);
-        self.report_velocity((arrival.center - carried) / dt + held_back, arrival.floor.is_some(), dt);
+        let mut achieved = (arrival.center - carried) / dt;
+        if neighbourhood.moving().iter().any(Solid::is_loose) {
+            // Being moved out of a loose body is no speed.
+            achieved = achieved.with_z(0.0).clamp_length_max((stride + drift).length()).with_z(achieved.z);
+        }
+        self.report_velocity(achieved + held_back, arrival.floor.is_some(), dt);
         self.footing = arrival.floor.map(|floor| Footing {
             body: sweep.solids[floor.solid].body,
             offset: floor.point - arrival.center,
@@ -217,7 +222,7 @@ impl Controller {
         // A rising floor may catch up with a character that is still going up.
         let is_coming_down = drift.z + self.gait.carry.z.min(0.0) <= 0.0;
         if let Some(floor) = (is_coming_down && !walls.is_empty()).then(|| sweep.land(center)).flatten() {
-            if matches!(sweep.solids[floor.solid].role, Role::Moving { share } if share < 1.0) {
+            if sweep.solids[floor.solid].is_loose() {
                 // A loose floor stops the fall only as far as the solver finds that it can.
                 self.gait.carry.z += drift.z;
             }

@@ -18,6 +18,8 @@ pub(crate) struct Bearer {
     pub mobility: Mat3,
     /// If it leans on something or is driven, and so can pass a thrust on: the velocity of what holds it.
     pub holder: Option<Vec3>,
+    /// The share of the character's weight that can be passed on so, sideways.
+    pub friction: f32,
 }
 
 /// What passes between the feet and the floor in one tick.
@@ -61,7 +63,7 @@ impl Controller {
             // The holder can draw the character toward its own velocity, and keep up with it as far as friction goes.
             let (own, floors) = (slid - holder, floor.velocity - holder);
             let is_drawn = floors.distance(0.5 * own) <= 0.5 * own.length() + ROUNDING_M_PER_S;
-            if is_drawn || carry.distance(floor.velocity) <= fall.length() {
+            if is_drawn || carry.distance(floor.velocity) <= floor.friction * fall.length() {
                 return floor.velocity;
             }
             // Its feet stay on the floor, so it gathers no speed by a fall that it does not make.

@@ -104,11 +104,13 @@ impl Surroundings for Around<'_> {
         let own_mass = self.bodies[self.own.id.index()].inertia.inverse_mass.recip();
         let (mut riders, mut holder) = (0_u16, sim.drive.is_some().then_some(velocity));
         let touching = self.pairs.of(body).map(|pair| &self.pairs[pair]).filter(|pair| !pair.manifolds.is_empty());
-        for other in touching.filter_map(|pair| self.obstacle(pair.other(body))) {
+        let mut friction = if sim.drive.is_some() { 1.0 } else { 0.0 };
+        for (pair, other) in touching.filter_map(|pair| Some((pair, self.obstacle(pair.other(body))?))) {
             if other.is_character {
                 riders = riders.saturating_add(1);
                 continue;
             }
+            friction = pair.manifolds[0].friction().clamp(friction, 1.0);
             // What is lighter than the character cannot impose its motion.
             let spin = other.angular_velocity.cross((point - other.pose.position).as_vec3());
             let imposed = if other.mass >= own_mass { other.linear_velocity + spin } else { Vec3::ZERO };
@@ -121,6 +123,7 @@ impl Surroundings for Around<'_> {
             // Riders all move at once, so each has only its part of the mass to push on (Tonge's mass splitting).
             mobility: Mat3::from_cols(x, y, z) * f32::from(riders.max(1)),
             holder,
+            friction,
         })
     }
 
