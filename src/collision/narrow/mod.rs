@@ -27,6 +27,7 @@ use glam::Vec3;
 
 use super::triangle::Backing;
 use super::{Convex, Piece, Plane};
+use crate::math::{Aabb, Frame};
 use pair::{Pair, Scale};
 use polygon::Polygon;
 use solid::{BoxSolid, CapsuleSolid, Solid, with_solid};
@@ -54,9 +55,13 @@ pub fn collide(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Mani
             margin,
         ),
         (Triangle(_), Triangle(_) | Convex::Plane(_)) => solids(a, b, margin, cache),
-        (Triangle(_), _) => {
-            let manifold = reversed(a, b, margin, cache);
-            manifold.on_face(!manifold.points().is_empty() && has_face(b, -manifold.normal))
+        (Triangle(triangle), _) => {
+            let mut manifold = reversed(a, &cropped(b, triangle.transformed(&a.frame).vertices, margin), margin, cache);
+            // A wide floor's own normal is the better one: the least tilt would put its far side above its near.
+            if let Some(outward) = face_along(b, -manifold.normal).filter(|_| !manifold.points().is_empty()) {
+                (manifold.normal, manifold.on_face_of_b) = (-outward, true);
+            }
+            manifold
         }
         (_, Sphere { .. }) => reversed(a, b, margin, cache),
         _ => solids(a, b, margin, cache),
@@ -76,11 +81,24 @@ fn reversed(a: &Piece, b: &Piece, margin: f32, cache: &mut AxisCache) -> Manifol
     collide(b, a, margin, cache).reversed()
 }
 
-/// Whether a piece has a flat face that looks along a unit direction.
-fn has_face(piece: &Piece, direction: Vec3) -> bool {
+/// As much of a box as lies near some corners. A surface tells its own sides by the other piece's centre, and that of a
+/// wide floor says nothing of where the floor is.
+fn cropped<'a>(piece: &Piece<'a>, corners: [Vec3; 3], margin: f32) -> Piece<'a> {
+    let Convex::Cuboid { half_extents: half } = piece.convex else { return *piece };
+    let near = Aabb::of_points(corners.map(|corner| piece.frame.local_point(corner)));
+    let room = near.min.distance(near.max) + margin;
+    let kept = Aabb { min: near.min.clamp(-half, half), max: near.max.clamp(-half, half) }.grown(room);
+    let kept = kept.intersection(&Aabb::around(Vec3::ZERO, half));
+    let frame = Frame { translation: piece.frame.point(kept.center()), ..piece.frame };
+    Piece { convex: Convex::Cuboid { half_extents: kept.half_extents() }, frame, ..*piece }
+}
+
+/// The normal of a piece's flat face that looks along a unit direction, if it has one.
+fn face_along(piece: &Piece, direction: Vec3) -> Option<Vec3> {
     const SAME_COSINE: f32 = 0.999_999;
     with_solid!(piece, |solid| solid.face(direction).map(|face| face.plane), |plane| Some(plane))
-        .is_some_and(|plane| plane.normal.dot(direction) > SAME_COSINE)
+        .map(|plane| plane.normal)
+        .filter(|normal| normal.dot(direction) > SAME_COSINE)
 }
 
 #[inline]

@@ -42,6 +42,11 @@ impl Contact {
     pub fn points(&self) -> &[ManifoldPoint] {
         &self.points[..self.count]
     }
+
+    #[inline]
+    fn member(&self) -> u32 {
+        1 << (self.pieces[0] % u32::BITS)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -95,6 +100,7 @@ impl PairContext<'_> {
         let mut manifold = ContactManifold::new(leader.normal, offset, surface, points);
         (manifold.lead, manifold.pieces, manifold.on_face, manifold.is_round) =
             (leader.lead, leader.pieces, leader.on_face, leader.is_round);
+        manifold.members = leader.member();
         manifold
     }
 }
@@ -178,16 +184,24 @@ impl ManifoldBuilder {
             |contact: &&mut Contact| contact.manifold.is_some_and(|(manifold, _)| manifold as usize == place);
         self.points.clear();
         self.contacts.iter_mut().filter(is_member).for_each(|contact| self.points.extend_from_slice(contact.points()));
-        let (points, count) = reduce(&self.points, self.contacts[leader].normal);
+        let Contact { normal, lead, .. } = self.contacts[leader];
+        let (points, count) = reduce(&self.points, normal, context.closing(normal, lead));
+        let mut manifold = context.manifold(&self.contacts[leader], surface, &points[..count]);
         for contact in self.contacts.iter_mut().filter(is_member) {
             contact.manifold = Some((place as u16, contact.deepest.separation - points[0].separation));
+            manifold.members |= contact.member();
         }
-        self.fresh.push(context.manifold(&self.contacts[leader], surface, &points[..count]));
+        self.fresh.push(manifold);
     }
 }
 
-/// The deepest point and up to three more that span the most area, and how many that is.
-fn reduce(points: &[ManifoldPoint], normal: Vec3) -> ([ManifoldPoint; MAX_POINTS], usize) {
+/// The deepest point and up to three more that span the most area, and how many that is. `closing` tells how far the
+/// gap at an arm will close in the tick.
+fn reduce(
+    points: &[ManifoldPoint],
+    normal: Vec3,
+    closing: impl Fn(Vec3) -> f32,
+) -> ([ManifoldPoint; MAX_POINTS], usize) {
     // Of points that are about equally deep, an outer one makes the best start.
     let middle = points.iter().map(|point| point.arm).sum::<Vec3>() / points.len() as f32;
     let rank = |index: &usize| points[*index].separation - OUTER_BONUS * points[*index].arm.distance(middle);
@@ -195,9 +209,12 @@ fn reduce(points: &[ManifoldPoint], normal: Vec3) -> ([ManifoldPoint; MAX_POINTS
     let level = points[first].separation.max(0.0);
     let span = points.iter().map(|point| point.arm.distance_squared(middle)).fold(1.0e-8, f32::max).sqrt();
     let penalty = GAP_PENALTY_PER_M * (PENALTY_SPAN_M / span).max(1.0);
+    // A point counts if it is among the nearest now, or if the turning of the bodies will make it so.
+    let last_level = level - closing(points[first].arm);
     let weighed = |index: usize| {
         let ManifoldPoint { arm, separation } = points[index];
-        (arm, 1.0 / (1.0 + penalty * (separation - level).max(0.0)))
+        let lag = (separation - level).min(separation - closing(arm) - last_level);
+        (arm, 1.0 / (1.0 + penalty * lag.max(0.0)))
     };
     let (mut kept, mut count) = ([ManifoldPoint::default(); MAX_POINTS], 0);
     keep_widest(points.len(), first, normal, weighed, |index| (kept[count], count) = (points[index], count + 1));

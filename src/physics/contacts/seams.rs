@@ -213,6 +213,10 @@ fn judge<'a>(
     {
         return None;
     }
+    // A face that only other parts of the body lie on does not hold up a round one.
+    if manifold.is_round && likeness > 0.9 && manifold.members & support.members == 0 {
+        return None;
+    }
     let other = other();
     let piece = other.collider.shape.piece(manifold.pieces[1], other.pose, sim.center);
     if up.dot(piece.support(up)) > level + tolerance {
