@@ -33,6 +33,10 @@ pub(crate) struct Turns {
     pub hub: Vec3,
     /// How far they may bring their surfaces together.
     pub travel: f32,
+    /// No point of the first body is further from its centre of mass.
+    pub radius: f32,
+    /// The shares of the tick outside which they cannot touch.
+    pub window: [f32; 2],
 }
 
 impl Turns {
@@ -78,9 +82,23 @@ impl Sweep {
             direction.dot(piece.support(direction)) + turned.dot(self.motion * share) + (normal - turned).dot(turns.hub)
         };
         let (plane, radians) = (front(from) + gap, turns.vectors[0].length() + turns.vectors[1].length());
-        let samples = (radians * (1.0 - from) / SAMPLE_RADIANS).ceil().clamp(1.0, MOST_SAMPLES);
+        let [mut early, mut end] = [from, turns.window[1]];
+        if turns.vectors[1] == Vec3::ZERO {
+            // The piece can reach a plane that stays put only while its body's bounding sphere does.
+            let (room, closing) = (plane - touch - turns.radius, normal.dot(self.motion));
+            if closing > 0.0 {
+                early = early.max(room / closing);
+            } else if closing < 0.0 {
+                end = end.min(room / closing);
+            }
+        }
+        if early >= end {
+            return None;
+        }
+        let samples = (radians * (end - early) / SAMPLE_RADIANS).ceil().clamp(1.0, MOST_SAMPLES);
         // Each is a share, and the room that is left by then.
-        let (mut early, step) = ((from, gap), (1.0 - from) / samples);
+        let (step, from, mut early) =
+            ((end - early) / samples, early, (early, if early > from { plane - front(early) } else { gap }));
         let mut late = (1..=samples as u32).map(|sample| from + step * sample as f32).find_map(|share| {
             let room = plane - front(share);
             early = if room < touch { early } else { (share, room) };
@@ -110,7 +128,10 @@ impl Sweep {
         mut parting: (Vec3, f32),
         mut measure: impl FnMut(&Piece<'_>) -> (Vec3, f32),
     ) -> Option<f32> {
-        let mut share = 0.0;
+        let mut share = self.turns.map_or(0.0, |turns| turns.window[0]);
+        if share > 0.0 {
+            parting = measure(&self.piece_at(piece, share));
+        }
         for _ in 0..MOST_ADVANCES {
             if parting.1 <= touch {
                 break;

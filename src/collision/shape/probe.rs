@@ -59,7 +59,9 @@ impl<'a> Probe<'a> {
             let room = self.clearance(from, outward).max(zero);
             is_clear = is_clear | (spread_squared * outward.dot(outward)).lt(room * room);
         }
-        if self.half_extents != Vec3::ZERO {
+        if let Some(hull) = self.hull {
+            is_clear = is_clear | self.clears_along_faces(hull, [a, b, c]);
+        } else if self.half_extents != Vec3::ZERO {
             is_clear = is_clear | self.clears_along_own_axes([a, b, c]);
         }
 
@@ -75,6 +77,19 @@ impl<'a> Probe<'a> {
         let (below, above) = (WideVec3::splat(-extents) - a.max(b).max(c), a.min(b).min(c) - WideVec3::splat(extents));
         let room = below.max(above);
         F::zero().lt(room.x.max(room.y).max(room.z))
+    }
+
+    #[inline(always)]
+    fn clears_along_faces<F: Lanes>(&self, hull: &Hull, [a, b, c]: [WideVec3<F>; 3]) -> F {
+        let (middle, half_motion) =
+            (WideVec3::splat(self.frame.translation), self.frame.local_vector(self.half_motion));
+        let (a, b, c) = (self.in_own_axes(a - middle), self.in_own_axes(b - middle), self.in_own_axes(c - middle));
+        let mut room = F::zero();
+        for plane in hull.planes() {
+            let (normal, level) = (WideVec3::splat(plane.normal), plane.offset + plane.normal.dot(half_motion).abs());
+            room = room.max(normal.dot(a).min(normal.dot(b)).min(normal.dot(c)) - F::splat(level));
+        }
+        F::splat(self.reach).lt(room)
     }
 
     #[inline(always)]

@@ -118,7 +118,8 @@ impl BodySim {
     #[inline]
     fn predict(&mut self, seconds: f32) {
         self.motion = (self.linear_velocity + self.acceleration * (0.625 * seconds)) * seconds;
-        self.spin_travel = (self.surface_spin().length() * seconds).min(2.0) * self.size.spin_radius;
+        let turn = self.surface_spin() * seconds;
+        self.spin_travel = (turn.length().min(2.0) * self.size.spin_radius).min(self.swing(turn));
         self.reach = self.odometer + f64::from(self.motion.length() + self.spin_travel);
     }
 

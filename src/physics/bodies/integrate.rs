@@ -117,7 +117,7 @@ impl BodySim {
         (self.linear_velocity, self.angular_velocity) = velocity;
         let (moved, turn) = (travel.0, rotation_to_vector(travel.1));
         // Contacts were found for the expected path.
-        let doubt = doubt + moved.distance(self.motion) + turn.length() * self.size.spin_radius;
+        let doubt = doubt + moved.distance(self.motion) + (turn.length() * self.size.spin_radius).min(self.swing(turn));
         // Triangles that have sunk into something may find no contact with it.
         let doubt = if self.size.has_triangles || self.odometer < self.suspect_until { f32::MAX } else { doubt };
         if doubt <= CORE_SHARE * self.size.core_radius || self.role != Role::Dynamic {
@@ -146,14 +146,16 @@ impl BodySim {
             let rotation = if turn == Vec3::ZERO { before } else { (turned * before).normalize() };
             self.set_center(self.center + moved.as_dvec3(), rotation);
         }
-        let (distance, angle) = (moved.length(), turn.length());
-        let chord = if self.size.is_round { axis.distance(self.rotation.z_axis) } else { angle.min(2.0) };
-        self.odometer += f64::from(distance + chord * self.size.spin_radius);
+        let (distance, angle, swing) = (moved.length(), turn.length(), self.swing(turn));
+        // A turn about a round body's axis moves no surface, but kept contacts err by its product with that axis's swing.
+        let chord =
+            if self.size.is_round { (axis.distance(self.rotation.z_axis) * angle).sqrt() } else { angle.min(2.0) };
+        self.odometer += f64::from(distance + swing.min(chord * self.size.spin_radius));
         self.turn = turn;
         if self.role == Role::Dynamic {
             (self.linear_velocity, self.angular_velocity) =
                 tick.settings.capped(self.linear_velocity, self.angular_velocity);
-            self.gauge_stillness(tick, distance + angle * self.size.radius);
+            self.gauge_stillness(tick, distance + swing.min(angle * self.size.radius));
         }
         let (position, bounds) = (self.pose.position, tick.settings.bounds);
         let is_inside = position.cmpge(bounds.min.as_dvec3()) & position.cmple(bounds.max.as_dvec3());

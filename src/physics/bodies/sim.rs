@@ -1,6 +1,6 @@
 //! A body that can move, as the simulation holds it.
 
-use glam::{DVec3, Mat3, Quat, Vec2, Vec3};
+use glam::{DVec3, Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::leaves::Leaves;
 use crate::collision::{Convex, Shape};
@@ -101,6 +101,8 @@ pub(crate) struct Size {
     pub radius: f32,
     /// The same, but zero for a ball, whose surface no turn can move.
     pub spin_radius: f32,
+    /// The farthest corner of its bounds, in its own axes and with no sign.
+    corner: Vec3,
     /// It is round about its Z axis, so a turn about that moves no surface either.
     pub is_round: bool,
     /// That of its narrowest core. It is infinite unless the body is dynamic and has one.
@@ -143,7 +145,14 @@ impl Size {
         };
         let is_round = matches!(shape.as_convex(), Some(Convex::Capsule { .. } | Convex::Cylinder { .. }))
             && center.truncate() == Vec2::ZERO;
-        Self { radius, spin_radius, is_round, core_radius: f32::INFINITY, has_triangles: shape.inner_radius() == 0.0 }
+        Self {
+            radius,
+            spin_radius,
+            corner,
+            is_round,
+            core_radius: f32::INFINITY,
+            has_triangles: shape.inner_radius() == 0.0,
+        }
     }
 }
 
@@ -268,6 +277,13 @@ impl BodySim {
                 collider.aabb_in(&Frame { rotation: self.rotation, translation: Vec3::ZERO }).offset(self.pose.position)
             }
         }
+    }
+
+    /// A bound on how far a turn, as a rotation vector, moves any point. A log's about its length is far under its radius.
+    #[inline]
+    pub fn swing(&self, turn: Vec3) -> f32 {
+        let (own, corner) = (self.rotation.transpose_mul_vec3(turn).abs(), self.size.corner);
+        (own.yzx() * corner.zxy() + own.zxy() * corner.yzx()).length()
     }
 
     /// The part of its spin that moves its surface.

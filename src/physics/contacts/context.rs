@@ -28,6 +28,8 @@ pub(super) struct PairContext<'a> {
     pub spin_travel: f32,
     /// A margin cannot cover all of it.
     pub turns_fast: bool,
+    /// The shares of the tick outside which they cannot touch.
+    pub window: [f32; 2],
     pub seconds: f32,
     /// How far they may move before their contacts are found anew.
     pub longest_reuse: f32,
@@ -108,7 +110,21 @@ impl PairContext<'_> {
 
     fn turns(&self) -> Turns {
         let vectors = self.sides.each_ref().map(|side| side.turn(self.seconds));
-        Turns { vectors, hub: self.hub(), travel: self.full_spin_travel() }
+        let radius = self.sides[0].sim.map_or(f32::INFINITY, |sim| sim.size.radius);
+        Turns { vectors, hub: self.hub(), travel: self.full_spin_travel(), radius, window: self.window }
+    }
+
+    /// The shares of the tick between which two bodies' bounding spheres are within `margin`, if they ever are.
+    #[inline]
+    pub fn window(a: &BodySim, b: &BodySim, margin: f32) -> Option<[f32; 2]> {
+        let (hub, motion) = ((b.center - a.center).as_vec3(), a.motion - b.motion);
+        let (reach, squared) = (a.size.radius + b.size.radius + margin, motion.length_squared());
+        if squared < margin * margin {
+            return (hub.length_squared() <= (reach + margin) * (reach + margin)).then_some([0.0, 1.0]);
+        }
+        let nearest = hub.dot(motion) / squared;
+        let half = ((reach * reach - hub.distance_squared(motion * nearest)) / squared).sqrt();
+        (nearest - half <= 1.0 && nearest + half >= 0.0).then(|| [(nearest - half).max(0.0), (nearest + half).min(1.0)])
     }
 }
 

@@ -180,6 +180,13 @@ impl NarrowPhase<'_> {
         let radius = b.map_or(a.size.radius, |b| a.size.radius.min(b.size.radius));
         let (margin, covered) = (self.settings.tuning.margin_for(radius), COVERED_SPIN_SHARE * radius);
         let spin_travel = b.map_or(a.spin_travel, |b| a.spin_travel + b.spin_travel);
+        let window = b.and_then(|b| PairContext::window(a, b, margin));
+        let odometers = a.odometer + b.map_or(0.0, |b| b.odometer);
+        if b.is_some() && window.is_none() && pair.manifolds.is_empty() && pair.touches.is_empty() {
+            chunk.found.work.push((pair.bodies[0], 1));
+            pair.good_until = odometers + f64::from(margin);
+            return;
+        }
         let context = PairContext {
             sides: [
                 Side::new(pair.bodies[0], self.scene, self.bodies),
@@ -193,7 +200,8 @@ impl NarrowPhase<'_> {
             turns_fast: spin_travel > covered,
             seconds: self.seconds,
             longest_reuse: margin.min(REUSE_SHARE * radius),
-            odometers: a.odometer + b.map_or(0.0, |b| b.odometer),
+            window: window.unwrap_or([0.0, 1.0]),
+            odometers,
             reach,
             skid: self.skid(a, b),
         };
