@@ -14,6 +14,14 @@ pub(crate) struct WideVec3<F> {
     pub z: F,
 }
 
+impl Row {
+    /// Sets the lanes in turn. The first value goes to all, so that spare lanes repeat it.
+    #[inline(always)]
+    pub fn fill(&mut self, lane: usize, value: f32) {
+        if lane == 0 { self.0.fill(value) } else { self.0[lane] = value }
+    }
+}
+
 impl WideVec3<Row> {
     #[inline(always)]
     pub fn load<F: Lanes>(&self) -> WideVec3<F> {
@@ -28,6 +36,13 @@ impl WideVec3<Row> {
     #[inline(always)]
     pub fn set_lane(&mut self, lane: usize, value: Vec3) {
         (self.x.0[lane], self.y.0[lane], self.z.0[lane]) = value.into();
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, lane: usize, value: Vec3) {
+        self.x.fill(lane, value.x);
+        self.y.fill(lane, value.y);
+        self.z.fill(lane, value.z);
     }
 }
 
@@ -146,9 +161,9 @@ impl WideQuat<Row> {
     }
 
     #[inline(always)]
-    pub fn set_lane(&mut self, lane: usize, value: Quat) {
-        self.xyz.set_lane(lane, value.xyz());
-        self.w.0[lane] = value.w;
+    pub fn fill(&mut self, lane: usize, value: Quat) {
+        self.xyz.fill(lane, value.xyz());
+        self.w.fill(lane, value.w);
     }
 }
 
@@ -216,6 +231,11 @@ impl<F: Lanes> WideMat3<F> {
     #[inline(always)]
     pub fn rows(&self) -> WideMat3<Row> {
         WideMat3([self.0[0].rows(), self.0[1].rows(), self.0[2].rows()])
+    }
+
+    #[inline(always)]
+    pub fn times(&self, vector: WideVec3<F>) -> WideVec3<F> {
+        self.0[0] * vector.x + self.0[1] * vector.y + self.0[2] * vector.z
     }
 
     #[inline(always)]

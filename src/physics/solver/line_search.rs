@@ -50,6 +50,9 @@ pub(super) struct LineSearch {
 impl LineSearch {
     pub fn begin_tick(&mut self, bodies_of_nets: impl Iterator<Item = u32>) {
         self.netted.clear();
+        if self.islands.is_empty() {
+            return self.was_cut.clear();
+        }
         self.netted.extend(bodies_of_nets.filter_map(|body| self.islands.get(body as usize)));
         self.netted.dedup();
         self.was_cut.clear();

@@ -75,20 +75,22 @@ fn wrapped<F: Lanes>(angle: F) -> F {
 }
 
 impl Axis {
-    pub fn set_lane(&mut self, lane: usize, freedom: &mut Freedom, row: &PlannedRow, axis: &JointAxis, force: f32) {
-        (self.force.0[lane], self.middle.0[lane]) = (force, axis.min);
+    #[inline]
+    pub fn fill(&mut self, lane: usize, freedom: &mut Freedom, row: &PlannedRow, axis: &JointAxis, force: f32) {
+        self.force.fill(lane, force);
         if row.is_locked {
-            return;
+            return self.middle.fill(lane, axis.min);
         }
         let (reach, JointAxis { min, max, .. }) = (if row.axis < 3 { f32::MAX } else { PI }, *axis);
         let middle = if row.axis < 3 { 0.0 } else { 0.5 * (min.max(-PI) + max.min(PI)) };
-        self.middle.0[lane] = middle;
-        freedom.limits[0].0[lane] = if min >= -reach { min - middle } else { f32::NEG_INFINITY };
-        freedom.limits[1].0[lane] = if max <= reach { max - middle } else { f32::INFINITY };
-        (freedom.motor_speed.0[lane], freedom.motor_force.0[lane]) =
-            (axis.motor_speed, axis.motor_force.min(MAX_FORCE));
-        (freedom.stiffness.0[lane], freedom.damping.0[lane]) = (axis.stiffness, axis.damping);
-        freedom.rest.0[lane] = axis.rest - middle;
+        self.middle.fill(lane, middle);
+        freedom.limits[0].fill(lane, if min >= -reach { min - middle } else { f32::NEG_INFINITY });
+        freedom.limits[1].fill(lane, if max <= reach { max - middle } else { f32::INFINITY });
+        freedom.motor_speed.fill(lane, axis.motor_speed);
+        freedom.motor_force.fill(lane, axis.motor_force.min(MAX_FORCE));
+        freedom.stiffness.fill(lane, axis.stiffness);
+        freedom.damping.fill(lane, axis.damping);
+        freedom.rest.fill(lane, axis.rest - middle);
     }
 
     /// `torques` are what a unit impulse gives the two links, with the first counted negatively.
@@ -119,12 +121,11 @@ impl Axis {
             (direction.rows(), inverse_mass.row(), inverse_mass.max(floor).row());
     }
 
-    /// One link's side of the Jacobian, times the root of its inverse mass.
+    /// The linear part of one link's side of the Jacobian, times the root of its inverse mass.
     #[inline(always)]
-    pub fn jacobian<F: Lanes>(&self, row: &PlannedRow, links: &[Link], side: usize) -> [Row; 6] {
-        let sign = F::splat(if row.axis >= 3 { 0.0 } else { [-1.0, 1.0][side] });
-        let linear = (self.direction.load() * (F::load(&links[row.links[side]].root_inverse_mass) * sign)).rows();
-        [linear.x, linear.y, linear.z, self.turning[side].x, self.turning[side].y, self.turning[side].z]
+    pub fn moving<F: Lanes>(&self, row: &PlannedRow, links: &[Link], side: usize) -> Option<WideVec3<Row>> {
+        let root = F::load(&links[row.links[side]].root_inverse_mass) * F::splat([-1.0, 1.0][side]);
+        if row.axis < 3 { Some((self.direction.load() * root).rows()) } else { None }
     }
 
     #[inline(always)]

@@ -6,14 +6,16 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::axis::{Axis, Freedom};
 use super::frames::Frames;
 use super::link::Link;
-use super::matrix::Matrix;
+use super::matrix::{Couplings, Matrix};
 use super::plan::Plan;
 use super::reserve::Reserve;
 use super::{JointMemory, JointSetup, MAX_CLOSING_PER_S};
-use crate::math::simd::{LANES, Lanes, Row};
+use crate::math::simd::{Baseline, LANES, Lanes, Row, WideVec3};
 use crate::physics::JointLoad;
 use crate::physics::solver::softness::SubStep;
 use crate::physics::solver::{Pass, SolverBody};
@@ -60,26 +62,32 @@ impl MechanismBundle {
 
     /// `joint` gives the name and the setup of each of the plan's parts.
     pub fn add_lane<'a>(&mut self, bodies: &[u32], joint: impl Fn(usize) -> (u32, JointSetup<'a>)) {
-        let lanes = self.lanes..if self.lanes == 0 { LANES } else { self.lanes + 1 };
-        self.reserve.energy.0[lanes.clone()].fill(0.0);
+        let (lane, mut energy) = (self.lanes, 0.0);
         self.lanes += 1;
-        self.links.iter_mut().zip(bodies).for_each(|(link, &body)| link.bodies[lanes.clone()].fill(body));
+        for (link, &body) in self.links.iter_mut().zip(bodies) {
+            if lane == 0 { link.bodies.fill(body) } else { link.bodies[lane] = body }
+        }
         for (planned, frames) in self.plan.joints.iter().zip(&mut self.frames) {
             let (name, setup) = joint(planned.part);
-            for lane in lanes.clone() {
-                frames.set_lane(lane, name, &setup);
-                self.reserve.energy.0[lane] += setup.memory.reserve;
-                for index in planned.rows.clone() {
-                    let (row, freedom) = (&self.plan.rows[index], &mut self.freedoms[index]);
-                    self.axes[index].set_lane(lane, freedom, row, &setup.axes[row.axis], setup.memory.forces[row.axis]);
-                }
+            frames.fill(lane, name, &setup);
+            energy += setup.memory.reserve;
+            for index in planned.rows.clone() {
+                let (row, freedom) = (&self.plan.rows[index], &mut self.freedoms[index]);
+                self.axes[index].fill(lane, freedom, row, &setup.axes[row.axis], setup.memory.forces[row.axis]);
             }
         }
+        self.reserve.energy.fill(lane, energy);
     }
 
     /// `Finish` takes the place of the last sub-step's `Relax`.
     #[inline(always)]
-    pub fn sweep<F: Lanes>(&mut self, pass: Pass, bodies: &[SolverBody], matrix: &mut Matrix, step: &SubStep) {
+    pub fn sweep<F: Lanes>(
+        &mut self,
+        pass: Pass,
+        bodies: &[SolverBody],
+        (matrix, couplings): &mut (Matrix, Couplings),
+        step: &SubStep,
+    ) {
         match pass {
             Pass::Prepare => self.begin::<F>(bodies),
             Pass::Relax | Pass::Finish => self.repay_loans::<F>(bodies),
@@ -103,7 +111,7 @@ impl MechanismBundle {
             link.load::<F>(bodies);
         }
         match spring {
-            Some((_, softness)) => self.solve(matrix, F::splat(softness), F::splat(step.seconds)),
+            Some((_, softness)) => self.solve(matrix, couplings, F::splat(softness), F::splat(step.seconds)),
             None => self.warm_start(F::splat(step.seconds)),
         }
         if !self.is_soft {
@@ -220,19 +228,24 @@ impl MechanismBundle {
 
     /// Finds each axis's change of impulse, and leaves the matrix factored.
     #[inline(always)]
-    fn solve<F: Lanes>(&mut self, matrix: &mut Matrix, softness: F, seconds: F) {
+    fn solve<F: Lanes>(&mut self, matrix: &mut Matrix, couplings: &mut Couplings, softness: F, seconds: F) {
         let Self { plan, links, axes, freedoms, .. } = self;
         for (row, axis) in plan.rows.iter().zip(&mut *axes) {
             axis.first_speed = axis.speed::<F>(row, links).row();
         }
-        for round in 1..=MOST_ROUNDS {
-            matrix.reset(&plan.pattern);
-            for coupling in &plan.couplings {
-                for &(row, side) in &coupling.rows {
-                    matrix.push_jacobian(&axes[row].jacobian::<F>(&plan.rows[row], links, side));
-                }
-                matrix.multiply(&coupling.entries);
+        couplings.reset(plan);
+        for coupling in &plan.couplings {
+            for (place, &(row, side)) in coupling.rows.iter().enumerate() {
+                couplings.set_jacobian(
+                    place,
+                    &axes[row].turning[side],
+                    axes[row].moving::<F>(&plan.rows[row], links, side),
+                );
             }
+            couplings.multiply(coupling);
+        }
+        for round in 1..=MOST_ROUNDS {
+            matrix.reset(&plan.pattern, couplings, plan.is_all_locked);
             for (index, (row, axis)) in plan.rows.iter().zip(&*axes).enumerate() {
                 let freedom = if row.is_locked { None } else { Some(&freedoms[index]) };
                 let [speed, compliance, impulse] = axis.equation(freedom, F::load(&axis.first_speed), softness);
@@ -266,16 +279,21 @@ impl MechanismBundle {
     }
 
     pub fn read(&self, seconds: f32, visit: &mut impl FnMut(u32, JointMemory, JointLoad)) {
+        let (rate, share) = (Baseline::splat(seconds.recip()), (self.frames.len() as f32).recip());
         for (joint, frames) in self.plan.joints.iter().zip(&self.frames) {
-            for lane in 0..self.lanes {
-                let (mut forces, mut load) = ([0.0; 6], JointLoad::default());
-                for (row, axis) in self.plan.rows[joint.rows.clone()].iter().zip(&self.axes[joint.rows.clone()]) {
-                    forces[row.axis] = axis.force.0[lane];
-                    *if row.axis < 3 { &mut load.force } else { &mut load.torque } +=
-                        axis.direction.lane(lane) * (axis.total_impulse.0[lane] / seconds);
-                }
-                let reserve = self.reserve.energy.0[lane] / self.frames.len() as f32;
-                visit(frames.names[lane], JointMemory { forces, reserve }, load);
+            let (mut forces, mut loads) = ([Row::default(); 6], [WideVec3::<Baseline>::splat(Vec3::ZERO); 2]);
+            for (row, axis) in self.plan.rows[joint.rows.clone()].iter().zip(&self.axes[joint.rows.clone()]) {
+                forces[row.axis] = axis.force;
+                loads[row.axis / 3] =
+                    loads[row.axis / 3] + axis.direction.load() * (Baseline::load(&axis.total_impulse) * rate);
+            }
+            let [force, torque] = loads.map(WideVec3::rows);
+            for lane in 0..self.lanes.min(LANES) {
+                let memory = JointMemory {
+                    forces: forces.map(|force| force.0[lane]),
+                    reserve: self.reserve.energy.0[lane] * share,
+                };
+                visit(frames.names[lane], memory, JointLoad { force: force.lane(lane), torque: torque.lane(lane) });
             }
         }
     }

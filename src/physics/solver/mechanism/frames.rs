@@ -42,14 +42,15 @@ fn angle_over_sin<F: Lanes>(sin: F, mut cos: F) -> F {
 }
 
 impl Frames {
-    pub fn set_lane(&mut self, lane: usize, name: u32, setup: &JointSetup<'_>) {
+    #[inline]
+    pub fn fill(&mut self, lane: usize, name: u32, setup: &JointSetup<'_>) {
         self.names[lane] = name;
         for end in 0..2 {
-            self.arms[end].set_lane(lane, setup.arms[end]);
-            self.rotations[end].set_lane(lane, setup.frames[end]);
+            self.arms[end].fill(lane, setup.arms[end]);
+            self.rotations[end].fill(lane, setup.frames[end]);
         }
-        self.offset.set_lane(lane, setup.gap + (setup.arms[0] - setup.arms[1]));
-        self.length.0[lane] = setup.gap.length();
+        self.offset.fill(lane, setup.gap + (setup.arms[0] - setup.arms[1]));
+        self.length.fill(lane, setup.gap.length());
     }
 
     /// Takes the frames from world axes into their links'.

@@ -1,14 +1,15 @@
 //! The passes over bundles of mechanisms, each as a kernel for the vector path at hand.
 
 use super::bundle::MechanismBundle;
-use super::matrix::Matrix;
+use super::knots::KnotBundle;
+use super::matrix::{Couplings, Matrix};
 use crate::math::simd::{Kernel, Lanes};
 use crate::physics::solver::softness::SubStep;
 use crate::physics::solver::{Pass, SolverBody};
 
 pub(super) struct Sweep<'a> {
     pub bundles: &'a mut [MechanismBundle],
-    pub matrix: &'a mut Matrix,
+    pub matrix: &'a mut (Matrix, Couplings),
     pub pass: Pass,
     pub bodies: &'a [SolverBody],
     pub step: &'a SubStep,
@@ -56,6 +57,24 @@ impl Kernel for Repay<'_> {
     fn run<F: Lanes>(self) {
         for bundle in self.bundles {
             bundle.repay_loans::<F>(self.bodies);
+        }
+    }
+}
+
+pub(super) struct SweepKnots<'a> {
+    pub bundles: &'a mut [KnotBundle],
+    pub pass: Pass,
+    pub bodies: &'a [SolverBody],
+    pub step: &'a SubStep,
+}
+
+impl Kernel for SweepKnots<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) {
+        for bundle in self.bundles {
+            bundle.sweep::<F>(self.pass, self.bodies, self.step);
         }
     }
 }

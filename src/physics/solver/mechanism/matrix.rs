@@ -1,8 +1,8 @@
 //! Eight sparse symmetric systems of one pattern, solved as L D Lᵀ in doubles: a long chain's is too ill-conditioned
 //! for floats. The loops over lanes are plain, and the compiler makes vectors of them.
 
-use super::plan::Pattern;
-use crate::math::simd::{LANES, Row};
+use super::plan::{Coupling, Pattern, Plan};
+use crate::math::simd::{LANES, Row, WideVec3};
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
@@ -38,52 +38,95 @@ fn subtract_product(from: &mut Doubles, a: Doubles, b: Doubles) {
     *from = doubles!(|lane| from[lane] - a[lane] * b[lane]);
 }
 
+/// One link's side of a row's Jacobian, times the root of that link's inverse mass.
+#[derive(Clone, Copy, Debug, Default)]
+struct Jacobian {
+    turning: [Doubles; 3],
+    /// Only the linear rows have this.
+    moving: [Doubles; 3],
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Matrix {
     /// Once it is factored, the diagonal holds the inverse of D.
     entries: Vec<Doubles>,
-    /// Those of one link, which stay in the nearest cache.
-    jacobians: Vec<[Doubles; 6]>,
     /// For each row, the pivot under which it says nothing that earlier rows have not.
     least_pivots: Vec<Doubles>,
     /// The right-hand side, and then the solution.
     vector: Vec<Doubles>,
 }
 
-impl Matrix {
+/// The matrix before any row yields, which holds while the limits and motors are searched.
+#[derive(Debug, Default)]
+pub(super) struct Couplings {
+    entries: Vec<Doubles>,
+    /// Those of one link, which stay in the nearest cache.
+    jacobians: Vec<Jacobian>,
+}
+
+#[inline(always)]
+fn widen(vector: &WideVec3<Row>) -> [Doubles; 3] {
+    [doubles!(|lane| at(&vector.x, lane)), doubles!(|lane| at(&vector.y, lane)), doubles!(|lane| at(&vector.z, lane))]
+}
+
+#[inline(always)]
+fn dot(a: &[Doubles; 3], b: &[Doubles; 3]) -> Doubles {
+    doubles!(|lane| a[0][lane] * b[0][lane] + a[1][lane] * b[1][lane] + a[2][lane] * b[2][lane])
+}
+
+impl Couplings {
     #[inline(always)]
-    pub fn reset(&mut self, pattern: &Pattern) {
-        let rows = pattern.starts.len() - 1;
+    pub fn reset(&mut self, plan: &Plan) {
         self.entries.clear();
-        self.entries.resize(pattern.rows.len(), Doubles::default());
-        self.least_pivots.resize(rows, Doubles::default());
-        self.vector.resize(rows, Doubles::default());
+        self.entries.resize(plan.pattern.rows.len(), Doubles::default());
+        self.jacobians.resize(self.jacobians.len().max(plan.most_rows_of_link), Jacobian::default());
     }
 
-    /// Adds a row's Jacobian for the link at hand, times the root of that link's inverse mass.
+    /// Sets the Jacobian of one of the rows that act on the link at hand.
     #[inline(always)]
-    pub fn push_jacobian(&mut self, parts: &[Row; 6]) {
-        let mut jacobian = [Doubles::default(); 6];
-        for (doubles, part) in jacobian.iter_mut().zip(parts) {
-            *doubles = doubles!(|lane| at(part, lane));
+    pub fn set_jacobian(&mut self, place: usize, turning: &WideVec3<Row>, moving: Option<WideVec3<Row>>) {
+        let jacobian = &mut self.jacobians[place];
+        jacobian.turning = widen(turning);
+        if let Some(moving) = &moving {
+            jacobian.moving = widen(moving);
         }
-        self.jacobians.push(jacobian);
     }
 
-    /// Adds the product of each two of those to its entry, and is then ready for the next link.
+    /// Adds the product of each two of those to its entry.
     #[inline(always)]
-    pub fn multiply(&mut self, entries: &[u32]) {
-        let mut entries = entries.iter();
-        for (first, a) in self.jacobians.iter().enumerate() {
-            for (b, &entry) in self.jacobians[first..].iter().zip(&mut entries) {
-                let mut sum = self.entries[entry as usize];
-                for (a, b) in a.iter().zip(b) {
-                    sum = doubles!(|lane| sum[lane] + a[lane] * b[lane]);
-                }
-                self.entries[entry as usize] = sum;
+    pub fn multiply(&mut self, coupling: &Coupling) {
+        let (sums, jacobians) = (&mut self.entries[..], &self.jacobians[..coupling.rows.len()]);
+        let mut entries = coupling.entries.iter();
+        for (first, &a) in jacobians.iter().enumerate() {
+            let (linear, angular) = jacobians[first..].split_at(coupling.linear_rows.saturating_sub(first));
+            for (b, &entry) in linear.iter().zip(&mut entries) {
+                let (sum, turning, moving) =
+                    (&mut sums[entry as usize], dot(&a.turning, &b.turning), dot(&a.moving, &b.moving));
+                *sum = doubles!(|lane| sum[lane] + (turning[lane] + moving[lane]));
+            }
+            for (b, &entry) in angular.iter().zip(&mut entries) {
+                let (sum, turning) = (&mut sums[entry as usize], dot(&a.turning, &b.turning));
+                *sum = doubles!(|lane| sum[lane] + turning[lane]);
             }
         }
-        self.jacobians.clear();
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.entries.capacity() * size_of::<Doubles>()
+    }
+}
+
+impl Matrix {
+    /// With `is_last`, the couplings are used up.
+    #[inline(always)]
+    pub fn reset(&mut self, pattern: &Pattern, couplings: &mut Couplings, is_last: bool) {
+        if is_last {
+            std::mem::swap(&mut self.entries, &mut couplings.entries);
+        } else {
+            self.entries.clone_from(&couplings.entries);
+        }
+        self.least_pivots.resize(pattern.starts.len() - 1, Doubles::default());
+        self.vector.resize(pattern.starts.len() - 1, Doubles::default());
     }
 
     /// Makes a row ask for `speed + compliance * impulse`, and yield by `compliance`.
@@ -97,19 +140,20 @@ impl Matrix {
 
     #[inline(always)]
     pub fn factor(&mut self, pattern: &Pattern) {
-        let Self { entries, least_pivots, .. } = self;
-        let mut updates = &pattern.updates[..];
+        let (entries, least_pivots, mut updates) = (&mut self.entries[..], &self.least_pivots, &pattern.updates[..]);
         for (column, least) in least_pivots.iter().enumerate() {
             let range = pattern.column(column);
             let (done, later) = entries.split_at_mut(range.end);
             let Some((pivot, below)) = done[range.start..].split_first_mut() else { continue };
             // Tikhonov's filter: a redundant row takes no load, and so builds up no stress against the others.
-            *pivot = doubles!(|lane| {
-                pivot[lane].max(0.0) / (pivot[lane] * pivot[lane] + least[lane] * least[lane] + f64::MIN_POSITIVE)
+            let inverse = doubles!(|lane| {
+                let positive = if pivot[lane] > 0.0 { pivot[lane] } else { 0.0 };
+                positive / (pivot[lane] * pivot[lane] + least[lane] * least[lane] + f64::MIN_POSITIVE)
             });
+            *pivot = inverse;
             for first in 0..below.len() {
                 let (factor, targets);
-                factor = doubles!(|lane| below[first][lane] * pivot[lane]);
+                factor = doubles!(|lane| below[first][lane] * inverse[lane]);
                 (targets, updates) = updates.split_at(below.len() - first);
                 for (&target, &second) in targets.iter().zip(&below[first..]) {
                     subtract_product(&mut later[target as usize - range.end], factor, second);
@@ -127,17 +171,19 @@ impl Matrix {
 
     #[inline(always)]
     pub fn solve(&mut self, pattern: &Pattern) {
-        let Self { entries, vector, .. } = self;
-        for column in 0..vector.len() {
-            let (range, known) = (pattern.column(column), vector[column]);
-            for (&row, &factor) in pattern.rows[range.clone()].iter().zip(&entries[range.clone()]).skip(1) {
+        let (entries, vector) = (&self.entries[..pattern.rows.len()], &mut self.vector[..]);
+        for (column, ends) in pattern.starts.windows(2).enumerate() {
+            let (diagonal, known) = (ends[0] as usize, vector[column]);
+            vector[column] = doubles!(|lane| known[lane] * entries[diagonal][lane]);
+            let below = diagonal + 1..ends[1] as usize;
+            for (&row, &factor) in pattern.rows[below.clone()].iter().zip(&entries[below]) {
                 subtract_product(&mut vector[row as usize], factor, known);
             }
-            vector[column] = doubles!(|lane| known[lane] * entries[range.start][lane]);
         }
-        for column in (0..vector.len()).rev() {
-            let (range, mut unknown) = (pattern.column(column), vector[column]);
-            for (&row, &factor) in pattern.rows[range.clone()].iter().zip(&entries[range]).skip(1) {
+        for (column, ends) in pattern.starts.windows(2).enumerate().rev() {
+            let (below, mut unknown) = (ends[0] as usize + 1..ends[1] as usize, vector[column]);
+            // The row that was solved last comes last, so that the others need not wait for it.
+            for (&row, &factor) in pattern.rows[below.clone()].iter().zip(&entries[below]).rev() {
                 subtract_product(&mut unknown, factor, vector[row as usize]);
             }
             vector[column] = unknown;

@@ -7,6 +7,7 @@ mod axis;
 mod bundle;
 mod frames;
 mod kernels;
+mod knots;
 mod link;
 mod matrix;
 mod plan;
@@ -18,8 +19,9 @@ use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
 
 use self::bundle::MechanismBundle;
-use self::kernels::{Answer, Repay, Sweep};
-use self::matrix::Matrix;
+use self::kernels::{Answer, Repay, Sweep, SweepKnots};
+use self::knots::KnotBundle;
+use self::matrix::{Couplings, Matrix};
 pub(crate) use self::plan::JointLayout;
 use self::plan::{FIXED, Part, Plan};
 use super::coloring::Coloring;
@@ -33,6 +35,8 @@ use crate::physics::{JointAxis, JointLoad};
 const NONE: u32 = u32::MAX;
 /// A joint that is pulled far apart is closed no faster than this, in metres or radians.
 const MAX_CLOSING_PER_S: f32 = 20.0;
+/// As an edge's points, this puts a net's ball joints first in their colour.
+const BALL_RANK: u8 = 2;
 /// Beyond this many plans, those that the last tick did not use are forgotten.
 const MOST_KEPT_PLANS: usize = 32;
 
@@ -86,7 +90,10 @@ pub(crate) struct Mechanisms {
     plans: FxHashMap<Box<[Part]>, KeptPlan>,
     /// Counts the rounds of packing. The mechanisms of one round share no body.
     round: u64,
-    matrix: Matrix,
+    matrix: (Matrix, Couplings),
+    /// The ball joints of nets, and the rate of the sub-steps in which they were last solved.
+    knots: Vec<KnotBundle>,
+    substep_rate: f32,
     scratch: Scratch,
 }
 
@@ -127,7 +134,7 @@ impl Mechanisms {
         let first_round = self.round + 1;
         (self.in_use, self.round) = (0, first_round);
         if self.joints.is_empty() {
-            return;
+            return self.knots.clear();
         }
         let Scratch { marks, sorted, .. } = &mut self.scratch;
         marks.clear();
@@ -149,18 +156,29 @@ impl Mechanisms {
         for mechanism in sorted.chunk_by(|a, b| a.0 == b.0) {
             if !self.pack(mechanism, false, &setup) {
                 loose.extend(mechanism.iter().map(|&(_, item)| {
-                    let [a, b] = self.joints[item as usize].bodies;
-                    Edge { a, b, item, detail: 0, points: 1 }
+                    let Joint { bodies: [a, b], layout, .. } = self.joints[item as usize];
+                    Edge { a, b, item, detail: 0, points: if layout.is_ball() { BALL_RANK } else { 1 } }
                 }));
             }
         }
         let mut coloring = std::mem::take(&mut self.scratch.coloring);
         let bodies = loose.iter().map(|edge| edge.a.max(edge.b) as usize + 1).max().unwrap_or(0);
+        let mut knots = 0;
         coloring.for_each_color(&loose, bodies, |color| {
+            let (balls, color) = color.split_at(color.partition_point(|edge| edge.points == BALL_RANK));
+            for edges in balls.chunks(LANES) {
+                self.knots.resize_with(self.knots.len().max(knots + 1), KnotBundle::default);
+                self.knots[knots].clear();
+                for &Joint { name, bodies, .. } in edges.iter().map(|edge| &self.joints[edge.item as usize]) {
+                    self.knots[knots].add_lane(name, bodies, &setup(name));
+                }
+                knots += 1;
+            }
             self.round += 1;
             color.iter().for_each(|edge| _ = self.pack(&[(0, edge.item)], true, &setup));
         });
         loose.clear();
+        self.knots.truncate(knots);
         (self.scratch.sorted, self.scratch.loose, self.scratch.coloring) = (sorted, loose, coloring);
         if self.plans.len() > MOST_KEPT_PLANS {
             self.plans.retain(|_, kept| kept.open.0 >= first_round);
@@ -228,7 +246,8 @@ impl Mechanisms {
     }
 
     pub(super) fn bodies_of_nets(&self) -> impl Iterator<Item = u32> {
-        self.bundles[..self.in_use].iter().filter(|bundle| bundle.is_soft).flat_map(MechanismBundle::bodies)
+        let soft = self.bundles[..self.in_use].iter().filter(|bundle| bundle.is_soft);
+        soft.flat_map(MechanismBundle::bodies).chain(self.knots.iter().flat_map(KnotBundle::bodies))
     }
 
     /// Does now what the relaxing pass would begin with.
@@ -253,27 +272,35 @@ impl Mechanisms {
         if self.in_use > 0 {
             path.run(Sweep { bundles: &mut self.bundles[..self.in_use], matrix: &mut self.matrix, pass, bodies, step });
         }
+        if !self.knots.is_empty() {
+            self.substep_rate = step.rate;
+            path.run(SweepKnots { bundles: &mut self.knots, pass, bodies, step });
+        }
     }
 
     /// Gives `visit` each joint's name, what it is to keep, and its mean load over a tick of this length.
     pub fn read(&self, seconds: f32, mut visit: impl FnMut(u32, JointMemory, JointLoad)) {
         self.bundles[..self.in_use].iter().for_each(|bundle| bundle.read(seconds, &mut visit));
+        self.knots.iter().for_each(|bundle| bundle.read(seconds, self.substep_rate, &mut visit));
     }
 
     /// Every joint is in a bundle, and no two lanes of a bundle share a body.
     pub(super) fn validate(&self) -> Result<()> {
         let mut packed = 0;
-        for bundle in &self.bundles[..self.in_use] {
-            let mut bodies: Vec<_> = bundle.bodies().collect();
+        self.read(1.0, |_, _, _| packed += 1);
+        let of_mechanisms = self.bundles[..self.in_use].iter().map(|bundle| bundle.bodies().collect::<Vec<_>>());
+        for mut bodies in of_mechanisms.chain(self.knots.iter().map(|bundle| bundle.bodies().collect())) {
             bodies.sort_unstable();
             ensure!(bodies.windows(2).all(|two| two[0] != two[1]), "a bundle of mechanisms holds a body twice");
-            bundle.read(1.0, &mut |_, _, _| packed += 1);
         }
         ensure!(packed == self.joints.len(), "{packed} of {} joints were solved", self.joints.len());
         Ok(())
     }
 
     pub(super) fn memory_bytes(&self) -> usize {
-        self.bundles.iter().map(MechanismBundle::memory_bytes).sum::<usize>() + self.matrix.memory_bytes()
+        self.bundles.iter().map(MechanismBundle::memory_bytes).sum::<usize>()
+            + self.matrix.0.memory_bytes()
+            + self.matrix.1.memory_bytes()
+            + self.knots.capacity() * size_of::<KnotBundle>()
     }
 }

@@ -60,6 +60,11 @@ impl JointLayout {
         self.used >> 3 != 0
     }
 
+    /// It holds a point, and no more.
+    pub(super) fn is_ball(self) -> bool {
+        (self.used, self.locked, self.is_distance) == (0b111, 0b111, false)
+    }
+
     fn rows(self) -> usize {
         self.used.count_ones() as usize
     }
@@ -91,8 +96,9 @@ pub(super) struct PlannedRow {
 /// What one link adds to the matrix.
 #[derive(Debug)]
 pub(super) struct Coupling {
-    /// The rows that act on it, and its side in each.
+    /// The rows that act on it, and its side in each. The linear ones come first.
     pub rows: Vec<(usize, usize)>,
+    pub linear_rows: usize,
     /// The entry for each of those with itself and with each later one.
     pub entries: Vec<u32>,
 }
@@ -115,6 +121,7 @@ pub(super) struct Plan {
     pub joints: Vec<PlannedJoint>,
     pub rows: Vec<PlannedRow>,
     pub couplings: Vec<Coupling>,
+    pub most_rows_of_link: usize,
     pub pattern: Pattern,
     /// Some rows may then say the same thing twice.
     pub has_loop: bool,
@@ -203,11 +210,18 @@ impl Plan {
         pattern.starts.push(pattern.rows.len() as u32);
         pattern.list_updates();
         for link in (0..links).filter(|&link| !plan.is_fixed[link]) {
-            let rows: Vec<_> = parts_of[link].iter().flat_map(|&part| rows_of[part].clone()).collect();
+            let mut rows: Vec<_> = parts_of[link].iter().flat_map(|&part| rows_of[part].clone()).collect();
+            let is_linear = |row: &u32| plan.rows[*row as usize].axis < 3;
+            rows.sort_by_key(|row| !is_linear(row));
+            let linear_rows = rows.partition_point(is_linear);
+            plan.most_rows_of_link = plan.most_rows_of_link.max(rows.len());
             let pairs = rows.iter().enumerate().flat_map(|(index, &a)| rows[index..].iter().map(move |&b| [a, b]));
             let sided = rows.iter().map(|&row| (row as usize, usize::from(plan.rows[row as usize].links[1] == link)));
-            plan.couplings
-                .push(Coupling { rows: sided.collect(), entries: pairs.map(|two| pattern.entry(two)).collect() });
+            plan.couplings.push(Coupling {
+                rows: sided.collect(),
+                linear_rows,
+                entries: pairs.map(|two| pattern.entry(two)).collect(),
+            });
         }
         // All the fixed links count as one, the world.
         let fixed = plan.is_fixed.iter().filter(|&&is_fixed| is_fixed).count();
