@@ -22,8 +22,13 @@ const MOST_SQUASH: f32 = 0.1;
 const LONGEST_SWAY_TICKS: f32 = 8.0;
 /// In a small island, the load that is found on a contact may sink it by this share of a body's size.
 const CONTACT_GIVE: f32 = 0.01;
+/// One that has sunk by this many times as much is squashed.
+const SQUASHED_GIVES: f32 = 4.0;
 /// This share of such a load is remembered for the next tick, since one that sways will be back.
 const KEPT_LOAD_SHARE: f32 = 0.95;
+/// A blow is over in a few ticks, so a load is believed only as far as it could have grown by this factor in each,
+/// unless it has already squashed its contact.
+const LOAD_GROWTH: f32 = 1.3;
 /// A column is kept this many times as stiff as one that buckles.
 const BUCKLING_SAFETY: f32 = 2.5;
 /// An island may take this many sub-steps, and a small one more, until its constraints have been visited this often.
@@ -71,8 +76,9 @@ struct Heap {
     bulk: f32,
     footing: f32,
     need: f32,
-    /// What the loads that are found on its contacts call for.
+    /// What the loads that are found on its contacts call for, and those of them that have squashed a contact.
     weighed: f32,
+    squashing: f32,
     last: Memory,
 }
 
@@ -80,7 +86,7 @@ struct Heap {
 #[derive(Clone, Copy, Debug, Default)]
 struct Memory {
     substeps: u8,
-    /// What the loads on the contacts called for, and what those have that lasted.
+    /// What the loads on the contacts called for: as far as they were believed, and with what is remembered.
     weighed: f32,
     lasting: f32,
 }
@@ -144,7 +150,12 @@ impl Statics {
             }
         }
         self.weigh_contacts(all, contacts, members, islands);
-        for (island, heap) in islands.iter_mut().zip(&self.heaps) {
+        let least_need = (least * least) as f32 / (tick.clock.tick_seconds * tick.clock.tick_seconds);
+        for (island, heap) in islands.iter_mut().zip(&mut self.heaps) {
+            heap.weighed = heap.weighed.min((LOAD_GROWTH * heap.last.weighed).max(least_need)).max(heap.squashing);
+            if island.bodies > SMALL_ISLAND_BODIES {
+                heap.last.lasting = 0.0;
+            }
             island.substeps = least as u8;
             // A heap of bodies that lie in each other has no weight to speak of until it has swollen.
             if island.bodies > 1 && !(island.is_buried && island.bodies > SMALL_ISLAND_BODIES) {
@@ -166,7 +177,8 @@ impl Statics {
     /// Weights do not tell of motors, of forces from the side, or of the thrust in an arch.
     fn weigh_contacts(&mut self, bodies: &Bodies, contacts: &Contacts, members: &[Member], islands: &[Island]) {
         let is_weighed = |island: &Island| (2..=SMALL_ISLAND_BODIES).contains(&island.bodies);
-        for edge in &contacts.found.edges {
+        let has_any = islands.iter().any(is_weighed);
+        for edge in contacts.found.edges.iter().take_while(|_| has_any) {
             let places = edge.bodies.map(|body| bodies.place(body) as usize);
             let Some(member) = members.get(places[0]).filter(|member| is_weighed(&islands[member.island as usize]))
             else {
@@ -177,9 +189,15 @@ impl Statics {
             // A slab tilts by its sag over its width, and is crushed by it over its thickness.
             let size = |body: &Summary| body.radius * body.inner_radius;
             let size = other.map_or(size(own), |other| size(own).min(size(other))).sqrt();
-            let load = contacts.pairs.active()[edge.pair as usize].manifolds[edge.manifold as usize].load();
-            let weighed = &mut self.heaps[member.island as usize].weighed;
-            *weighed = weighed.max(load * compliance(own, other) / (CONTACT_GIVE * size));
+            let manifold = &contacts.pairs.active()[edge.pair as usize].manifolds[edge.manifold as usize];
+            let (heap, need) = (
+                &mut self.heaps[member.island as usize],
+                manifold.load() * compliance(own, other) / (CONTACT_GIVE * size),
+            );
+            heap.weighed = heap.weighed.max(need);
+            if need > heap.squashing && manifold.least_separation() < -SQUASHED_GIVES * CONTACT_GIVE * size {
+                heap.squashing = need;
+            }
         }
     }
 }
@@ -239,9 +257,8 @@ impl Heap {
         }
     }
 
-    /// A load that does not last for two ticks is a blow.
     fn lasting(&self) -> f32 {
-        self.weighed.min(self.last.weighed).max(KEPT_LOAD_SHARE * self.last.lasting)
+        self.weighed.max(KEPT_LOAD_SHARE * self.last.lasting)
     }
 
     fn substeps(&self, seconds: f32, least: u32) -> u32 {
