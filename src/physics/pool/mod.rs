@@ -1,15 +1,19 @@
 //! The threads that all worlds of a process share.
 //!
 //! A step's own thread always works and can finish alone, so no world waits for another. Free workers join a step,
-//! spin between its stages, and sleep once it is over. A stage ends when its work is done, not when all have arrived.
+//! and spin only through its short pauses. A stage ends when its work is done, not when all have arrived.
 #![allow(unsafe_code)]
 
 mod queue;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 use self::queue::{Job, TaskQueue};
+
+/// A worker waits this long for the next stage, which is about what waking it again would cost.
+const LONGEST_SPIN: Duration = Duration::from_micros(40);
 
 /// What the queue is made of. Its model takes loom's instead.
 mod sync {
@@ -43,9 +47,15 @@ fn work() {
     loop {
         let invited = INVITED.wait_while(lock_pool(), |pool| pool.invitations.is_empty());
         let (PoolHandle(shared), epoch) = invited.expect("nothing panics with the pool locked").invitations.remove(0);
-        let mut spins = 0;
+        let mut idle_since = Instant::now();
         while shared.epoch.load(Ordering::Relaxed) == epoch {
-            if shared.queue.help() { spins = 0 } else { sync::pause(&mut spins) }
+            if shared.queue.help() {
+                idle_since = Instant::now();
+            } else if idle_since.elapsed() > LONGEST_SPIN {
+                shared.absent.fetch_add(1, Ordering::Relaxed);
+                break;
+            }
+            std::hint::spin_loop();
         }
     }
 }
@@ -59,31 +69,41 @@ struct Shared {
     queue: TaskQueue,
     /// Counts up when a scope opens and when it closes.
     epoch: AtomicU32,
+    /// The workers that the next stage is to invite.
+    absent: AtomicU32,
 }
 
 /// Workers stay with a world for as long as this lives. There is no handle if none was invited.
 pub(crate) struct Scope(Option<PoolHandle>);
 
 impl PoolHandle {
-    /// Invites `threads - 1` workers. The pool grows to the most that any world has asked for.
+    /// Welcomes `threads - 1` workers. The pool grows to the most that any world has asked for.
     pub fn scope(&self, threads: u32) -> Scope {
         if threads <= 1 {
             return Scope(None);
         }
-        let epoch = self.0.epoch.fetch_add(1, Ordering::Relaxed).wrapping_add(1);
+        self.0.epoch.fetch_add(1, Ordering::Relaxed);
+        self.0.absent.store(threads - 1, Ordering::Relaxed);
         let mut pool = lock_pool();
         while pool.workers < threads - 1 && std::thread::Builder::new().name("heft".into()).spawn(work).is_ok() {
             pool.workers += 1;
         }
-        pool.invitations.extend((1..threads).map(|_| (self.clone(), epoch)));
-        INVITED.notify_all();
         Scope(Some(self.clone()))
+    }
+
+    fn invite_absent(&self) {
+        let absent = self.0.absent.swap(0, Ordering::Relaxed);
+        if absent > 0 {
+            let epoch = self.0.epoch.load(Ordering::Relaxed);
+            lock_pool().invitations.extend((0..absent).map(|_| (self.clone(), epoch)));
+            INVITED.notify_all();
+        }
     }
 }
 
 impl Scope {
     pub fn executor(&self) -> Executor<'_> {
-        Executor { queue: self.0.as_ref().map(|handle| &handle.0.queue) }
+        Executor { pool: self.0.as_ref() }
     }
 }
 
@@ -99,7 +119,7 @@ impl Drop for Scope {
 /// Whoever is there to share work with. Work that a task hands out through it runs on that task's own thread.
 #[derive(Clone, Copy)]
 pub(crate) struct Executor<'a> {
-    queue: Option<&'a TaskQueue>,
+    pool: Option<&'a PoolHandle>,
 }
 
 /// The start of a slice whose disjoint parts go to different threads.
@@ -118,7 +138,7 @@ impl<T> Divided<T> {
 }
 
 impl Executor<'_> {
-    pub const SOLO: Self = Self { queue: None };
+    pub const SOLO: Self = Self { pool: None };
 
     /// Gives `work` each chunk of `items`, with the index of its first item.
     pub fn chunks<T: Send>(self, items: &mut [T], chunk_len: usize, work: impl Fn(usize, &mut [T]) + Sync) {
@@ -134,7 +154,7 @@ impl Executor<'_> {
         work: impl Fn(usize, &mut [T], &mut B) + Sync,
     ) -> &'b mut [B] {
         let len = items.len();
-        let chunk_len = if self.queue.is_none() { len.max(1) } else { chunk_len };
+        let chunk_len = if self.pool.is_none() { len.max(1) } else { chunk_len };
         let tasks = len.div_ceil(chunk_len);
         if buffers.len() < tasks {
             buffers.resize_with(tasks, B::default);
@@ -152,8 +172,11 @@ impl Executor<'_> {
     }
 
     fn run(self, tasks: usize, job: Job<'_>) {
-        match (self.queue, u32::try_from(tasks)) {
-            (Some(queue), Ok(tasks @ 2..)) => queue.run(tasks, job),
+        match (self.pool, u32::try_from(tasks)) {
+            (Some(pool), Ok(tasks @ 2..)) => {
+                pool.invite_absent();
+                pool.0.queue.run(tasks, job);
+            }
             _ => (0..tasks).for_each(job),
         }
     }
