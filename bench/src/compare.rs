@@ -1,82 +1,71 @@
 //! Runs the engines in turn, and prints them side by side.
 
 use std::error::Error;
-use std::path::Path;
 use std::process::Command;
 
 use crate::trial::Outcome;
-use crate::{quality, scenes};
-
-/// A greater speed-up is cut off in the chart, so that the rest can be told apart.
-const LONGEST_BAR: f64 = 6.0;
+use crate::{chart, quality, scenes};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-pub fn run(rapier: &str, [names, threads, scale, rounds]: [&str; 4], chart: Option<&str>) -> Result<()> {
-    let programs = [std::env::current_exe()?, rapier.into()];
-    println!("| Scene | Heft | Rapier | Speed-up | Heft MB | Rapier MB | Heft quality (mean/worst) | Rapier quality |");
-    println!("|---|--:|--:|--:|--:|--:|---|---|");
-    let mut speed_ups = Vec::new();
-    for name in names.split(',') {
-        let scene = scenes::named(name, scale.parse()?).ok_or_else(|| format!("no scene is called {name}"))?;
-        let mut best: [Option<Outcome>; 2] = [None, None];
+/// `peers` has the name and then the program of each.
+pub fn run(peers: &[&str], [names, threads, scale, rounds]: [&str; 4], chart: Option<&str>) -> Result<()> {
+    let heft = std::env::current_exe()?.to_string_lossy().into_owned();
+    let engines = [&[["heft", heft.as_str()]], peers.as_chunks::<2>().0].concat();
+    // On one thread, the CPU's time leaves out what other processes took.
+    let time = |outcome: &Outcome| if threads == "1" { outcome.cpu_seconds } else { outcome.seconds };
+    println!("| Scene | Engine | Time | Heft's speed-up | CPU over time | MB | Quality, in mm as mean/worst |");
+    println!("|---|---|--:|--:|--:|--:|---|");
+    let (mut speed_ups, mut least, mut times) = (vec![Vec::new(); engines.len()], Vec::new(), Vec::new());
+    for name in scenes::expand(names) {
+        let scene = scenes::named(name, scale.parse()?)?;
+        let mut best: Vec<Option<Outcome>> = engines.iter().map(|_| None).collect();
         for _ in 0..rounds.parse()? {
-            for (program, best) in programs.iter().zip(&mut best) {
-                let outcome = trial(program, [name, threads, scale])?;
-                *best = best.take().filter(|best| best.seconds < outcome.seconds).or(Some(outcome));
+            for ([_, program], best) in engines.iter().zip(&mut best) {
+                let outcomes = trial(program, [name, threads, scale])?.into_iter().chain(best.take());
+                *best = outcomes.min_by(|a, b| time(a).total_cmp(&time(b)));
             }
         }
-        let [Some(heft), Some(rapier)] = best else { return Err("at least one round is needed".into()) };
-        let speed_up = rapier.seconds / heft.seconds;
-        let [times, qualities] = [time as fn(&_, &_, &_) -> _, quality::describe]
-            .map(|column| format!("{} | {}", column(name, &scene, &heft), column(name, &scene, &rapier)));
-        println!(
-            "| {name} | {times} | {speed_up:.2} | {:.1} | {:.1} | {qualities} |",
-            heft.megabytes, rapier.megabytes
-        );
-        speed_ups.push((name, speed_up));
+        let (mut own, mut ratios) = (None, Vec::new());
+        for (index, outcome) in best.iter().enumerate().filter_map(|(index, best)| Some((index, best.as_ref()?))) {
+            let (quality, seconds) = (quality::judge(&scene, outcome), time(outcome));
+            let speed_up = own.filter(|_| quality.is_valid).map(|own| seconds / own);
+            own = if index == 0 { quality.is_valid.then_some(seconds) } else { own };
+            speed_ups[index].extend(speed_up);
+            ratios.extend(speed_up);
+            println!(
+                "| {name} | {} | {} | {} | {:.2} | {:.1} | {}{} |",
+                engines[index][0],
+                if scene.rays.is_empty() {
+                    format!("{:.3} ms", 1.0e3 * seconds)
+                } else {
+                    format!("{:.0} ns", 1.0e9 * seconds)
+                },
+                speed_up.map_or(String::new(), |ratio| format!("{ratio:.2}")),
+                outcome.cpu_seconds / seconds,
+                outcome.megabytes,
+                if quality.is_valid { "" } else { "**does not count**: " },
+                quality.words,
+            );
+        }
+        least.extend(ratios.into_iter().reduce(f64::min).map(|ratio| (name, ratio)));
+        times.extend(own.map(|seconds| (name, 1.0e3 * seconds)));
     }
-    let mean = (speed_ups.iter().map(|(_, ratio)| ratio.ln()).sum::<f64>() / speed_ups.len() as f64).exp();
-    println!("\nGeometric mean of the speed-ups: {mean:.2}");
-    Ok(chart.map_or(Ok(()), |path| std::fs::write(path, bar_chart(&speed_ups)))?)
+    for ([peer, _], ratios) in engines.iter().zip(speed_ups).filter(|(_, ratios)| !ratios.is_empty()) {
+        let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+        println!("\nOver {peer}, the geometric mean of {} speed-ups is {mean:.2}.", ratios.len());
+    }
+    let picture = if peers.is_empty() { chart::milliseconds(&times) } else { chart::speed_ups(&least) };
+    Ok(chart.map_or(Ok(()), |path| std::fs::write(path, picture))?)
 }
 
-fn trial(program: &Path, arguments: [&str; 3]) -> Result<Outcome> {
+/// None if the engine cannot run the scene.
+fn trial(program: &str, arguments: [&str; 3]) -> Result<Option<Outcome>> {
     let output = Command::new(program).arg("trial").args(arguments).output()?;
     if !output.status.success() {
-        return Err(format!("{} failed: {}", program.display(), String::from_utf8_lossy(&output.stderr)).into());
+        return Err(format!("{program} failed: {}", String::from_utf8_lossy(&output.stderr)).into());
     }
-    Ok(serde_json::from_slice(&output.stdout)?)
-}
-
-fn time(_name: &str, scene: &scenes::Scene, outcome: &Outcome) -> String {
-    if scene.rays.is_empty() {
-        format!("{:.2} ms", 1.0e3 * outcome.seconds)
-    } else {
-        format!("{:.0} ns", 1.0e9 * outcome.seconds)
-    }
-}
-
-fn bar_chart(speed_ups: &[(&str, f64)]) -> String {
-    let unit = 420.0 / speed_ups.iter().map(|&(_, ratio)| ratio.min(LONGEST_BAR)).fold(1.0, f64::max);
-    let (height, parity) = (28 * speed_ups.len() + 40, 100.0 + unit);
-    let mut svg = format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='600' height='{height}' \
-         font-family='sans-serif' font-size='14'>\n\
-         <rect width='100%' height='100%' fill='white'/>\n"
-    );
-    for (row, (name, ratio)) in speed_ups.iter().enumerate() {
-        let (top, base, width) = (28 * row + 10, 28 * row + 25, ratio.min(LONGEST_BAR) * unit);
-        svg += &format!(
-            "<text x='92' y='{base}' text-anchor='end'>{name}</text>\
-             <rect x='100' y='{top}' width='{width:.0}' height='20' fill='#3572a5'/>\
-             <text x='{:.0}' y='{base}'>{ratio:.1}×</text>\n",
-            106.0 + width
-        );
-    }
-    let (foot, label) = (height - 28, height - 10);
-    svg + &format!(
-        "<path d='M{parity:.0} 4V{foot}' stroke='#c33' stroke-width='2'/>\
-         <text x='{parity:.0}' y='{label}' text-anchor='middle' fill='#c33'>Rapier</text>\n</svg>\n"
-    )
+    // An engine may print warnings of its own.
+    let outcome = output.stdout.split(|&byte| byte == b'\n').find_map(|line| serde_json::from_slice(line).ok());
+    Ok(outcome.ok_or(format!("{program} gave no outcome"))?)
 }

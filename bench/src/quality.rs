@@ -1,79 +1,109 @@
-//! How good an outcome is, judged from poses alone and so alike for both engines.
+//! How good an outcome is, judged from poses alone and so alike for every engine.
 
+use glam::Vec3;
 use heft::collision::{Shape, Tree};
 use heft::math::Pose;
 
-use crate::engine::{pose, shape, z_up};
-use crate::scenes::{ANCHOR, Form, Scene, WALK_SPEED, WALKER, hill_height};
-use crate::trial::{Outcome, Placement, STEP_SECONDS};
+use crate::engine::{shape, shape_pose};
+use crate::scenes::{Form, Kind, Placement, STEP_SECONDS, Scene, WALKER};
+use crate::trial::{Outcome, SAMPLE_STEPS};
 
-fn mean_and_worst_mm(values: impl Iterator<Item = f64>) -> String {
-    let (count, sum, worst) =
-        values.fold((0, 0.0, 0.0), |(count, sum, worst), value| (count + 1, sum + value, value.max(worst)));
-    format!("{:.1}/{:.0} mm", 1000.0 * sum / f64::from(count.max(1)), 1000.0 * worst)
+/// A time counts only if no body is lost, and these hold. The first is of the mean, and the others of the worst.
+const MOST_OVERLAP_M: f32 = 0.05;
+const MOST_GAP_M: f32 = 0.5;
+const MOST_SIDEWAYS_DRIFT_M: f32 = 0.5;
+
+pub struct Quality {
+    pub is_valid: bool,
+    pub words: String,
 }
 
-fn distance(a: Placement, b: Placement) -> f64 {
-    pose(a).position.distance(pose(b).position)
-}
+impl Quality {
+    fn note(&mut self, is_valid: bool, words: String) {
+        self.is_valid &= is_valid;
+        self.words += &format!("{}{words}", if self.words.is_empty() { "" } else { ", " });
+    }
 
-pub fn describe(name: &str, scene: &Scene, outcome: &Outcome) -> String {
-    let [.., last, extra] = &outcome.samples[..] else {
-        return format!("{} hits, mean {:.4} m", outcome.hits, outcome.total_hit_distance / outcome.hits as f64);
-    };
-    let dynamic = || (0..scene.bodies.len()).filter(|&body| scene.bodies[body].is_dynamic);
-    let overlap = format!("overlap {}", mean_and_worst_mm(overlaps(scene, last).into_iter()));
-    let speeds = dynamic().map(|body| distance(last[body], extra[body]) / f64::from(STEP_SECONDS));
-    let has_hills = matches!(scene.bodies[0].form, Form::Hills { .. });
-    let is_lost = |&body: &usize| {
-        let [x, y, z] = last[body].0;
-        y < if has_hills { hill_height(x, z) } else { 0.0 }
-    };
-    let lost = dynamic().chain(scene.bodies.len()..last.len()).filter(is_lost).count();
-    match name {
-        "pyramid" => {
-            let drifts = dynamic().map(|body| distance(last[body], (scene.bodies[body].at, last[body].1)));
-            format!("drift {}, {overlap}, jitter {}/s", mean_and_worst_mm(drifts), mean_and_worst_mm(speeds))
+    /// `allows` is given the mean and the worst.
+    fn measure(&mut self, what: &str, values: impl Iterator<Item = f32>, allows: impl Fn(f32, f32) -> bool) {
+        let (count, sum, worst) =
+            values.fold((0.0, 0.0, 0.0), |(count, sum, worst), value| (count + 1.0, sum + value, value.max(worst)));
+        if count > 0.0 {
+            self.note(allows(sum / count, worst), format!("{what} {:.1}/{:.0}", 1000.0 * sum / count, 1000.0 * worst));
         }
-        "pile" => format!("{lost} lost, {overlap}, jitter {}/s", mean_and_worst_mm(speeds)),
-        "joints" => {
-            let gaps = outcome.samples.iter().flat_map(|sample| {
-                let anchor = |body: usize, sign: f32| pose(sample[body]).point(z_up(ANCHOR) * sign);
-                scene.joints.iter().map(move |&second| anchor(second - 1, 1.0).distance(anchor(second, -1.0)))
-            });
-            format!("gap {}", mean_and_worst_mm(gaps))
-        }
-        "characters" => {
-            let strides = outcome
-                .samples
-                .windows(2)
-                .flat_map(|two| (scene.bodies.len()..last.len()).map(|i| distance(two[0][i], two[1][i])));
-            let asked = f64::from(WALK_SPEED * STEP_SECONDS) * (291 * scene.walkers.len()) as f64;
-            format!("{lost} lost, {overlap}, pace {:.0}%", 100.0 * strides.sum::<f64>() / asked)
-        }
-        _ => format!("{lost} lost, {overlap}"),
     }
 }
 
-/// For each thing that moves, how deep it lies in whatever it overlaps most.
-fn overlaps(scene: &Scene, sample: &[Placement]) -> Vec<f64> {
-    let walkers = scene.walkers.iter().map(|_| (Form::Capsule(WALKER.0, WALKER.1), true));
-    let things = scene.bodies.iter().map(|body| (body.form, body.is_dynamic)).chain(walkers);
-    let place = |((form, moves), &placement): ((Form, bool), &Placement)| {
-        let (shape, offset) = shape(form);
-        let is_hills = matches!(form, Form::Hills { .. });
-        (shape, if is_hills { Pose { position: offset.as_dvec3(), ..Pose::IDENTITY } } else { pose(placement) }, moves)
+/// Lengths are in mm, as the mean and then the worst.
+pub fn judge(scene: &Scene, outcome: &Outcome) -> Quality {
+    let mut quality = Quality { is_valid: true, words: String::new() };
+    let [.., before, last] = &outcome.samples[..] else {
+        let words = format!("{} hits at {:.4} m", outcome.hits, outcome.total_hit_distance / outcome.hits as f64);
+        return Quality { is_valid: outcome.hits > 0, words };
     };
-    let placed: Vec<(Shape, Pose, bool)> = things.zip(sample).map(place).collect();
+    let lost =
+        last.iter().filter(|(at, _)| !at.is_finite() || scene.is_lost.is_some_and(|is_lost| is_lost(*at))).count();
+    quality.note(lost == 0, format!("{lost} lost"));
+    let placed = placements(scene, last);
+    if !scene.is_ghostly {
+        quality.measure("overlap", overlaps(scene, last).into_iter(), |mean, _| mean < MOST_OVERLAP_M);
+    }
+    let drifts = scene.bodies.iter().zip(&placed).map(|(body, (at, _))| (body.place.0 - *at).with_y(0.0).length());
+    quality.measure("drift", drifts.filter(|_| scene.stands), |_, worst| worst < MOST_SIDEWAYS_DRIFT_M);
+    let gaps = outcome.samples.iter().flat_map(|sample| gaps(scene, placements(scene, sample)));
+    quality.measure("gap", gaps, |_, worst| worst < MOST_GAP_M);
+    let speeds = before.iter().zip(last).skip(scene.walkers.len()).map(|(a, b)| a.0.distance(b.0) / STEP_SECONDS);
+    quality.measure("last speed", speeds, |_, _| true);
+    if !scene.walkers.is_empty() {
+        let stride = |two: &[Vec<Placement>], walker: usize| (two[0][walker].0 - two[1][walker].0).with_y(0.0).length();
+        let strides = outcome.samples.windows(2).flat_map(|two| (0..scene.walkers.len()).map(move |n| stride(two, n)));
+        let asked =
+            scene.walk_speed * STEP_SECONDS * (scene.steps / SAMPLE_STEPS * SAMPLE_STEPS * scene.walkers.len()) as f32;
+        quality.note(true, format!("pace {:.0}%", 100.0 * strides.sum::<f32>() / asked));
+    }
+    quality
+}
+
+/// Where each body is that has been added by the time of a sample.
+fn placements(scene: &Scene, sample: &[Placement]) -> Vec<Placement> {
+    let mut moving = sample[scene.walkers.len()..].iter().copied();
+    scene
+        .bodies
+        .iter()
+        .map_while(|body| if body.kind == Kind::Static { Some(body.place) } else { moving.next() })
+        .collect()
+}
+
+fn gaps(scene: &Scene, placed: Vec<Placement>) -> impl Iterator<Item = f32> {
+    let anchor = move |body: usize, frame: Placement| placed.get(body).map(|&(at, rotation)| at + rotation * frame.0);
+    scene.joints.iter().filter_map(move |joint| {
+        let [a, b]: [Option<Vec3>; 2] = [0, 1].map(|end| anchor(joint.bodies[end], joint.frames[end]));
+        Some(a?.distance(b?))
+    })
+}
+
+/// For each thing that moves, how deep it lies in whatever it overlaps most and is not joined to.
+fn overlaps(scene: &Scene, sample: &[Placement]) -> Vec<f32> {
+    let figure = Form::Capsule(WALKER.0, WALKER.1);
+    let (shapes, walker) = (scene.forms.iter().map(shape).collect::<Vec<_>>(), shape(&figure));
+    let bodies = scene.bodies.iter().zip(placements(scene, sample));
+    let placed: Vec<(&Shape, Pose, bool)> = bodies
+        .map(|(body, place)| {
+            (&shapes[body.form], shape_pose(&scene.forms[body.form], place), body.kind == Kind::Dynamic)
+        })
+        .chain(sample[..scene.walkers.len()].iter().map(|&place| (&walker, shape_pose(&figure, place), true)))
+        .collect();
+    let joined: std::collections::HashSet<_> = scene.joints.iter().map(|joint| joint.bodies).collect();
     let tree = Tree::from_boxes(placed.iter().map(|(shape, pose, _)| shape.aabb(pose)));
-    let deepest = |(index, (shape, pose, _)): (u32, &(Shape, Pose, bool))| {
+    let deepest = |(index, (shape, pose, _)): (usize, &(&Shape, Pose, bool))| {
         let mut depth = 0.0f32;
-        tree.for_each_overlapping(&tree.aabb(index), |other| {
-            let (others, place, _) = &placed[other as usize];
-            let closest = (other != index).then(|| shape.at(*pose).closest(&others.at(*place), 0.0)).flatten();
+        tree.for_each_overlapping(&tree.aabb(index as u32), |other| {
+            let (other, (others, place, _)) = (other as usize, &placed[other as usize]);
+            let meets = other != index && !joined.contains(&[index.min(other), index.max(other)]);
+            let closest = meets.then(|| shape.at(*pose).closest(&others.at(*place), 0.0)).flatten();
             depth = closest.map_or(depth, |closest| depth.max(-closest.distance));
         });
-        f64::from(depth)
+        depth
     };
-    (0..).zip(&placed).filter(|(_, (_, _, moves))| *moves).map(deepest).collect()
+    placed.iter().enumerate().filter(|(_, (_, _, moves))| *moves).map(deepest).collect()
 }

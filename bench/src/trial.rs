@@ -2,24 +2,23 @@
 
 use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Engine;
-use crate::scenes::Scene;
+use crate::scenes::{Kind, Placement, Scene};
 
-pub const STEPS: usize = 300;
-pub const STEP_SECONDS: f32 = 1.0 / 60.0;
-
-/// A position and a quaternion.
-pub type Placement = ([f32; 3], [f32; 4]);
+/// Joints and walkers are looked at once in this many steps.
+pub const SAMPLE_STEPS: usize = 10;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Outcome {
-    /// For a step, or for a ray.
+    /// For a step, or for a ray: on the clock, and of the CPU's time on all threads.
     pub seconds: f64,
+    pub cpu_seconds: f64,
     /// What the world added to the process's resident memory.
     pub megabytes: f64,
-    /// The bodies and then the walkers: after every tenth step, and after one step more.
+    /// The walkers, and then the bodies that are not static. The last two are a step apart.
     pub samples: Vec<Vec<Placement>>,
     pub hits: usize,
     pub total_hit_distance: f64,
@@ -28,46 +27,51 @@ pub struct Outcome {
 fn resident_megabytes() -> f64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:"));
-    line.and_then(|line| line.split_whitespace().next()?.parse().ok()).map_or(f64::NAN, |kib: f64| kib * 1024.0 / 1.0e6)
+    line.and_then(|line| line.split_whitespace().next()?.parse().ok()).map_or(0.0, |kib: f64| kib * 1024.0 / 1.0e6)
 }
 
-/// On one thread this is the time spent running, where Linux tells it, so that other processes do not count.
-fn clock(threads: u32) -> impl Fn() -> f64 {
-    let start = Instant::now();
-    move || {
-        // The figure is brought up to date only when the scheduler runs.
-        std::thread::yield_now();
-        let statistics = std::fs::read_to_string("/proc/thread-self/schedstat").ok().filter(|_| threads == 1);
-        let nanoseconds: Option<f64> = statistics.and_then(|text| text.split(' ').next()?.parse().ok());
-        nanoseconds.map_or(start.elapsed().as_secs_f64(), |nanoseconds| nanoseconds / 1.0e9)
+impl Outcome {
+    fn time<T>(&mut self, share: f64, work: impl FnOnce() -> T) -> T {
+        let (cpu, clock) = (ProcessTime::now(), Instant::now());
+        let result = work();
+        self.seconds += share * clock.elapsed().as_secs_f64();
+        self.cpu_seconds += share * cpu.elapsed().as_secs_f64();
+        result
     }
 }
 
+/// The first step is not timed, since engines differ in how much of building a world they leave to it.
 pub fn run(scene: &Scene, threads: u32) -> Outcome {
-    let (mut outcome, now) = (Outcome::default(), clock(threads));
-    // The samples' memory is touched first, so that it is not charged to the engine.
-    let blank = vec![([1.0; 3], [1.0; 4]); scene.bodies.len() + scene.walkers.len()];
-    outcome.samples = vec![blank; if scene.rays.is_empty() { STEPS / 10 + 1 } else { 0 }];
-    let before = resident_megabytes();
-    let mut engine = Engine::new(scene, threads);
-    for (tenth, sample) in outcome.samples.iter_mut().enumerate() {
-        let steps = 10 * tenth..(10 * tenth + 10).min(STEPS + 1);
-        let start = now();
-        steps.clone().for_each(|step| engine.step(step));
-        if steps.start < STEPS {
-            outcome.seconds += (now() - start) / STEPS as f64;
+    let (mut outcome, before) = (Outcome::default(), resident_megabytes());
+    let (mut engine, mut born, mut joined) = (Engine::new(scene, threads), 0, 0);
+    let moving: Vec<_> = (0..scene.bodies.len()).filter(|&body| scene.bodies[body].kind != Kind::Static).collect();
+    let steps = if scene.rays.is_empty() { scene.steps } else { 0 };
+    for step in 0..=steps {
+        outcome.time(if step == 0 { 0.0 } else { 1.0 / steps as f64 }, || {
+            while let Some(body) = scene.bodies.get(born).filter(|body| body.birth <= step) {
+                engine.add_body(scene, body);
+                born += 1;
+            }
+            while let Some(joint) = scene.joints.get(joined).filter(|joint| joint.bodies[1] < born) {
+                engine.add_joint(joint);
+                joined += 1;
+            }
+            scene.stirrer.into_iter().for_each(|(body, velocity)| engine.set_velocity(body, velocity(step)));
+            engine.step(scene, step);
+        });
+        let is_watched = !scene.joints.is_empty() || !scene.walkers.is_empty();
+        if step + 1 >= steps || (is_watched && step % SAMPLE_STEPS == 0) {
+            let bodies = moving.iter().take_while(|&&body| body < born).map(|&body| engine.placement(body));
+            outcome.samples.push(engine.walkers().map(|at| (at, Default::default())).chain(bodies).collect());
         }
-        sample.iter_mut().zip(engine.placements()).for_each(|(slot, placement)| *slot = placement);
     }
     if !scene.rays.is_empty() {
-        engine.step(0);
-        let start = now();
-        for distance in scene.rays.iter().filter_map(|&(origin, direction)| engine.cast_ray(origin, direction)) {
-            outcome.hits += 1;
-            outcome.total_hit_distance += f64::from(distance);
-        }
-        outcome.seconds = (now() - start) / scene.rays.len() as f64;
+        let distances = scene.rays.iter().filter_map(|&(origin, direction)| engine.cast_ray(origin, direction));
+        (outcome.hits, outcome.total_hit_distance) = outcome.time(1.0 / scene.rays.len() as f64, || {
+            distances.fold((0, 0.0), |(hits, total), distance| (hits + 1, total + f64::from(distance)))
+        });
     }
-    outcome.megabytes = resident_megabytes() - before;
+    let samples: usize = outcome.samples.iter().map(|sample| size_of_val(&sample[..])).sum();
+    outcome.megabytes = resident_megabytes() - before - samples as f64 / 1.0e6;
     outcome
 }
