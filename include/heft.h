@@ -296,8 +296,8 @@ typedef struct HeftBodyDef {
     float skid_height;
     // See `heft_body_set_rolling_resistance`.
     float rolling_resistance;
-    // Must be 0.
-    uint32_t reserved;
+    // See `heft_body_set_group`.
+    uint32_t group;
 } HeftBodyDef;
 
 // A body of one world. Zero is no body.
@@ -1062,7 +1062,7 @@ typedef struct HeftWorldSettings {
     HeftRestitutionRule restitution_rule;
     // Whether bodies that have come to rest stop costing time.
     HeftBool allow_sleep;
-    // The work allowed in one tick, or zero for no limit. Beyond it the costliest groups of bodies are slowed.
+    // The work allowed in one tick, or zero for no limit. Beyond it the groups that cost most are slowed.
     // Work is counted and not timed, so it is the same in every run. A unit is some tens of nanoseconds.
     uint32_t work_budget;
     // How many threads a step may use, the caller's included. Results do not depend on it.
@@ -1187,6 +1187,10 @@ HeftStatus heft_body_set_material(HeftWorld world, HeftBody body, HeftMaterial m
 // Has the body's contacts resist rolling, with a torque of up to their load times this length. Of two bodies, the
 // greater counts. The default is 0, and the most is 1 m. A ball of radius r holds on a slope of `metres / r`.
 HeftStatus heft_body_set_rolling_resistance(HeftWorld world, HeftBody body, float metres);
+
+// Puts a body in a group, such as its owner's. The bodies of a group share one part of the work budget, and are static
+// to all others while they wait. At 0, the default, it shares a part with the bodies near it that have no group either.
+HeftStatus heft_body_set_group(HeftWorld world, HeftBody body, uint32_t group);
 
 // Lets a body slide over the lips of static and kinematic bodies up to this height, as if it had a skid. The default
 // is 0, and the most is 1 m. A vehicle's is at least 4 cm, or a tenth of its radius if that is less.

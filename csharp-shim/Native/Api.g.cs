@@ -176,6 +176,9 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_body_set_rolling_resistance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_set_rolling_resistance(HeftWorld world, HeftBody body, float metres);
 
+        [DllImport(__DllName, EntryPoint = "heft_body_set_group", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_group(HeftWorld world, HeftBody body, uint group);
+
         [DllImport(__DllName, EntryPoint = "heft_body_set_skid_height", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_set_skid_height(HeftWorld world, HeftBody body, float metres);
 
@@ -744,7 +747,7 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public uint shell;
         public float skid_height;
         public float rolling_resistance;
-        public uint reserved;
+        public uint group;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -4,6 +4,8 @@ pub mod cost;
 pub mod engines;
 pub mod generate;
 pub mod laws;
+#[cfg(feature = "heft")]
+pub mod loads;
 pub mod run;
 pub mod scene;
 pub mod score;

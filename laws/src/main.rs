@@ -47,6 +47,14 @@ enum Command {
         #[arg(value_name = "A..B", value_parser = parse_seeds)]
         seeds: Range<u64>,
     },
+    /// Run loads that one resident could make, and print what each costs under a work budget
+    #[cfg(feature = "heft")]
+    Loads {
+        #[arg(value_name = "A..B", value_parser = parse_seeds)]
+        seeds: Range<u64>,
+        #[arg(long, value_name = "WORK", default_value_t = 100_000)]
+        budget: u32,
+    },
     /// Renew this engine's scores in docs/laws.md
     Table,
 }
@@ -98,6 +106,11 @@ fn obey(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         }
         Some(Command::Costliest { seeds }) => {
             print!("{}", costliest(seeds.clone(), &build));
+            Ok(())
+        }
+        #[cfg(feature = "heft")]
+        Some(Command::Loads { seeds, budget }) => {
+            seeds.clone().for_each(|seed| println!("{}", heft_laws::loads::run(seed, *budget)));
             Ok(())
         }
         Some(Command::Trace { file }) => trace(&serde_json::from_slice(&std::fs::read(file)?)?),

@@ -155,6 +155,13 @@ pub extern "C" fn heft_body_set_rolling_resistance(world: HeftWorld, body: HeftB
     world.with(|world| world.update_body(body.id(), |def| def.rolling_resistance = metres))
 }
 
+/// Puts a body in a group, such as its owner's. The bodies of a group share one part of the work budget, and are static
+/// to all others while they wait. At 0, the default, it shares a part with the bodies near it that have no group either.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_set_group(world: HeftWorld, body: HeftBody, group: u32) -> HeftStatus {
+    world.with(|world| world.update_body(body.id(), |def| def.group = group))
+}
+
 /// Lets a body slide over the lips of static and kinematic bodies up to this height, as if it had a skid. The default
 /// is 0, and the most is 1 m. A vehicle's is at least 4 cm, or a tenth of its radius if that is less.
 #[unsafe(no_mangle)]

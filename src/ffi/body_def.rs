@@ -8,7 +8,7 @@ use super::collision::HeftMassProperties;
 use super::geometry::HeftGeometry;
 use super::pointer::{Growable, In, Out};
 use super::status::{HeftStatus, guard};
-use super::value::{HeftBool, HeftPose, HeftVec3, check_reserved, read_bool, read_enum};
+use super::value::{HeftBool, HeftPose, HeftVec3, read_bool, read_enum};
 use crate::collision::Shape;
 use crate::physics::{BodyDef, BodyKind, Filter, Mass, Material, Part};
 use crate::{Error, Result};
@@ -127,8 +127,8 @@ pub struct HeftBodyDef {
     pub skid_height: f32,
     /// See `heft_body_set_rolling_resistance`.
     pub rolling_resistance: f32,
-    /// Must be 0.
-    pub reserved: u32,
+    /// See `heft_body_set_group`.
+    pub group: u32,
 }
 
 impl Growable for HeftBodyDef {
@@ -171,7 +171,7 @@ impl Default for HeftBodyDef {
             shell: 0,
             skid_height: 0.0,
             rolling_resistance: 0.0,
-            reserved: 0,
+            group: 0,
         }
     }
 }
@@ -182,7 +182,6 @@ pub(super) type ShapeAndParts = (Shape, Option<Arc<[Part]>>);
 impl HeftBodyDef {
     /// `current` is asked for the shape if the geometry is to stay unchanged.
     pub(super) fn read(&self, current: impl FnOnce() -> Result<ShapeAndParts>) -> Result<BodyDef> {
-        check_reserved(self.reserved)?;
         let (shape, parts) = match self.geometry.read()? {
             Some(shape) => (shape, read_parts(self.parts, self.part_count)?),
             None => current()?,
@@ -212,6 +211,7 @@ impl HeftBodyDef {
             shell: read_bool("shell", self.shell)?,
             skid_height: self.skid_height,
             rolling_resistance: self.rolling_resistance,
+            group: self.group,
         })
     }
 
@@ -260,6 +260,7 @@ impl From<BodyDef> for HeftBodyDef {
             shell: def.shell.into(),
             skid_height: def.skid_height,
             rolling_resistance: def.rolling_resistance,
+            group: def.group,
             ..Self::default()
         }
     }

@@ -66,7 +66,7 @@ pub struct HeftWorldSettings {
     pub restitution_rule: HeftRestitutionRule,
     /// Whether bodies that have come to rest stop costing time.
     pub allow_sleep: HeftBool,
-    /// The work allowed in one tick, or zero for no limit. Beyond it the costliest groups of bodies are slowed.
+    /// The work allowed in one tick, or zero for no limit. Beyond it the groups that cost most are slowed.
     /// Work is counted and not timed, so it is the same in every run. A unit is some tens of nanoseconds.
     pub work_budget: u32,
     /// How many threads a step may use, the caller's included. Results do not depend on it.

@@ -171,6 +171,10 @@ pub struct BodyDef {
     /// greater counts.
     #[serde(default)]
     pub rolling_resistance: f32,
+    /// Bodies of one group, such as one owner's, share one part of the work budget. At zero, the default, it shares a
+    /// part with the bodies near it that have no group either.
+    #[serde(default)]
+    pub group: u32,
 }
 
 impl BodyDef {
@@ -201,6 +205,7 @@ impl BodyDef {
             shell: false,
             skid_height: 0.0,
             rolling_resistance: 0.0,
+            group: 0,
         }
     }
 
@@ -220,7 +225,7 @@ impl BodyDef {
         }
         are_equal!(
             kind material parts mass filter sensor gravity_scale buoyancy linear_drag angular_drag constant_force
-            constant_torque locked_axes allow_sleep user_data shell skid_height rolling_resistance
+            constant_torque locked_axes allow_sleep user_data shell skid_height rolling_resistance group
         )
     }
 

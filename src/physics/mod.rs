@@ -15,6 +15,7 @@ mod islands;
 mod joint;
 mod joints;
 mod pool;
+mod price;
 mod replay;
 mod report;
 mod scene;
@@ -25,6 +26,7 @@ mod tick;
 mod tuning;
 mod view;
 mod waker;
+mod work;
 mod world;
 
 pub use body::{BodyDef, BodyKind, BodyState, Filter, MASS_RANGE, MAX_FORCE, Mass, Material, Part};

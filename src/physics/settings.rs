@@ -49,7 +49,7 @@ pub struct WorldSettings {
     pub bounds: Aabb,
     /// The height of the water, for things that hover over it.
     pub water_level: f64,
-    /// The work allowed in one tick, or zero for no limit. Beyond it the costliest islands are slowed.
+    /// The work allowed in one tick, or zero for no limit. Beyond it the groups that cost most are slowed.
     ///
     /// Work is counted and not timed, so it is the same in every run. A unit is some tens of nanoseconds.
     pub work_budget: u32,

@@ -9,16 +9,18 @@ use super::glides::Glides;
 use super::islands::{Islands, wake_touched};
 use super::joints::Joints;
 use super::pool::PoolHandle;
+use super::price;
 use super::scene::Scene;
 use super::tick::{Clock, Outbox, Tick};
 use super::waker::Waker;
+use super::work::Meter;
 use super::{PhaseTimes, WorldSettings};
 use crate::Result;
 
 /// A step may overrun a whole number of ticks by this share of one, so that a rounded 1/11 s still makes five.
 const TICK_TOLERANCE: f32 = 0.02;
 /// With less work than this in a tick, waking a second thread costs more than it gives.
-const LEAST_SHARED_WORK: u64 = 4000;
+const LEAST_SHARED_WORK: u64 = 8000;
 
 #[derive(Debug, Default)]
 pub(crate) struct Simulation {
@@ -31,6 +33,7 @@ pub(crate) struct Simulation {
     pub glides: Glides,
     pub outbox: Outbox,
     pub tally: Tally,
+    meter: Meter,
     clock: Clock,
     pool: PoolHandle,
 }
@@ -52,7 +55,7 @@ impl Simulation {
         let settings = &{ self.settings };
         let ticks = (seconds * settings.tuning.tick_rate - TICK_TOLERANCE).ceil().max(1.0) as u32;
         let ticks = if seconds < 1.0e-6 { 0 } else { ticks };
-        let expected_work = self.tally.last_tick_work.max(4 * self.bodies.awake().len() as u64);
+        let expected_work = self.tally.last_tick_work.max(u64::from(price::BODY) * self.bodies.awake().len() as u64);
         self.tally = Tally { seconds, ticks, ..Tally::default() };
         if ticks == 0 {
             return;
@@ -60,7 +63,7 @@ impl Simulation {
         (self.clock.steps, self.clock.tick_seconds) = (self.clock.steps + 1, seconds / ticks as f32);
         let scope = self.pool.scope(if expected_work < LEAST_SHARED_WORK { 1 } else { settings.threads });
         let (mut waker, glides, _) = self.split();
-        glides.start(scene, seconds, &mut waker);
+        glides.start(scene, seconds, settings.work_budget, &mut waker);
         for ticks_left in (0..ticks).rev() {
             self.clock.ticks += 1;
             self.tick(&Tick {
@@ -86,20 +89,20 @@ impl Simulation {
         let Self { bodies, joints, contacts, islands, crowd, glides, .. } = self;
         bodies.validate(scene)?;
         joints.validate(scene)?;
-        contacts.validate(scene, bodies, joints, |body| glides.is_planned(body))?;
+        contacts.validate(scene, bodies, joints, |body| glides.planned(body).is_some())?;
         islands.validate(bodies, contacts)?;
         crowd.validate(scene, bodies)?;
         glides.validate(scene)
     }
 
     fn tick(&mut self, tick: &Tick<'_>) {
-        let Self { bodies, joints, contacts, islands, crowd, glides, outbox, tally, .. } = self;
-        islands.budget.release_due(tick, bodies, contacts);
+        let Self { bodies, joints, contacts, islands, crowd, glides, outbox, tally, meter, .. } = self;
+        let (mut stopwatch, known_events) = (Stopwatch(Instant::now()), contacts.events.len());
+        islands.budget.begin(tick, bodies, contacts, meter);
         tally.throttled_body_ticks += u64::from(islands.budget.throttled());
         if bodies.awake().is_empty() && crowd.is_resting() {
             return islands.graph.clear();
         }
-        let mut stopwatch = Stopwatch(Instant::now());
         glides.carriers.board_riders(tick, bodies, joints, contacts);
 
         // The contacts of the awake bodies, then of those that they wake, and so on.
@@ -107,32 +110,33 @@ impl Simulation {
         contacts.found.clear();
         while bodies.awaits_forces() {
             bodies.apply_forces(tick, &mut contacts.broad.stale);
-            contacts.find_pairs(tick, bodies, joints);
+            contacts.find_pairs(tick, bodies, joints, meter);
             stopwatch.lap(&mut tally.times.broad_phase);
 
-            contacts.collide_pairs(tick, bodies);
+            contacts.collide_pairs(tick, bodies, meter);
             wake_touched(bodies, joints, contacts);
             stopwatch.lap(&mut tally.times.narrow_phase);
         }
 
-        islands.graph.build(tick, bodies, joints, contacts);
+        islands.admit(tick, bodies, joints, contacts, meter, outbox);
         contacts.smooth_seams(tick, bodies, &mut islands.graph.grounded);
-        tally.count(islands.charge(tick, bodies, outbox), bodies.awake().len());
         glides.carriers.note_carried(bodies, contacts, &mut islands.graph);
         islands.solve(tick, bodies, joints, contacts);
         contacts.note_moving_barriers(bodies, tick.clock.tick_seconds);
         bodies.integrate(tick, |place| islands.outcome(contacts, place));
-        contacts.hold_strays(tick, bodies, joints, glides.under_way());
+        contacts.hold_strays(tick, bodies, joints, glides.under_way(), meter);
         glides.carriers.land_carried(tick, bodies);
         stopwatch.lap(&mut tally.times.solver);
 
-        crowd.tick(tick, bodies, joints, contacts, glides.under_way());
+        let crowd_work = crowd.tick(tick, bodies, joints, contacts, glides.under_way());
         stopwatch.lap(&mut tally.times.characters);
 
         contacts.report_touches(tick, bodies);
         contacts.retire_pairs(tick.scene);
         Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd }.break_joints(outbox);
-        islands.stop(tick, bodies, contacts, outbox);
+        meter.total += (contacts.events.len() - known_events) as u64 * u64::from(price::TOUCH_EVENT);
+        tally.count(meter.total + crowd_work, bodies.awake().len());
+        islands.stop(tick, bodies, contacts, meter, outbox);
         Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd }.suspend_troubled(tick.scene, outbox);
         stopwatch.lap(&mut tally.times.publish);
     }

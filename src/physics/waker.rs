@@ -7,7 +7,7 @@ use super::islands::{self, Budget};
 use super::joints::Joints;
 use super::scene::{Role, Scene};
 use super::tick::Outbox;
-use super::{JointDef, JointId, Notice};
+use super::{BodyId, JointDef, JointId, Notice};
 use crate::math::Aabb;
 
 pub(crate) struct Waker<'a> {
@@ -38,7 +38,7 @@ impl Waker<'_> {
         }
         match self.bodies.get_mut(body) {
             Some(sim) => sim.forget_fat_box(),
-            None => self.contacts.add_pairs_around(scene, self.bodies, self.joints, body, region),
+            None => self.summon_around(scene, body, region),
         }
         let mut cursor = self.contacts.pairs.cursor(body);
         while let Some(pair) = cursor.next(&self.contacts.pairs) {
@@ -50,6 +50,21 @@ impl Waker<'_> {
         }
         self.joints.partners(body).for_each(|partner| islands::wake(self.bodies, self.contacts, partner));
         self.crowd.wake_near(region);
+    }
+
+    /// Has the bodies that a static one may be new to look for their pairs, at their own cost.
+    fn summon_around(&mut self, scene: &Scene, body: u32, region: &Aabb) {
+        let mut others = std::mem::take(&mut self.contacts.found.disturbed);
+        self.contacts.broad.tree.for_each_overlapping(region, |other| {
+            let meets = scene[other].role == Role::Dynamic && scene[other].meets(&scene[body]);
+            others.extend((meets && !self.contacts.pairs.contains([body, other])).then_some(other));
+        });
+        others.sort_unstable();
+        for other in others.drain(..) {
+            self.bodies[other].forget_fat_box();
+            self.wake(other);
+        }
+        self.contacts.found.disturbed = others;
     }
 
     /// Takes a body out of the simulation, with its velocity kept. It wakes what it touched.
@@ -73,8 +88,21 @@ impl Waker<'_> {
 
     /// Suspends the bodies that have left the world or stopped being finite.
     pub fn suspend_troubled(&mut self, scene: &Scene, outbox: &mut Outbox) {
+        // Only joints blow up, so where some jointed body has, one that has none was merely in the way.
+        let is_jointed = |joints: &Joints, body: BodyId| joints.last_of(body.index()).is_some();
+        let has_culprit = self
+            .bodies
+            .troubles
+            .iter()
+            .any(|notice| matches!(*notice, Notice::NotFinite(body) if is_jointed(self.joints, body)));
         while let Some(notice) = self.bodies.troubles.pop() {
-            if let Notice::LeftBounds(body) | Notice::NotFinite(body) = notice {
+            if let Notice::NotFinite(body) = notice
+                && has_culprit
+                && !is_jointed(self.joints, body)
+            {
+                self.suspend(scene, body.index());
+                self.activate(body.index());
+            } else if let Notice::LeftBounds(body) | Notice::NotFinite(body) = notice {
                 self.suspend(scene, body.index());
                 outbox.stopped.push(body.index());
                 outbox.notices.push(notice);

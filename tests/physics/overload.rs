@@ -106,8 +106,8 @@ fn moving_meshes_of_a_million_triangles_hurt_only_themselves() {
 fn the_costliest_island_is_slowed_first() {
     let mut stage = Stage::with(|settings| (settings.work_budget, settings.allow_sleep) = (2000, false));
     stage.floor();
-    let wall: Vec<_> =
-        (0..400).map(|i| stage.body(cube(1.0), Pose::at(f64::from(i % 40), 0.0, 0.5 + f64::from(i / 40)))).collect();
+    let place = |i| Pose::at(f64::from(i % 40), 0.0, 0.5 + f64::from(i / 40));
+    let wall: Vec<_> = (0..400).map(|i| stage.body_with(cube(1.0), place(i), |def| def.group = 1)).collect();
     let stone = stage.body(ball(0.5), Pose::at(0.0, 20.0, 100.0));
     stage.run(2.0);
     assert_near(stage.velocity(stone).z, -2.0 * G, 1.0e-3);
@@ -121,4 +121,74 @@ fn a_failed_world_says_so() {
     stage.world.inject_fault();
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| stage.step(FRAME))).is_err());
     assert_eq!(stage.world.step(FRAME, &mut StepReport::default()), Err(heft::Error::WorldFailed));
+}
+
+#[test]
+fn a_groups_small_bodies_count_together_and_a_stranger_among_them_keeps_its_pace() {
+    let mut stage = Stage::with(|settings| (settings.work_budget, settings.allow_sleep) = (5000, false));
+    stage.floor();
+    let drop = |i: u32, group| {
+        let pose = Pose::at(2.0 * f64::from(i % 40), 2.0 * f64::from(i / 40), 500.0);
+        stage.body_with(cube(0.5), pose, |def| def.group = group)
+    };
+    let bodies: Vec<_> = (0..1600).map(|i| drop(i, if i == 820 { 2 } else { 1 })).collect();
+    stage.run(4.0);
+    assert_near(stage.velocity(bodies[820]).z, -4.0 * G, 1.0e-2);
+    let seconds_fallen = |body| (2.0 * (500.0 - stage.position(body).z as f32) / G).sqrt();
+    let paces: Vec<_> = bodies.iter().map(|&body| seconds_fallen(body) / 4.0).collect();
+    assert!(paces.iter().all(|&pace| pace > 0.05), "every one has had turns");
+    assert!(paces.iter().sum::<f32>() < 0.5 * 1600.0);
+}
+
+#[test]
+fn a_load_that_runs_in_turns_comes_to_rest_and_sleeps() {
+    let mut stage = Stage::with(|settings| settings.work_budget = 20_000);
+    stage.floor();
+    let place =
+        |i: u32| Pose::at(0.505 * f64::from(i % 8), 0.505 * f64::from(i / 8 % 8), 0.25 + 0.5 * f64::from(i / 64));
+    let stack: Vec<_> = (0..256).map(|i| stage.body_with(cube(0.5), place(i), |def| def.group = 1)).collect();
+    stage.run(6.0);
+    assert!(matches!(stage.notices[..], [Notice::Throttled(_)]), "{:?}", stage.notices);
+    for (i, &body) in (0..).zip(&stack) {
+        assert!(stage.state(body).asleep && stage.position(body).distance(place(i).position) < 0.01);
+    }
+}
+
+#[test]
+fn a_pair_that_costs_many_budgets_is_delayed_and_loses_no_contact() {
+    let mut stage = Stage::with(|settings| settings.work_budget = 4000);
+    stage.fixed(flat_terrain(65), Pose::at(-32.0, -32.0, 0.0));
+    let tiles: Vec<_> =
+        (0..900).map(|i| (cube(0.9), Pose::at(f64::from(i % 30) - 14.5, f64::from(i / 30) - 14.5, 0.0))).collect();
+    let raft = stage.body(Shape::compound(&tiles).unwrap(), Pose::at(0.0, 0.0, 0.6));
+    stage.watch(30.0, |stage| assert!(stage.position(raft).z > 0.44));
+    assert_eq!(stage.notices, [Notice::Throttled(raft)]);
+    assert!(stage.state(raft).asleep);
+    assert_near(stage.position(raft).z, 0.45, 0.005);
+}
+
+#[test]
+fn bodies_that_do_not_meet_a_car_do_not_slow_it() {
+    let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);
+    stage.floor();
+    for _ in 0..600 {
+        stage.body_with(cube(20.0), Pose::at(0.0, 0.0, 10.0), |def| def.filter = Filter { category: 2, mask: 1 });
+    }
+    let car = stage.body_with(cube(1.0), Pose::at(-5.0, 0.0, 0.5), |def| {
+        (def.linear_velocity, def.material.friction) = (Vec3::X * 2.0, 0.0);
+        (def.filter, def.group) = (Filter { category: 4, mask: 1 }, 1);
+    });
+    stage.run(5.0);
+    assert_near(stage.position(car).x, 5.0, 1.0e-3);
+}
+
+#[test]
+fn a_new_label_wakes_nothing_that_lies_on_the_body() {
+    let mut stage = Stage::with(|_| {});
+    let table = stage.fixed(cube(2.0), Pose::at(0.0, 0.0, -1.0));
+    let body = stage.body(cube(1.0), Pose::at(0.0, 0.0, 0.5));
+    stage.run(2.0);
+    stage.world.update_body(table, |def| def.user_data = 7).unwrap();
+    stage.step(FRAME);
+    assert!(stage.state(body).asleep);
 }

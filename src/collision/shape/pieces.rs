@@ -99,14 +99,28 @@ impl Shape {
         margin: f32,
         mut visit: impl FnMut(Piece<'a>),
     ) {
+        let _ = self.try_visit_pieces_near(pose, origin, visitor, motion, margin, &mut |piece| {
+            visit(piece);
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// As [`Shape::visit_pieces_near`], but stops when `visit` says so.
+    #[inline]
+    pub(crate) fn try_visit_pieces_near<'a>(
+        &'a self,
+        pose: &Pose,
+        origin: DVec3,
+        visitor: &Piece,
+        motion: Vec3,
+        margin: f32,
+        visit: Visitor<'a, '_>,
+    ) -> ControlFlow<()> {
         let wanted = Wanted {
             region: visitor.aabb().swept(motion).grown(margin),
             passage: Some(Passage { piece: visitor, motion, margin }),
         };
-        let _ = self.visit_wanted(pose, origin, &wanted, &mut |piece| {
-            visit(piece);
-            ControlFlow::Continue(())
-        });
+        self.visit_wanted(pose, origin, &wanted, visit)
     }
 
     fn visit_wanted<'a>(

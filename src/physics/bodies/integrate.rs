@@ -37,6 +37,7 @@ pub(crate) struct Stray {
     pub doubt: f32,
     /// From the last moving barrier that changed the travel, and the last still one.
     pub checks: [Option<Check>; 2],
+    pub work: u32,
 }
 
 /// A barrier's hold on one point of a body, which must go no slower than `speed` along the normal.
@@ -93,14 +94,20 @@ impl BodySim {
     /// Returns why it must be stopped, if it must.
     #[inline]
     fn integrate(&mut self, tick: &Tick<'_>, outcome: &Outcome<'_>, strays: &mut Vec<Stray>) -> Option<Notice> {
+        if self.role != Role::Character {
+            self.note_work(outcome.work);
+        }
+        self.previous_pose = self.pose;
+        if self.role == Role::Dynamic && outcome.solved.is_none() {
+            // The budget has put its tick off.
+            return None;
+        }
         let doubt = std::mem::take(&mut self.doubt) + outcome.sunk;
-        self.work += (outcome.work as f32 - self.work) * if self.work == 0.0 { 1.0 } else { WORK_SMOOTHING };
-        (self.is_touching, self.previous_pose) = (outcome.is_touching, self.pose);
+        self.is_touching = outcome.is_touching;
         let unchanged = (self.linear_velocity, self.angular_velocity);
         let (velocity, travel) = match (outcome.solved, self.role) {
             (Some(body), _) => (body.velocity(), body.travel()),
             (None, Role::Character) => return None,
-            (None, Role::Dynamic) => (unchanged, Default::default()),
             (None, _) => {
                 (unchanged, (self.motion, rotation_from_vector(self.angular_velocity * tick.clock.tick_seconds)))
             }
@@ -125,8 +132,13 @@ impl BodySim {
         }
         let seconds = 2.0 * tick.clock.tick_seconds;
         let moved = tick.settings.capped(moved / seconds, Vec3::ZERO).0 * seconds;
-        strays.push(Stray { body: self.body, travel: Travel { moved, turn }, doubt, checks: [None; 2] });
+        strays.push(Stray { body: self.body, travel: Travel { moved, turn }, doubt, checks: [None; 2], work: 0 });
         None
+    }
+
+    #[inline]
+    pub fn note_work(&mut self, work: u32) {
+        self.work += (work as f32 - self.work) * if self.work == 0.0 { 1.0 } else { WORK_SMOOTHING };
     }
 
     /// An inelastic blow. Held back with its speed left, a body would stray the same way in every tick.

@@ -1,5 +1,7 @@
 //! The convex pieces of a small compound, placed once for each move and not once for each of its pairs.
 
+use std::ops::ControlFlow;
+
 use glam::{DVec3, Mat3, Vec3};
 
 use crate::collision::{Convex, Piece, Shape};
@@ -64,15 +66,21 @@ impl Leaves {
 
     /// Visits those that meet `region`. It and the pieces are measured so that the centre of mass is at `center`.
     #[inline]
-    pub fn visit<'a>(&'a self, center: Vec3, region: &Aabb, mut visit: impl FnMut(Piece<'a>, Aabb)) {
+    pub fn visit<'a>(
+        &'a self,
+        center: Vec3,
+        region: &Aabb,
+        mut visit: impl FnMut(Piece<'a>, Aabb) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let region = region.moved(-center);
         let meet = self.all.iter().rev().fold(0u64, |bits, leaf| bits << 1 | u64::from(leaf.aabb.overlaps(&region)));
         for id in set_bits(meet) {
             let Leaf { aabb, frame, shape, child, .. } = &self.all[id as usize];
             let Some(convex) = shape.as_convex() else { continue };
             let frame = Frame { translation: frame.translation + center, ..*frame };
-            visit(Piece { convex, frame, id, child: *child }, aabb.moved(center));
+            visit(Piece { convex, frame, id, child: *child }, aabb.moved(center))?;
         }
+        ControlFlow::Continue(())
     }
 }
 

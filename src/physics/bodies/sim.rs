@@ -27,7 +27,7 @@ pub(crate) enum Activity {
     },
     /// Held still by the work budget, with its velocity kept.
     Throttled {
-        until_tick: u64,
+        turn: u64,
     },
     Suspended,
 }
@@ -76,14 +76,15 @@ pub(crate) struct BodySim {
     pub skid_height: f32,
     pub allow_sleep: bool,
     pub is_touching: bool,
+    /// Its last search for pairs came on many bodies.
+    pub is_crowded: bool,
     pub still_seconds: f32,
     /// The speed of its fastest point in the last tick, and for how long that has grown in every tick.
     pub last_speed: f32,
     pub gathering_seconds: f32,
     /// Its mean work in a tick.
     pub work: f32,
-    /// The tick in which the work budget last let it go.
-    pub released_at: Option<u64>,
+    pub group: u32,
 
     /// Its pose as the last tick began, and the rotation vector since.
     pub previous_pose: Pose,
@@ -188,11 +189,12 @@ impl BodySim {
             skid_height: 0.0,
             allow_sleep: true,
             is_touching: false,
+            is_crowded: false,
             still_seconds: 0.0,
             last_speed: 0.0,
             gathering_seconds: 0.0,
             work: 0.0,
-            released_at: None,
+            group: 0,
             previous_pose: pose,
             turn: Vec3::ZERO,
             last_step: 0,
@@ -211,7 +213,7 @@ impl BodySim {
             def.shape.visit_cores(&Frame::IDENTITY, &mut |core, _| *least = least.min(core.radius));
         }
         self.leaves = Leaves::of(&def.shape, self.inertia.center);
-        (self.allow_sleep, self.skid_height) = (def.allow_sleep, def.skid_height);
+        (self.allow_sleep, self.skid_height, self.group) = (def.allow_sleep, def.skid_height, def.group);
         self.renew_grip();
         let BodyDef { gravity_scale, buoyancy, linear_drag, angular_drag, .. } = *def;
         let constant = [def.constant_force, def.constant_torque];

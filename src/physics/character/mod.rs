@@ -50,6 +50,11 @@ pub(crate) trait Surroundings: Land {
     fn obstacle(&self, body: u32) -> Option<Obstacle<'_>>;
     /// None unless the body is dynamic, and moves of itself.
     fn bearer(&self, body: u32, point: DVec3) -> Option<Bearer>;
+    /// Counts work that is being done.
+    fn charge(&self, work: u32);
+    /// Counts work that is about to be, if there is room for it. If not, the tick is to be given up.
+    fn affords(&self, work: u32) -> bool;
+    fn has_refused(&self) -> bool;
 }
 
 /// A body at the start of a tick.

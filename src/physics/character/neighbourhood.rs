@@ -1,13 +1,17 @@
 //! What lies near a character. Static things are gathered once, for a region that lasts many ticks.
 
+use std::ops::ControlFlow;
+
 use glam::{DVec3, Quat, Vec3};
 
 use super::def::Figure;
 use super::ground::Ground;
+use super::rescue::ExitSearch;
 use super::solid::{Capsule, Form, Role, Solid};
 use super::{Obstacle, Surroundings};
 use crate::collision::{Convex, Piece, Triangle, closest_points};
 use crate::math::{Aabb, Frame, Pose, rotation_from_vector};
+use crate::physics::price;
 
 /// Origins lie on a grid, so that rounding depends on where a character is, and not on when it last gathered.
 const ORIGIN_GRID_M: f64 = 32.0;
@@ -40,6 +44,8 @@ pub(super) struct Neighbourhood {
     gliding: Vec<u32>,
     /// The shells that the character is inside, whose surfaces do not hold it back.
     shells: Vec<u32>,
+    /// One that an earlier tick could not finish.
+    pub exit_search: Option<ExitSearch>,
 }
 
 /// For whom, and for how long a tick, solids are gathered.
@@ -99,6 +105,8 @@ impl Neighbourhood {
     }
 
     /// Lists at least the solids that meet `reach`. The seeker's `velocity` says where it will look next.
+    ///
+    /// The list is of no use if the surroundings have refused the work.
     pub fn look(&mut self, reach: &Aabb, velocity: Vec3, seeker: &Seeker, around: &impl Surroundings) {
         if !self.sifted.is_some_and(|region| region.contains(reach)) {
             self.sift(reach, velocity.clamp_length_max(MAX_FORESEEN_M_PER_S), seeker, around);
@@ -109,6 +117,7 @@ impl Neighbourhood {
                 Source::new(body, obstacle, self.origin, &self.shells, seeker).add_solids(
                     reach,
                     seeker.figure,
+                    around,
                     &mut self.near,
                 );
             }
@@ -116,6 +125,8 @@ impl Neighbourhood {
         self.gliding.iter().copied().for_each(&mut add);
         around.visit_moving(&reach.offset(self.origin), add);
         self.near[self.fixed_near..].sort_unstable_by_key(order);
+        // Each will be looked at a few times.
+        around.affords(self.near.len() as u32 * price::BOX);
     }
 
     /// The near solids that move, or may.
@@ -127,6 +138,9 @@ impl Neighbourhood {
         let region = reach.grown(SIFT_M).swept(velocity * SIFT_S);
         if !self.gathered.is_some_and(|gathered| gathered.contains(&region)) {
             self.gather(&reach.grown(GATHER_M).swept(velocity * GATHER_S), seeker, around);
+        }
+        if !around.affords(self.boxes.len() as u32 / 8) {
+            return self.sifted = None;
         }
         let candidates = self.boxes.iter().zip(&self.fixed);
         self.near.clear();
@@ -143,7 +157,7 @@ impl Neighbourhood {
         let (mut query, middle) = (region.offset(self.origin), self.world(region.center()));
         query.max.z = query.max.z.max(around.ground_height(middle.x, middle.y) as f32 + 1.0);
         around.visit_fixed(&query, |body| {
-            let Some(obstacle) = around.obstacle(body) else { return };
+            let Some(obstacle) = around.obstacle(body).filter(|_| around.affords(price::SOLID)) else { return };
             let is_composite = obstacle.shape.as_convex().is_none() && obstacle.shape.as_height_field().is_none();
             let may_trap = !(obstacle.is_moving() || obstacle.has_sensor_parts() || self.shells.contains(&body));
             if is_composite && (obstacle.is_sensor || may_trap) {
@@ -155,10 +169,15 @@ impl Neighbourhood {
                 Source::new(body, obstacle, self.origin, &self.shells, seeker).add_solids(
                     region,
                     seeker.figure,
+                    around,
                     &mut self.fixed,
                 );
             }
         });
+        if around.has_refused() {
+            self.fixed.clear();
+            self.forget();
+        }
         self.fixed.sort_unstable_by_key(order);
         self.hollow.iter_mut().for_each(|bodies| bodies.sort_unstable());
         self.boxes.clear();
@@ -220,7 +239,7 @@ impl<'a> Source<'a> {
         Self { body, obstacle, pose, origin, role, inmate }
     }
 
-    fn add_solids(&self, region: &Aabb, figure: &Figure, solids: &mut Vec<Solid>) {
+    fn add_solids(&self, region: &Aabb, figure: &Figure, around: &impl Surroundings, solids: &mut Vec<Solid>) {
         let shape = self.obstacle.shape;
         if self.role == Role::Character {
             let (center, size) = ((self.pose.position - self.origin).as_vec3(), shape.local_aabb().max);
@@ -239,7 +258,7 @@ impl<'a> Source<'a> {
                 return;
             }
         }
-        shape.visit_pieces(&self.pose, self.origin, region, |piece| {
+        let mut add = |piece: Piece<'_>| {
             let form = self.form(&piece);
             if let Form::Triangle(Triangle { vertices: [a, b, c], .. }) = form {
                 let area = (b - a).cross(c - a);
@@ -252,6 +271,10 @@ impl<'a> Source<'a> {
                 return;
             }
             solids.push(self.solid(form, piece.aabb(), piece.child, piece.id));
+        };
+        let _ = shape.try_visit_pieces(&self.pose, self.origin, region, &mut |piece| {
+            add(piece);
+            if around.affords(price::SOLID) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
     }
 

@@ -43,6 +43,17 @@ pub(super) struct Spot {
     outward: Vec3,
 }
 
+/// How far a search for the way out has got.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ExitSearch {
+    from: DVec3,
+    way: usize,
+    distance: f32,
+    factor: f32,
+    least_cost: f32,
+    exit: Option<DVec3>,
+}
+
 impl Spot {
     pub fn is_trapped(&self) -> bool {
         self.captor_count > 0
@@ -68,6 +79,9 @@ impl Neighbourhood {
         let bounds = capsule.bounds();
         self.look(&bounds, Vec3::ZERO, seeker, around);
         let mut spot = Spot::default();
+        if around.has_refused() {
+            return spot;
+        }
         for solid in self.near.iter().filter(|solid| solid.role == Role::Fixed && solid.bounds.overlaps(&bounds)) {
             let gap = solid.gap(&capsule, self.origin, around);
             let is_underfoot = gap.normal.z >= seeker.figure.walkable;
@@ -81,7 +95,8 @@ impl Neighbourhood {
         spot
     }
 
-    /// The nearest free spot to a character that is trapped at `from`.
+    /// The nearest free spot to a character that is trapped at `from`. A search that is refused its work goes on in the
+    /// next call.
     pub fn find_exit(
         &mut self,
         from: DVec3,
@@ -89,26 +104,35 @@ impl Neighbourhood {
         seeker: &Seeker,
         around: &impl Surroundings,
     ) -> Option<DVec3> {
-        let limits = around.bounds();
-        let (mut least_cost, mut exit) = (FURTHEST_M, None);
-        for way in WAYS.into_iter().chain(trap.outward.try_normalize()) {
-            let (mut distance, mut factor) = (0.0_f32, 1.0);
-            loop {
-                distance += (0.5 * seeker.figure.radius).max(distance / 16.0);
-                let position = from + (way * distance).as_dvec3();
-                let is_inside =
-                    position.as_vec3().clamp(limits.min, limits.max).truncate() == position.as_vec3().truncate();
-                if distance * factor >= least_cost || !is_inside {
-                    break;
-                }
-                let spot = self.examine(position, seeker, around);
-                if !spot.is_blocked {
-                    (least_cost, exit) = (distance * factor, Some(position));
-                } else if spot.captors().iter().any(|body| !trap.captors().contains(body)) {
-                    factor = TRESPASS_FACTOR;
-                }
+        let (limits, begun) = (around.bounds(), self.exit_search.take().filter(|search| search.from == from));
+        let mut search = begun.unwrap_or(ExitSearch {
+            from,
+            way: 0,
+            distance: 0.0,
+            factor: 1.0,
+            least_cost: FURTHEST_M,
+            exit: None,
+        });
+        while let Some(way) = WAYS.into_iter().chain(trap.outward.try_normalize()).nth(search.way) {
+            let distance = search.distance + (0.5 * seeker.figure.radius).max(search.distance / 16.0);
+            let position = from + (way * distance).as_dvec3();
+            let is_inside =
+                position.as_vec3().clamp(limits.min, limits.max).truncate() == position.as_vec3().truncate();
+            if distance * search.factor >= search.least_cost || !is_inside {
+                (search.way, search.distance, search.factor) = (search.way + 1, 0.0, 1.0);
+                continue;
             }
+            let spot = self.examine(position, seeker, around);
+            if around.has_refused() {
+                self.exit_search = Some(search);
+                return None;
+            } else if !spot.is_blocked {
+                (search.least_cost, search.exit) = (distance * search.factor, Some(position));
+            } else if spot.captors().iter().any(|body| !trap.captors().contains(body)) {
+                search.factor = TRESPASS_FACTOR;
+            }
+            search.distance = distance;
         }
-        exit
+        search.exit
     }
 }

@@ -6,6 +6,7 @@ use super::Surroundings;
 use super::ground::Ground;
 use crate::collision::{Convex, Piece, Triangle, closest_points, surface_of_cuboid, surface_of_triangle};
 use crate::math::{Aabb, Frame, Pose};
+use crate::physics::price;
 
 /// A normal whose z is within this of zero is level.
 const LEVEL: f32 = 1.0e-4;
@@ -103,6 +104,7 @@ impl Solid {
 
     #[inline]
     pub fn gap(&self, capsule: &Capsule, origin: DVec3, around: &impl Surroundings) -> Gap {
+        around.charge(price::GAP);
         let from_core = match &self.form {
             Form::Cuboid { frame, half_extents } => {
                 segment_gap(capsule, |point| cuboid_gap(frame, *half_extents, point))
@@ -122,6 +124,7 @@ impl Solid {
     }
 
     fn general_gap(&self, capsule: &Capsule, origin: DVec3, around: &impl Surroundings) -> Gap {
+        around.charge(price::COLLISION);
         let piece = match self.form {
             Form::Cuboid { frame, half_extents } => Piece::new(Convex::Cuboid { half_extents }, frame),
             Form::Triangle(ref triangle) => return slanted_triangle_gap(triangle, capsule),

@@ -17,8 +17,9 @@ impl Controller {
         CharacterDef { height, radius, ..self.def }
     }
 
+    /// It changes nothing if the surroundings refuse the work.
     pub fn tick(&mut self, around: &impl Surroundings, dt: f32) {
-        if self.stoop.is_some() && !self.is_cramped(around, dt) {
+        if self.stoop.is_some() && !self.is_cramped(around, dt) && !around.has_refused() {
             self.stoop = None;
         }
         if self.stoop.is_none() {
@@ -42,7 +43,7 @@ impl Controller {
         neighbourhood.enter_shells(self.state.position, around);
         let spot = neighbourhood.examine(self.state.position, &self.seeker(dt), around);
         self.neighbourhood = neighbourhood;
-        self.is_stooping = spot.is_trapped() || self.is_stooping && spot.is_blocked;
+        self.is_stooping = spot.is_trapped() || self.is_stooping && (spot.is_blocked || around.has_refused());
         self.is_stooping
     }
 }

@@ -277,12 +277,12 @@ impl<'a, S: Surroundings> Sweep<'a, S> {
         overlaps: Overlaps,
         only_fixed: bool,
     ) -> Option<Intrusion> {
-        let mut worst = Intrusion { normal: Vec3::ZERO, depth: CONTACT_M };
+        let (mut worst, mut deepest) = (Intrusion { normal: Vec3::ZERO, depth: CONTACT_M }, None);
         for (solid, gap) in self.contacts(center, -CONTACT_M, floor) {
             if -gap.distance <= worst.depth || solid.role == Role::Sensor || (only_fixed && solid.role != Role::Fixed) {
                 continue;
             }
-            let intrusion = self.excess(solid, &gap, from, center, overlaps);
+            let intrusion = self.excess(solid, &gap, [from, center], overlaps, worst.depth, &mut deepest);
             if intrusion.depth > worst.depth {
                 worst = intrusion;
             }
@@ -291,7 +291,17 @@ impl<'a, S: Surroundings> Sweep<'a, S> {
     }
 
     /// How much further into a solid the character is at `center` than a stride from `from` may take it.
-    fn excess(&self, solid: &Solid, gap: &Gap, from: Vec3, center: Vec3, overlaps: Overlaps) -> Intrusion {
+    ///
+    /// It may be overstated up to `known`. `deepest` remembers the overlap at `from` that last decided it.
+    fn excess(
+        &self,
+        solid: &Solid,
+        gap: &Gap,
+        [from, center]: [Vec3; 2],
+        overlaps: Overlaps,
+        known: f32,
+        deepest: &mut Option<Gap>,
+    ) -> Intrusion {
         let before = self.gap(solid, &self.capsule(from));
         let start = before.distance.min(0.0);
         let furthest = (EVICTION_RADII * self.figure.radius).min(-start);
@@ -303,10 +313,17 @@ impl<'a, S: Surroundings> Sweep<'a, S> {
                 return Intrusion { normal: before.normal, depth: start.min(-SOFTNESS_M) - distance };
             }
             // A low ceiling may be made of many pieces, and the next must be no harder to pass than the last.
-            (Role::Fixed, Overlaps::Endure) => self
-                .contacts(from, 0.0, None)
-                .filter(|(other, old)| other.role == Role::Fixed && old.normal.dot(gap.normal) > SAME_SIDE)
-                .fold(start, |deepest, (_, old)| old.distance.min(deepest)),
+            (Role::Fixed, Overlaps::Endure) => {
+                let is_alongside = |old: &Gap| old.normal.dot(gap.normal) > SAME_SIDE;
+                let least =
+                    |deepest: &Option<Gap>| deepest.filter(is_alongside).map_or(start, |old| old.distance.min(start));
+                if least(deepest) - gap.distance > known {
+                    let fixed = self.contacts(from, 0.0, None).filter(|(other, _)| other.role == Role::Fixed);
+                    *deepest =
+                        fixed.map(|(_, old)| old).filter(is_alongside).min_by(|a, b| a.distance.total_cmp(&b.distance));
+                }
+                least(deepest)
+            }
             (_, Overlaps::Endure) => start,
             // The solver has already given it the speed of a loose body's blow, so it need only keep ahead of that body.
             (Role::Moving { share }, _) if self.eviction_time > 0.0 => {

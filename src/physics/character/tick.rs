@@ -40,9 +40,14 @@ impl Controller {
         let before = self.state.position;
         self.state.position = confined(self.state.position, around);
         neighbourhood.leave_shells(self.state.position, around);
+        let untouched = (self.gait, self.traction, self.footing, self.exit, self.may_be_trapped);
         if !self.escape(&mut neighbourhood, around, dt) {
             self.steer(around, dt);
             self.travel(&mut neighbourhood, around, dt);
+        }
+        if around.has_refused() {
+            (self.gait, self.traction, self.footing, self.exit, self.may_be_trapped) = untouched;
+            return self.neighbourhood = neighbourhood;
         }
         self.traction = Traction { reaction: self.traction.reaction, ..Traction::default() };
         if self.is_braced() {
@@ -66,6 +71,9 @@ impl Controller {
         let start = neighbourhood.center_on(self.state.position);
         let reach = Aabb::around(start, figure.half_extents() + figure.radius).swept(motion);
         neighbourhood.look(&reach, Vec3::ZERO, &self.seeker(dt), around);
+        if around.has_refused() {
+            return self.neighbourhood = neighbourhood;
+        }
         let mut sweep = Sweep::new(around, neighbourhood.origin, &neighbourhood.near, &figure);
         let end = sweep.fly(start, motion, Move::Carried, &mut Planes::default());
         self.state.position = confined(neighbourhood.world(end), around);
@@ -132,6 +140,9 @@ impl Controller {
         let (position, incoming) = (self.state.position, self.gait.velocity());
         let start = neighbourhood.center_on(position);
         self.look_around(neighbourhood, start, around, dt);
+        if around.has_refused() {
+            return;
+        }
         let figure = self.figure;
         let mut sweep = Sweep::new(around, neighbourhood.origin, &neighbourhood.near, &figure);
         sweep.kept_floor = self.footing.filter(|_| self.gait.stride == Vec3::ZERO).map(|footing| footing.body);

@@ -3,6 +3,8 @@
 //! A body that may have strayed from what its contacts foresaw has its cores swept in each barrier's own frame. What
 //! moves is heeded first and what stands still last, so in a crush it is the moving barrier that yields.
 
+use std::cell::Cell;
+
 use glam::{DVec3, Vec3};
 
 use super::Contacts;
@@ -11,8 +13,10 @@ use crate::collision::{Convex, Core, Piece, Tree, cast_core};
 use crate::math::{Aabb, Frame, Pose, rotation_to_vector};
 use crate::physics::bodies::{Bodies, BodySim, CORE_SHARE, Check, Stray, Travel};
 use crate::physics::joints::Joints;
+use crate::physics::price;
 use crate::physics::scene::{Collider, Role, Scene};
 use crate::physics::tick::{CHUNK, Tick};
+use crate::physics::work::Meter;
 
 /// One stop ends the turning, and three more leave no way to slide.
 const MOST_SLIDES: usize = 3;
@@ -47,6 +51,7 @@ struct Subject<'a> {
     doubt: f32,
     /// Nor do moving barriers that travel less than this.
     least_travel: f32,
+    work: &'a Cell<u32>,
 }
 
 /// One of them, as the tick began.
@@ -93,11 +98,19 @@ impl Contacts {
     }
 
     /// Moves the bodies that have strayed, as far as barriers let them.
-    pub fn hold_strays(&self, tick: &Tick<'_>, bodies: &mut Bodies, joints: &Joints, gliding: &[u32]) {
+    pub fn hold_strays(
+        &self,
+        tick: &Tick<'_>,
+        bodies: &mut Bodies,
+        joints: &Joints,
+        gliding: &[u32],
+        meter: &mut Meter,
+    ) {
         let mut strays = std::mem::take(&mut bodies.strays);
         let barriers = Barriers::new(tick, bodies, joints, self, gliding);
         tick.executor
             .chunks(&mut strays, CHUNK / 4, |_, strays| strays.iter_mut().for_each(|stray| barriers.hold(stray)));
+        strays.iter().for_each(|stray| meter.charge(stray.body, stray.work));
         bodies.strays = strays;
         bodies.move_strays(tick);
     }
@@ -125,12 +138,13 @@ impl<'a> Barriers<'a> {
     }
 
     fn hold(&self, stray: &mut Stray) {
+        let work = &Cell::new(0);
         for (kind, check) in [Kind::Moving, Kind::Still].into_iter().zip(&mut stray.checks) {
             if kind == Kind::Moving && self.longest_travel.is_none() {
                 continue;
             }
             if let Some(held) = self.limit(
-                Subject { sim: &self.bodies[stray.body], doubt: stray.doubt, least_travel: 0.0 },
+                Subject { sim: &self.bodies[stray.body], doubt: stray.doubt, least_travel: 0.0, work },
                 stray.travel,
                 kind,
             ) {
@@ -138,6 +152,7 @@ impl<'a> Barriers<'a> {
                 (stray.travel, *check, stray.doubt) = (held.0, Some(held.1), f32::INFINITY);
             }
         }
+        stray.work = work.get();
     }
 
     /// How much further moving barriers take a character that has gone `moved` from its proxy. Its controller copes
@@ -147,7 +162,7 @@ impl<'a> Barriers<'a> {
         if self.longest_travel? < least_travel {
             return None;
         }
-        let subject = Subject { sim: proxy, doubt: f32::INFINITY, least_travel };
+        let subject = Subject { sim: proxy, doubt: f32::INFINITY, least_travel, work: &Cell::new(0) };
         self.limit(subject, Travel { moved, turn: Vec3::ZERO }, Kind::Moving).map(|(travel, _)| travel.moved - moved)
     }
 
@@ -182,7 +197,9 @@ impl<'a> Barriers<'a> {
             let world = Drift::default();
             let ends = Aabb::of_points([0.0, 1.0].map(|share| course.point(core.center, share, &world)));
             let region = ends.grown(course.sagitta(core.center, &world) + core.radius).offset(sim.center);
+            subject.work.update(|work| work.saturating_add(price::SEARCH));
             self.visit(subject, &region, kind, |barrier| {
+                subject.work.update(|work| work.saturating_add(price::SEARCH));
                 let stop = barrier.stop(course, core, sim.center, self.up * sim.grip.skid_height);
                 // Ties go by the body, so that the shape of a tree does not matter.
                 let is_earlier = |stop: &Stop| first.is_none_or(|old| (stop.share, stop.body) < (old.share, old.body));

@@ -9,16 +9,19 @@ use crate::collision::{MAX_SIZE_M, Tree};
 use crate::math::Aabb;
 use crate::physics::bodies::{Bodies, BodySim, Stale};
 use crate::physics::joints::Joints;
+use crate::physics::price;
 use crate::physics::scene::{Role, Scene};
 use crate::physics::tick::{CHUNK, Tick};
+use crate::physics::work::{Account, Meter};
 
-/// A body whose centre lies in the boxes of this many others is in a crush, which the work budget may refuse.
-pub(crate) const CRUSH: usize = 48;
-/// And among this many it always is refused: the contacts of one body are solved one at a time, at eight times the
-/// cost.
-const HOPELESS_CRUSH: usize = 512;
-/// Bodies in a crush may add pairs until each pair could take this much of the work budget.
-pub(crate) const WORK_PER_PAIR: usize = 16;
+/// Under a budget, bodies search in waves, since a search may be refused once it is known what it found. The first
+/// wave has this many, and each that costs less than this share of the budget is followed by one of twice as many.
+const FIRST_WAVE: usize = 4;
+const WAVES_PER_BUDGET: u64 = 16;
+/// A body is crowded if its fat AABB meets more than this many.
+const CROWD: u32 = 32;
+/// A new pair will soon cost about this much more, to collide, solve and report.
+const PROMISE_PER_PAIR: u64 = 48;
 
 #[derive(Debug, Default)]
 pub(crate) struct BroadPhase {
@@ -26,15 +29,21 @@ pub(crate) struct BroadPhase {
     pub tree: Tree,
     pub stale: Stale,
     found: Vec<Found>,
-    /// Bodies in a crush for whose pairs there was no room.
-    pub jammed: Vec<u32>,
 }
 
 #[derive(Debug, Default)]
 struct Found {
     pairs: Vec<[u32; 2]>,
-    crushed: Vec<u32>,
-    jammed: Vec<u32>,
+    searches: Vec<Search>,
+}
+
+#[derive(Debug)]
+struct Search {
+    body: u32,
+    /// How many of the found pairs are its own, unless it was refused.
+    count: Option<usize>,
+    work: u32,
+    is_crowded: bool,
 }
 
 /// What decides whether two bodies make a pair.
@@ -71,12 +80,41 @@ impl PairFinder<'_> {
         })
     }
 
-    /// Appends a body's new pairs, in an order that does not depend on the shape of any tree.
-    pub fn find(&self, body: u32, fat: &Aabb, pairs: &mut Vec<[u32; 2]>) {
-        let start = pairs.len();
-        self.tree.for_each_overlapping(fat, |other| pairs.extend(self.new_pair(body, other)));
+    /// Finds a body's pairs if the meter allows.
+    fn search(&self, sim: &BodySim, meter: &Meter, pairs: &mut Vec<[u32; 2]>) -> Search {
+        let (body, start, glance) = (sim.body, pairs.len(), price::SEARCH + CROWD * price::BOX);
+        if sim.role == Role::Dynamic && meter.is_rationing() {
+            let is_known = sim.group != 0 || sim.is_crowded;
+            let is_crowded = is_known || self.is_crowded(&sim.fat);
+            if meter.refuses_account(Account::if_crowded(sim, is_crowded)) {
+                return Search { body, count: None, work: if is_known { 0 } else { glance }, is_crowded };
+            }
+        }
+        let work = self.find(body, &sim.fat, pairs);
+        Search { body, count: Some(pairs.len() - start), work, is_crowded: work > glance }
+    }
+
+    fn is_crowded(&self, fat: &Aabb) -> bool {
+        let mut met = 0;
+        [self.tree, &self.scene.fixed].iter().any(|tree| {
+            let flow = tree.overlapping(fat, |_| {
+                met += 1;
+                if met > CROWD { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            flow.is_break()
+        })
+    }
+
+    /// Appends a body's new pairs, in an order that does not depend on the shape of any tree. Returns the work.
+    pub fn find(&self, body: u32, fat: &Aabb, pairs: &mut Vec<[u32; 2]>) -> u32 {
+        let (start, mut work) = (pairs.len(), price::SEARCH);
+        let mut visit = |other| {
+            work += price::BOX;
+            pairs.extend(self.new_pair(body, other));
+        };
+        self.tree.for_each_overlapping(fat, &mut visit);
         if self.scene[body].role == Role::Dynamic {
-            self.scene.fixed.for_each_overlapping(fat, |other| pairs.extend(self.new_pair(body, other)));
+            self.scene.fixed.for_each_overlapping(fat, visit);
             // The tree holds only the terrain's surface, and what lies under all of that must come up too.
             let terrain = self.scene.terrain().map(|terrain| terrain.id.index());
             let is_above = |&terrain: &u32| {
@@ -86,55 +124,52 @@ impl PairFinder<'_> {
             pairs.extend(terrain.filter(is_above).and_then(|terrain| self.new_pair(body, terrain)));
         }
         pairs[start..].sort_unstable();
-    }
-
-    /// How many boxes a dynamic body's centre lies in, up to a hopeless number.
-    fn crowding(&self, sim: &BodySim) -> usize {
-        let mut count = 0;
-        if sim.role == Role::Dynamic {
-            let _ = self.tree.overlapping(&Aabb::around(sim.center.as_vec3(), Vec3::ZERO), |_| {
-                count += 1;
-                if count == HOPELESS_CRUSH { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            });
-        }
-        count
+        work + (pairs.len() - start) as u32 * price::BOX
     }
 }
 
 impl Contacts {
-    /// Adds the new pairs of the bodies that have new fat AABBs.
-    pub fn find_pairs(&mut self, &Tick { scene, settings, executor, .. }: &Tick<'_>, bodies: &Bodies, joints: &Joints) {
-        let BroadPhase { tree, stale: Stale { refitted, regripped }, found, jammed } = &mut self.broad;
+    /// Adds the new pairs of the bodies that have new fat AABBs, as far as the meter allows.
+    pub fn find_pairs(&mut self, tick: &Tick<'_>, bodies: &mut Bodies, joints: &Joints, meter: &mut Meter) {
+        let BroadPhase { tree, stale: Stale { refitted, regripped }, found } = &mut self.broad;
         regripped.drain(..).for_each(|body| self.pairs.invalidate_all_of(body));
         refitted.iter().for_each(|&body| tree.update(body, bodies[body].fat));
         tree.rebuild_if_worn();
-        let finder = PairFinder { scene, tree, bodies, pairs: &self.pairs, joints };
-        let heeds_crushes = settings.work_budget != 0 && tree.len() > CRUSH;
-        let found = executor.chunks_with(refitted, CHUNK / 4, found, |_, refitted, found| {
-            for &mut body in refitted {
-                let sim = &bodies[body];
-                match if heeds_crushes { finder.crowding(sim) } else { 0 } {
-                    ..=CRUSH => finder.find(body, &sim.fat, &mut found.pairs),
-                    HOPELESS_CRUSH.. => found.jammed.push(body),
-                    _ => found.crushed.push(body),
+        let (mut refitted, mut found, known) = (std::mem::take(refitted), std::mem::take(found), self.pairs.len());
+        let (mut waiting, mut size) = (&mut refitted[..], if meter.budget == 0 { usize::MAX } else { FIRST_WAVE });
+        while !waiting.is_empty() {
+            let (wave, spent) = (waiting.split_off_mut(..size.min(waiting.len())).unwrap_or_default(), meter.total);
+            let finder = PairFinder { scene: tick.scene, tree: &self.broad.tree, bodies, pairs: &self.pairs, joints };
+            let found = tick.executor.chunks_with(wave, CHUNK / 8, &mut found, |_, wave, found| {
+                let Found { pairs, searches } = found;
+                searches.extend(wave.iter().map(|&body| finder.search(&bodies[body], meter, pairs)));
+            });
+            for Found { pairs, searches } in found {
+                let mut pairs = pairs.drain(..);
+                for Search { body, count, work, is_crowded } in searches.drain(..) {
+                    self.share_memory(bodies, meter);
+                    bodies[body].is_crowded = is_crowded;
+                    let (sim, before) = (&bodies[body], self.pairs.len());
+                    let is_refused = count.is_none_or(|count| {
+                        sim.role == Role::Dynamic && count > 0 && (meter.refuses(sim) || self.lacks_memory(sim))
+                    });
+                    pairs
+                        .by_ref()
+                        .take(count.unwrap_or(0))
+                        .filter(|_| !is_refused)
+                        .for_each(|ends| self.pairs.insert(ends, tick.scene, true));
+                    meter.unpaired.extend(is_refused.then_some(body));
+                    meter.charge(body, work + (self.pairs.len() - before) as u32 * price::NEW_PAIR);
+                    if !meter.refuses(sim) {
+                        meter.review(bodies, (self.pairs.len() - known) as u64 * PROMISE_PER_PAIR);
+                    }
                 }
             }
-        });
+            let is_cheap = (meter.total - spent) * WAVES_PER_BUDGET < meter.budget;
+            size = if is_cheap { size.saturating_mul(2).min(CHUNK) } else { FIRST_WAVE };
+        }
         refitted.clear();
-        for found in found {
-            found.pairs.drain(..).for_each(|ends| self.pairs.insert(ends, scene, true));
-            refitted.append(&mut found.crushed);
-            jammed.append(&mut found.jammed);
-        }
-        for index in 0..self.broad.stale.refitted.len() {
-            let body = self.broad.stale.refitted[index];
-            if self.pairs.len() * WORK_PER_PAIR < settings.work_budget as usize {
-                self.add_pairs_around(scene, bodies, joints, body, &bodies[body].fat);
-            } else {
-                self.broad.jammed.push(body);
-            }
-        }
-        self.broad.stale.refitted.clear();
+        (self.broad.stale.refitted, self.broad.found) = (refitted, found);
     }
 
     /// Pairs a body with all that it should meet in `region`.

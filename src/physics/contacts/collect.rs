@@ -3,6 +3,8 @@
 //! A fast piece is advanced along its path to where it strikes, and the contact found there is handed to the solver as
 //! a gap that may close. It is stopped by what lies on that path, and no time is lost.
 
+use std::ops::ControlFlow;
+
 use glam::Vec3;
 
 use super::cartwheel::stop_cartwheel;
@@ -16,6 +18,7 @@ use super::touches::{self, TouchState};
 use crate::collision::{AxisCache, Convex, Piece, collide};
 use crate::math::{Aabb, Frame};
 use crate::physics::bodies::Leaves;
+use crate::physics::price;
 use crate::physics::scene::Role;
 use crate::physics::solver::{MAX_POINTS, ManifoldPoint};
 
@@ -25,10 +28,6 @@ pub(crate) const TOUCH_SHARE: f32 = 0.25;
 const GRAZE_SHARE: f32 = 0.025;
 /// How many remembered pairs of pieces are searched for the next one.
 const LOOKAHEAD: usize = 12;
-/// Under a work budget, one pair of bodies may collide no more pairs of pieces than this in a tick.
-const MOST_BUDGETED_PIECE_PAIRS: u32 = 20_000;
-/// The work of colliding two pieces.
-const WORK_PER_COLLISION: u32 = 8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PieceMemory {
@@ -38,8 +37,33 @@ pub(super) struct PieceMemory {
     clear_until: f64,
 }
 
+/// What has been done for a pair towards a tick that was then put off. It holds while neither body moves.
+#[derive(Debug, Default)]
+pub(super) struct Pause {
+    pub odometers: f64,
+    /// None if the pair is ready.
+    pub progress: Option<Progress>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Progress {
+    /// How many of the first body's pieces are done, and how many of the second's for the next one.
+    done: [u32; 2],
+    contacts: Vec<Contact>,
+    longest_reuse: f32,
+}
+
+impl Progress {
+    /// The work of finding the place again.
+    pub fn work_to_resume(&self) -> u64 {
+        u64::from(price::PIECE) * (u64::from(self.done[0]) + u64::from(self.done[1]))
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Collector {
+    /// What the pieces that last met cost beyond a plain collision.
+    extra_work: u32,
     builder: ManifoldBuilder,
     remembered: Vec<PieceMemory>,
     /// How far the pair may move before what was found of it is stale.
@@ -73,41 +97,75 @@ impl Side<'_> {
 
 impl Collector {
     /// Renews a pair's manifolds and touches. Returns how far it may move before they are stale, and the work done.
+    ///
+    /// If that would be more than `allowance`, the pair is left with a pause instead.
     #[inline]
-    pub fn update(&mut self, context: &PairContext<'_>, pair: &mut Pair) -> (f32, u32) {
+    pub fn update(&mut self, context: &PairContext<'_>, pair: &mut Pair, allowance: u32) -> (Option<f32>, u32) {
         let [a, b] = &context.sides;
-        let (mut clearance, mut work) = (0.0, WORK_PER_COLLISION);
+        let (mut clearance, mut work) = (0.0, price::COLLISION);
         self.builder.clear();
         self.longest_reuse = context.longest_reuse;
         if let (Some(a), Some(b)) = (&a.as_piece(context), &b.as_piece(context)) {
             clearance = self.meet(context, a, b, &mut pair.axis);
+            work += self.extra_work;
         } else {
-            work += self.meet_all_pieces(context, &mut pair.pieces);
+            let mut done = [0; 2];
+            self.remembered.clear();
+            match pair.pause.take().and_then(|pause| pause.progress) {
+                Some(progress) => {
+                    work += progress.work_to_resume() as u32;
+                    Progress { done, contacts: self.builder.contacts, longest_reuse: self.longest_reuse } = progress;
+                }
+                None => self.remembered.append(&mut pair.pieces),
+            }
+            let mut left = i64::from(allowance);
+            let flow = self.meet_all_pieces(context, &mut pair.pieces, &mut done, &mut left);
+            work = work.saturating_add((i64::from(allowance) - left).try_into().unwrap_or(u32::MAX));
+            if flow.is_break() {
+                let contacts = std::mem::take(&mut self.builder.contacts);
+                let progress = Some(Progress { done, contacts, longest_reuse: self.longest_reuse });
+                pair.pause = Some(Box::new(Pause { odometers: context.odometers, progress }));
+                return (None, work);
+            }
         }
         if !(self.builder.contacts.is_empty() && pair.manifolds.is_empty() && pair.touch_state == TouchState::None) {
             self.builder.build(context, &mut pair.manifolds);
             touches::renew(pair, context, &self.builder.contacts);
         }
-        (clearance.max(self.longest_reuse), work)
+        (Some(clearance.max(self.longest_reuse)), work)
     }
 
-    /// Returns the work done.
-    fn meet_all_pieces(&mut self, context: &PairContext<'_>, memories: &mut Vec<PieceMemory>) -> u32 {
+    /// Goes on from `done`, and takes its work from `left` until that runs out.
+    fn meet_all_pieces(
+        &mut self,
+        context: &PairContext<'_>,
+        memories: &mut Vec<PieceMemory>,
+        done: &mut [u32; 2],
+        left: &mut i64,
+    ) -> ControlFlow<()> {
         let [a, b] = &context.sides;
         let (origin, margin) = (context.origin, context.margin + context.full_spin_travel());
-        let most_collisions = if context.settings.work_budget == 0 { u32::MAX } else { MOST_BUDGETED_PIECE_PAIRS };
-        let (mut collisions, mut visits, mut cursor) = (0, 0u32, 0);
-        self.remembered.clear();
-        self.remembered.append(memories);
+        let (mut to_skip, mut cursor) = (*done, 0);
+        let mut pay = |work: u32| {
+            *left -= i64::from(work);
+            if *left < 0 && context.settings.work_budget != 0 {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let skips = |count: &mut u32| std::mem::replace(count, count.saturating_sub(1)) > 0;
 
         let whole_b = b.as_piece(context).map(|piece| (piece, piece.aabb()));
         let mut meet_b = |piece_a: Piece<'_>, aabb: Aabb| {
-            visits = visits.saturating_add(1);
-            if collisions >= most_collisions {
-                return;
+            if skips(&mut to_skip[0]) {
+                return ControlFlow::Continue(());
             }
             let mut meet = |piece_b: &Piece<'_>| {
-                let ids = [piece_a.id, piece_b.id];
+                if skips(&mut to_skip[1]) {
+                    return ControlFlow::Continue(());
+                }
+                let (ids, mut work) = ([piece_a.id, piece_b.id], price::PIECE);
                 let mut memory = PieceMemory { ids, clear_until: f64::NEG_INFINITY, ..PieceMemory::default() };
                 if let Some(skipped) = self.remembered[cursor..].iter().take(LOOKAHEAD).position(|old| old.ids == ids) {
                     memory = self.remembered[cursor + skipped];
@@ -115,33 +173,41 @@ impl Collector {
                 }
                 // A plane may stand for many triangles, so what is remembered of one does not hold for it.
                 if context.reach >= memory.clear_until || matches!(piece_b.convex, Convex::Plane(_)) {
-                    collisions += 1;
                     memory.clear_until =
                         context.odometers + f64::from(self.meet(context, &piece_a, piece_b, &mut memory.axis));
+                    work += price::COLLISION + self.extra_work;
                 }
                 memories.push(memory);
+                done[1] += 1;
+                pay(work)
             };
             let region = aabb.swept(context.motion).grown(margin);
-            match (&whole_b, b.leaves()) {
-                (Some((whole, aabb)), _) => aabb.overlaps(&region).then_some(whole).map_or((), meet),
-                (None, Some(leaves)) => leaves.visit((b.center() - origin).as_vec3(), &region, |piece, _| meet(&piece)),
+            let search = match (&whole_b, b.leaves()) {
+                (Some((whole, aabb)), _) if aabb.overlaps(&region) => meet(whole).map_continue(|()| price::PIECE),
+                (Some(_), _) => ControlFlow::Continue(price::PIECE),
+                (None, Some(leaves)) => leaves
+                    .visit((b.center() - origin).as_vec3(), &region, |piece, _| meet(&piece))
+                    .map_continue(|()| price::PIECE),
                 (None, None) => {
-                    b.collider
-                        .shape
-                        .visit_pieces_near(b.pose, origin, &piece_a, context.motion, margin, |piece| meet(&piece))
+                    let (shape, visit) = (&b.collider.shape, &mut |piece: Piece<'_>| meet(&piece));
+                    shape
+                        .try_visit_pieces_near(b.pose, origin, &piece_a, context.motion, margin, visit)
+                        .map_continue(|()| price::SEARCH)
                 }
-            }
+            }?;
+            *done = [done[0] + 1, 0];
+            pay(search)
         };
         if let Some(whole) = a.as_piece(context) {
-            meet_b(whole, whole.aabb());
-        } else {
-            let region = whole_b.map_or_else(|| b.aabb(context), |(_, aabb)| aabb).swept(-context.motion).grown(margin);
-            match a.leaves() {
-                Some(leaves) => leaves.visit(Vec3::ZERO, &region, meet_b),
-                None => a.collider.shape.visit_pieces(a.pose, origin, &region, |piece| meet_b(piece, piece.aabb())),
+            return meet_b(whole, whole.aabb());
+        }
+        let region = whole_b.map_or_else(|| b.aabb(context), |(_, aabb)| aabb).swept(-context.motion).grown(margin);
+        match a.leaves() {
+            Some(leaves) => leaves.visit(Vec3::ZERO, &region, meet_b),
+            None => {
+                a.collider.shape.try_visit_pieces(a.pose, origin, &region, &mut |piece| meet_b(piece, piece.aabb()))
             }
         }
-        visits.saturating_add(memories.len() as u32).saturating_add(collisions.saturating_mul(WORK_PER_COLLISION))
     }
 
     /// Records the contact of two pieces, if they have one. If not, returns how far they may move before they do.
@@ -153,11 +219,16 @@ impl Collector {
         let (mut manifold, mut share) = (collide(a, b, reach, axis), 0.0);
         let (sweep, gap, graze) = (context.sweep(), manifold.least_gap(), GRAZE_SHARE * context.margin);
         let (parting, closing) = ((manifold.normal, gap), sweep.closing(manifold.normal));
+        self.extra_work = 0;
         if gap > margin + closing.max(0.0) {
             return gap - TOUCH_SHARE * context.margin;
         }
         let touch = TOUCH_SHARE * context.margin + if sweep.turns.is_some() { 0.0 } else { context.spin_travel };
+        let is_plain = |piece: &Piece<'_>| matches!(piece.convex, Convex::Cuboid { .. } | Convex::Sphere { .. });
+        let is_deep = gap < -context.margin && !(is_plain(a) && is_plain(b));
+        self.extra_work = price::CONTACT + if is_deep { price::PENETRATION } else { 0 };
         if gap > touch && closing > gap - touch {
+            self.extra_work += price::SWEEP;
             let Some(strike) = sweep.strike([a, b], [touch, reach], manifold, *axis) else {
                 self.longest_reuse = self.longest_reuse.min(gap - touch);
                 return -f32::INFINITY;

@@ -13,6 +13,7 @@ mod broad;
 mod cartwheel;
 mod collect;
 mod context;
+mod costly;
 mod course;
 mod manifolds;
 mod misses;
@@ -27,13 +28,13 @@ mod validate;
 
 pub(crate) use self::barriers::Barriers;
 use self::broad::BroadPhase;
-pub(crate) use self::broad::{CRUSH, WORK_PER_PAIR};
 pub(crate) use self::collect::TOUCH_SHARE;
 pub(crate) use self::narrow::NarrowOutput;
 pub(crate) use self::pairs::Pairs;
 pub(crate) use self::seams::GroundedEdges;
 use super::TouchEvent;
 use super::scene::Scene;
+use super::work::Shares;
 
 #[derive(Debug, Default)]
 pub(crate) struct Contacts {
@@ -44,6 +45,10 @@ pub(crate) struct Contacts {
     /// The touches that have begun or ended since the last report, in order.
     pub events: Vec<TouchEvent>,
     chunks: Vec<narrow::Chunk>,
+    instalments: Vec<costly::Instalment>,
+    /// The kilobytes of each account's pairs, and of all when those were counted. That is zero while there is room.
+    memory: Shares,
+    memory_shared_at: usize,
     /// For each chunk of bodies, the edges that are at seams.
     verdicts: Vec<Vec<(u32, seams::Verdict)>>,
     /// The bodies whose contacts wait to be unloaded.

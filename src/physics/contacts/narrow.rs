@@ -2,21 +2,26 @@
 //!
 //! That is Erin Catto's contact recycling, from Box2D and Box3D. Heft judges it by the bodies' odometers.
 
+use std::collections::VecDeque;
+
 use glam::Vec3;
 
 use super::Contacts;
 use super::bearing::Bearing;
 use super::collect::Collector;
 use super::context::{PairContext, Side};
-use super::pairs::Pair;
+use super::costly::{self, LIGHT_WORK};
+use super::pairs::{Pair, Pairs};
 use crate::collision::{Skid, Tree};
 use crate::math::Aabb;
 use crate::math::simd::prefetch;
 use crate::physics::WorldSettings;
 use crate::physics::bodies::{Bodies, BodySim};
+use crate::physics::price;
 use crate::physics::scene::{Role, Scene};
 use crate::physics::solver::{ContactManifold, ManifoldPoint};
 use crate::physics::tick::{CHUNK, Tick};
+use crate::physics::work::Meter;
 
 /// Contacts are reused until the bodies have moved by this share of the smaller radius, but no further than the margin:
 /// what lay beyond that has no contact.
@@ -32,6 +37,8 @@ const BURIED_SHARE: f32 = 0.3;
 
 /// The memory of this many pairs is fetched at once.
 const GROUP: usize = 8;
+/// Under a budget, the meter is read after each wave of this many pairs.
+const WAVE: usize = 8 * CHUNK;
 
 /// A manifold that the solver should see.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +61,11 @@ pub(crate) struct NarrowOutput {
     /// The ids of pairs whose fat AABBs have parted.
     pub(super) parted: Vec<u32>,
     /// Bodies, and the work of colliding them.
-    pub work: Vec<(u32, u32)>,
+    work: Vec<(u32, u32)>,
+    /// Bodies, and the kilobytes by which a pair of theirs has grown.
+    grown: Vec<(u32, u32)>,
+    /// The places of pairs that have yet to be finished.
+    pub(super) unfinished: VecDeque<u32>,
     /// Bodies that are about to strike something.
     pub struck: Vec<u32>,
     /// Bodies that lie deep in something.
@@ -78,56 +89,83 @@ impl NarrowOutput {
     pub fn clear(&mut self) {
         self.edges.clear();
         self.parted.clear();
-        self.work.clear();
         self.struck.clear();
         self.buried.clear();
         self.newsworthy.clear();
         self.visited = 0;
     }
-}
 
-impl Contacts {
-    /// Brings up to date the active pairs that this tick has not yet visited.
-    pub fn collide_pairs(&mut self, &Tick { scene, settings, clock, executor, .. }: &Tick<'_>, bodies: &Bodies) {
-        let (seconds, down) = (clock.tick_seconds, settings.gravity.normalize_or_zero());
-        let narrow = NarrowPhase { scene, bodies, settings, tree: &self.broad.tree, seconds, down };
-        let NarrowOutput { edges, parted, work, struck, buried, disturbed, newsworthy, visited } = &mut self.found;
-        let first = std::mem::replace(visited, self.pairs.active().len());
-        let waiting = &mut self.pairs.active_mut()[first..];
-        let chunks = executor.chunks_with(waiting, CHUNK, &mut self.chunks, |start, pairs, chunk| {
-            for (place, group) in (first + start..).step_by(GROUP).zip(pairs.chunks_mut(GROUP)) {
-                let mut reaches = [0.0; GROUP];
-                group.iter().zip(&mut reaches).for_each(|(pair, reach)| *reach = narrow.look_ahead(pair));
-                for ((place, pair), reach) in (place as u32..).zip(group).zip(reaches) {
-                    narrow.visit(place, pair, reach, chunk);
-                }
-            }
-        });
+    /// Takes what threads have found, in order.
+    pub(super) fn gather(&mut self, chunks: &mut [Chunk], pairs: &mut Pairs, meter: &mut Meter) {
         for Chunk { found, .. } in chunks {
-            edges.append(&mut found.edges);
-            parted.append(&mut found.parted);
-            work.append(&mut found.work);
-            struck.append(&mut found.struck);
-            buried.append(&mut found.buried);
-            newsworthy.append(&mut found.newsworthy);
-            disturbed.append(&mut found.disturbed);
+            self.edges.append(&mut found.edges);
+            self.parted.append(&mut found.parted);
+            self.unfinished.append(&mut found.unfinished);
+            self.struck.append(&mut found.struck);
+            self.buried.append(&mut found.buried);
+            self.newsworthy.append(&mut found.newsworthy);
+            self.disturbed.append(&mut found.disturbed);
+            found.work.drain(..).for_each(|(body, work)| meter.charge(body, work));
+            found.grown.drain(..).for_each(|(body, kilobytes)| pairs.note_growth(body, kilobytes));
         }
     }
 }
 
-struct NarrowPhase<'a> {
+impl Contacts {
+    /// Brings up to date the active pairs that this tick has not yet visited, as far as the meter allows.
+    pub fn collide_pairs(&mut self, tick: &Tick<'_>, bodies: &Bodies, meter: &mut Meter) {
+        let (wave, allowance) = if meter.budget == 0 { (usize::MAX, u32::MAX) } else { (WAVE, LIGHT_WORK) };
+        while self.found.visited < self.pairs.active().len() {
+            meter.review(bodies, 0);
+            let (narrow, first) = (NarrowPhase::new(tick, bodies, &self.broad.tree, meter), self.found.visited);
+            self.found.visited = first.saturating_add(wave).min(self.pairs.active().len());
+            let waiting = &mut self.pairs.active_mut()[first..self.found.visited];
+            let chunks = tick.executor.chunks_with(waiting, CHUNK, &mut self.chunks, |start, pairs, chunk| {
+                for (place, group) in (first + start..).step_by(GROUP).zip(pairs.chunks_mut(GROUP)) {
+                    let mut reaches = [0.0; GROUP];
+                    group.iter().zip(&mut reaches).for_each(|(pair, reach)| *reach = narrow.look_ahead(pair));
+                    for ((place, pair), reach) in (place as u32..).zip(group).zip(reaches) {
+                        narrow.visit(place, pair, reach, allowance, chunk);
+                    }
+                }
+            });
+            self.found.gather(chunks, &mut self.pairs, meter);
+        }
+        self.finish_costly_pairs(tick, bodies, meter);
+    }
+}
+
+pub(super) struct NarrowPhase<'a> {
     scene: &'a Scene,
     bodies: &'a Bodies,
     settings: &'a WorldSettings,
     tree: &'a Tree,
+    meter: &'a Meter,
     seconds: f32,
     down: Vec3,
 }
 
-impl NarrowPhase<'_> {
+impl<'a> NarrowPhase<'a> {
+    pub fn new(
+        &Tick { scene, settings, clock, .. }: &Tick<'a>,
+        bodies: &'a Bodies,
+        tree: &'a Tree,
+        meter: &'a Meter,
+    ) -> Self {
+        Self {
+            scene,
+            bodies,
+            settings,
+            tree,
+            meter,
+            seconds: clock.tick_seconds,
+            down: settings.gravity.normalize_or_zero(),
+        }
+    }
+
     /// Returns the pair's reach, and if that makes it stale, starts to fetch what refreshing it will read.
     #[inline]
-    fn look_ahead(&self, pair: &Pair) -> f64 {
+    pub fn look_ahead(&self, pair: &Pair) -> f64 {
         let reach = self.bodies.reach(pair.bodies[0]) + self.bodies.reach(pair.bodies[1]);
         if reach >= pair.good_until {
             pair.manifolds.first().into_iter().for_each(prefetch);
@@ -140,9 +178,10 @@ impl NarrowPhase<'_> {
     }
 
     #[inline]
-    fn visit(&self, place: u32, pair: &mut Pair, reach: f64, chunk: &mut Chunk) {
-        if reach >= pair.good_until {
-            self.refresh(pair, reach, chunk);
+    pub fn visit(&self, place: u32, pair: &mut Pair, reach: f64, allowance: u32, chunk: &mut Chunk) {
+        if reach >= pair.good_until && !self.refresh(pair, reach, allowance, chunk) {
+            pair.good_until = f64::NEG_INFINITY;
+            return chunk.found.unfinished.push_back(place);
         }
         if pair.touch_state.may_change() {
             chunk.found.newsworthy.push(place);
@@ -168,24 +207,34 @@ impl NarrowPhase<'_> {
         }
     }
 
-    fn refresh(&self, pair: &mut Pair, reach: f64, chunk: &mut Chunk) {
+    /// Says whether it has finished.
+    fn refresh(&self, pair: &mut Pair, reach: f64, allowance: u32, chunk: &mut Chunk) -> bool {
         let (a, b) = (&self.bodies[pair.bodies[0]], self.bodies.get(pair.bodies[1]));
+        let odometers = a.odometer + b.map_or(0.0, |b| b.odometer);
+        let pause = pair.pause.take_if(|pause| pause.odometers != odometers || pause.progress.is_none());
+        if pause.is_some_and(|pause| pause.odometers == odometers) {
+            return true;
+        }
+        let is_known_costly = allowance == LIGHT_WORK && (pair.work > LIGHT_WORK || pair.pause.is_some());
+        if is_known_costly || costly::payers(self.bodies, pair).all(|sim| self.meter.refuses(sim)) {
+            return false;
+        }
         let (fat, other) = (self.fat_box(pair.bodies[0]), &self.scene[pair.bodies[1]]);
         if pair.manifolds.is_empty()
             && !fat.overlaps(&self.fat_box(pair.bodies[1]))
             && !(other.is_ground() && fat.overlaps(&other.shape.filled_aabb(&other.pose)))
         {
-            return chunk.found.parted.push(pair.id);
+            chunk.found.parted.push(pair.id);
+            return true;
         }
         let radius = b.map_or(a.size.radius, |b| a.size.radius.min(b.size.radius));
         let (margin, covered) = (self.settings.tuning.margin_for(radius), COVERED_SPIN_SHARE * radius);
         let spin_travel = b.map_or(a.spin_travel, |b| a.spin_travel + b.spin_travel);
         let window = b.and_then(|b| PairContext::window(a, b, margin));
-        let odometers = a.odometer + b.map_or(0.0, |b| b.odometer);
         if b.is_some() && window.is_none() && pair.manifolds.is_empty() && pair.touches.is_empty() {
-            chunk.found.work.push((pair.bodies[0], 1));
+            chunk.found.work.push((pair.bodies[0], price::PIECE));
             pair.good_until = odometers + f64::from(margin);
-            return;
+            return true;
         }
         let context = PairContext {
             sides: [
@@ -205,10 +254,21 @@ impl NarrowPhase<'_> {
             reach,
             skid: self.skid(a, b),
         };
-        let (reuse, work) = chunk.collector.update(&context, pair);
-        chunk.found.work.push((pair.bodies[0], work));
+        let (kilobytes, earlier_work) = (pair.extra_kilobytes(), if pair.pause.is_some() { pair.work } else { 0 });
+        let (reuse, work) = chunk.collector.update(&context, pair, allowance);
+        pair.work = earlier_work.saturating_add(work);
+        if pair.work <= LIGHT_WORK && reuse.is_some() {
+            chunk.found.work.push((pair.bodies[0], work));
+        } else {
+            let payers = || costly::payers(self.bodies, pair);
+            chunk.found.work.extend(payers().map(|sim| (sim.body, work / payers().count() as u32)));
+        }
+        if pair.extra_kilobytes() > kilobytes {
+            chunk.found.grown.push((pair.bodies[0], pair.extra_kilobytes() - kilobytes));
+        }
+        let Some(reuse) = reuse else { return false };
         pair.good_until = context.odometers + f64::from(reuse);
-        let Some(first) = pair.manifolds.first() else { return };
+        let Some(first) = pair.manifolds.first() else { return true };
         (pair.first_points, (pair.bearing, pair.seat)) = (first.count, Bearing::of(first, self.down, radius));
         let is_fast = context.motion.length() + spin_travel > BLOW_M_PER_S2 * self.seconds * self.seconds;
         if is_fast && pair.manifolds.iter().any(|manifold| self.is_blow(manifold, a, b)) {
@@ -221,6 +281,7 @@ impl NarrowPhase<'_> {
         if b.is_some_and(|b| b.role == Role::Character) {
             pair.invalidate();
         }
+        true
     }
 
     #[inline]

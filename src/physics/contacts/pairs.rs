@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::bearing::Bearing;
-use super::collect::PieceMemory;
+use super::collect::{Pause, PieceMemory};
 use super::touches::{Touch, TouchState};
 use crate::Result;
 use crate::collision::AxisCache;
@@ -15,6 +15,10 @@ use crate::physics::tick::NONE;
 /// The manifolds and the pieces that a new pair of shapes with many pieces has room for.
 const FIRST_MANIFOLDS: usize = 4;
 const FIRST_PIECES: usize = 16;
+/// A pair takes about a kilobyte in all, and so do this many pairs of pieces.
+const PIECES_PER_KB: usize = 4;
+/// A spent pair keeps its buffers unless they have room for more pieces than this.
+const MOST_SPENT_PIECES: usize = 64;
 
 /// Most visits read only the first cache line, which ends within `axis`.
 #[derive(Debug, Default)]
@@ -32,9 +36,12 @@ pub(crate) struct Pair {
     pub bearing: Bearing,
     pub(super) touch_state: TouchState,
     pub(super) axis: AxisCache,
+    /// What finding its contacts last cost.
+    pub(super) work: u32,
     pub(super) touches: Vec<Touch>,
     /// For shapes of many pieces, in the order in which they are visited.
     pub(super) pieces: Vec<PieceMemory>,
+    pub(super) pause: Option<Box<Pause>>,
 }
 
 impl AsRef<[ContactManifold]> for Pair {
@@ -64,6 +71,12 @@ impl Pair {
             self.touch_state = TouchState::News;
         }
         self.pieces.clear();
+        self.pause = None;
+    }
+
+    /// About how much memory it takes beyond what any pair does.
+    pub(super) fn extra_kilobytes(&self) -> u32 {
+        (self.pieces.capacity().saturating_sub(FIRST_PIECES) / PIECES_PER_KB) as u32
     }
 }
 
@@ -85,6 +98,9 @@ pub(crate) struct Pairs {
     entries: Vec<Entry>,
     first_ends: Vec<u32>,
     keys: FxHashSet<u64>,
+    /// By body: how many pairs it is in, and the extra kilobytes of those in which it is first.
+    counts: Vec<[u32; 2]>,
+    extra_kilobytes: usize,
 }
 
 /// A position in a body's list of pairs. The pair that it last gave may be removed, and no other.
@@ -130,6 +146,27 @@ impl Pairs {
         self.keys.contains(&key(bodies))
     }
 
+    /// How many pairs a body is in.
+    #[inline]
+    pub fn count_of(&self, body: u32) -> u32 {
+        self.counts.get(body as usize).map_or(0, |counts| counts[0])
+    }
+
+    /// About how much memory the pairs take, with all that comes of them.
+    pub fn kilobytes(&self) -> usize {
+        self.len() + self.extra_kilobytes
+    }
+
+    pub fn kilobytes_of(&self, body: u32) -> u32 {
+        self.counts.get(body as usize).map_or(0, |counts| counts[0] + counts[1])
+    }
+
+    /// Notes that the [`Pair::extra_kilobytes`] of a pair with this first body have grown.
+    pub(super) fn note_growth(&mut self, body: u32, kilobytes: u32) {
+        self.counts[body as usize][1] += kilobytes;
+        self.extra_kilobytes += kilobytes as usize;
+    }
+
     /// The ids of a body's pairs.
     pub fn of(&self, body: u32) -> impl Iterator<Item = u32> {
         let mut cursor = self.cursor(body);
@@ -168,16 +205,19 @@ impl Pairs {
             self.entries.push(Entry { place: NONE, previous_ends: [NONE; 2], next_ends: [NONE; 2] });
             Pair::new(self.entries.len() as u32 - 1, has_pieces)
         });
-        (pair.bodies, pair.axis, pair.touch_state) = (bodies, AxisCache::default(), TouchState::None);
+        (pair.bodies, pair.axis, pair.touch_state, pair.work) = (bodies, AxisCache::default(), TouchState::None, 0);
         pair.manifolds.clear();
         pair.touches.clear();
         pair.invalidate();
 
-        let id = pair.id;
+        let (id, extra) = (pair.id, pair.extra_kilobytes());
         self.entries[id as usize].place = self.all.len() as u32;
         self.all.push(pair);
         self.first_ends.resize(self.first_ends.len().max(bodies[0].max(bodies[1]) as usize + 1), NONE);
+        self.counts.resize(self.first_ends.len(), [0; 2]);
+        self.note_growth(bodies[0], extra);
         for (side, body) in bodies.into_iter().enumerate() {
+            self.counts[body as usize][0] += 1;
             let end = 2 * id + side as u32;
             self.connect(body, end, self.first_ends[body as usize]);
             self.connect(body, NONE, end);
@@ -191,9 +231,15 @@ impl Pairs {
         self.keys.remove(&key(bodies));
         for (side, body) in bodies.into_iter().enumerate() {
             self.connect(body, entry.previous_ends[side], entry.next_ends[side]);
+            self.counts[body as usize][0] -= 1;
         }
         self.swap(entry.place as usize, self.all.len() - 1);
-        let spent = self.all.pop().expect("the pair is there");
+        let mut spent = self.all.pop().expect("the pair is there");
+        self.counts[bodies[0] as usize][1] -= spent.extra_kilobytes();
+        self.extra_kilobytes -= spent.extra_kilobytes() as usize;
+        if spent.pieces.capacity() > MOST_SPENT_PIECES {
+            spent = Pair::new(id, true);
+        }
         self.spent[usize::from(spent.pieces.capacity() > 0)].push(spent);
     }
 
@@ -249,6 +295,10 @@ impl Pairs {
                 (previous, end, ends) = (end, entry.next_ends[side], ends + 1);
             }
         }
+        let counted =
+            self.counts.iter().fold([0; 2], |sums, counts| [0, 1].map(|kind| sums[kind] + counts[kind] as usize));
+        let extra: usize = self.all.iter().map(|pair| pair.extra_kilobytes() as usize).sum();
+        ensure!(counted == [ends, extra] && extra == self.extra_kilobytes, "the pairs' memory is miscounted");
         ensure!(ends == 2 * self.len() && self.keys.len() == self.len(), "the pairs are miscounted");
         ensure!(self.len() + self.spent[0].len() + self.spent[1].len() == self.entries.len(), "a pair's id is lost");
         Ok(())
@@ -258,7 +308,8 @@ impl Pairs {
     pub fn memory_bytes(&self) -> usize {
         (self.all.capacity() + self.spent[0].capacity() + self.spent[1].capacity()) * size_of::<Pair>()
             + self.entries.len() * (size_of::<Entry>() + size_of::<ContactManifold>() + size_of::<Touch>())
-            + self.first_ends.capacity() * 4
+            + self.first_ends.capacity() * 12
+            + self.extra_kilobytes * 1000
             + self.keys.capacity() * 9
     }
 }

@@ -1,5 +1,6 @@
 //! What a character's controller is shown of the world.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use glam::{DVec3, Mat3, Vec3};
@@ -26,6 +27,10 @@ pub(super) struct Around<'a> {
     pub settings: &'a WorldSettings,
     pub ground: Ground<'a>,
     pub seconds: f32,
+    /// The work that it may do, what it has done, and whether it has asked for more.
+    pub allowance: u32,
+    pub work: Cell<u32>,
+    pub has_refused: Cell<bool>,
 }
 
 impl Around<'_> {
@@ -125,6 +130,23 @@ impl Surroundings for Around<'_> {
             holder,
             friction,
         })
+    }
+
+    #[inline]
+    fn charge(&self, work: u32) {
+        self.work.update(|done| done.saturating_add(work));
+    }
+
+    #[inline]
+    fn affords(&self, work: u32) -> bool {
+        self.has_refused.update(|has_refused| has_refused || self.work.get().saturating_add(work) > self.allowance);
+        self.charge(if self.has_refused() { 0 } else { work });
+        !self.has_refused()
+    }
+
+    #[inline]
+    fn has_refused(&self) -> bool {
+        self.has_refused.get()
     }
 
     fn obstacle(&self, body: u32) -> Option<Obstacle<'_>> {

@@ -5,9 +5,10 @@ use glam::{Quat, Vec3};
 use super::around::Around;
 use crate::math::Pose;
 use crate::physics::bodies::{Activity, Bodies};
-use crate::physics::character::{CharacterTouch, Controller};
+use crate::physics::character::{CharacterTouch, Controller, Surroundings};
 use crate::physics::contacts::{Barriers, Contacts};
 use crate::physics::islands::wake;
+use crate::physics::price;
 use crate::physics::scene::{Role, Scene};
 use crate::physics::tick::Tick;
 use crate::physics::{BodyPart, CharacterId, CharacterState, TouchEvent};
@@ -32,6 +33,11 @@ pub(crate) struct Character {
     has_ticked: bool,
     /// The velocity that its proxy entered the solver with.
     push_velocity: Vec3,
+    /// It has yet to take this tick, for want of work.
+    pub is_waiting: bool,
+    /// What it has done in this tick, and what it has had beyond its share and has yet to make up for.
+    pub(super) work: u32,
+    pub(super) debt: u64,
 }
 
 impl Character {
@@ -46,6 +52,9 @@ impl Character {
             owes_ends: false,
             has_ticked: false,
             push_velocity: Vec3::ZERO,
+            is_waiting: false,
+            work: 0,
+            debt: 0,
         }
     }
 
@@ -66,7 +75,8 @@ impl Character {
         Pose::new(self.controller.state().position, Quat::IDENTITY)
     }
 
-    pub(super) fn tick(&mut self, around: &Around<'_>, barriers: &Barriers<'_>) {
+    /// Takes what the solver did to its proxy, and finds whether it needs the tick.
+    pub(super) fn begin_tick(&mut self, around: &Around<'_>) {
         let sim = &around.bodies[self.body()];
         let shove = sim.linear_velocity - self.push_velocity;
         let was_struck = !self.strikes.is_empty();
@@ -82,13 +92,21 @@ impl Character {
         if self.is_resting() && around.is_stirred(sim) {
             self.controller.wake();
         }
-        self.has_ticked = was_struck || !self.is_resting();
-        if self.has_ticked {
-            self.controller.tick(around, around.seconds);
-            if let Some(motion) = barriers.carry(sim, (self.pose().position - sim.center).as_vec3()) {
-                self.controller.displace(around, motion, around.seconds);
-            }
+        (self.is_waiting, self.has_ticked, self.work) = (was_struck || !self.is_resting(), false, 0);
+    }
+
+    /// Takes the tick, unless that is more work than it is allowed.
+    pub(super) fn try_tick(&mut self, around: &Around<'_>, barriers: &Barriers<'_>) {
+        let sim = &around.bodies[self.body()];
+        around.charge(price::SEARCH);
+        self.controller.tick(around, around.seconds);
+        (self.is_waiting, self.has_ticked) = (around.has_refused(), !around.has_refused());
+        if self.has_ticked
+            && let Some(motion) = barriers.carry(sim, (self.pose().position - sim.center).as_vec3())
+        {
+            self.controller.displace(around, motion, around.seconds);
         }
+        self.work = self.work.saturating_add(around.work.get());
     }
 
     /// Reports its touches, brings its proxy to where its controller went, and presses on what it stands on.
@@ -99,6 +117,9 @@ impl Character {
         let (body, floor) = (self.body(), self.controller.weight_on(tick.settings.gravity));
         self.push_velocity = if self.has_ticked { self.controller.push_velocity() } else { Vec3::ZERO };
         let is_awake = bodies.is_awake(body);
+        if self.work > 0 {
+            bodies[body].note_work(self.work);
+        }
         if self.has_ticked || is_awake {
             let (pose, sim) = (self.pose(), &mut bodies[body]);
             let moved = pose.position.distance(sim.pose.position);

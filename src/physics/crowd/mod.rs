@@ -7,6 +7,8 @@
 mod around;
 mod character;
 
+use std::cell::Cell;
+
 use glam::Quat;
 
 use self::around::Around;
@@ -24,6 +26,8 @@ use crate::error::ensure;
 use crate::math::{Aabb, Pose};
 
 const CHARACTERS_PER_CHUNK: usize = 16;
+/// However few there are, a character's part of the budget is no more than that of one in this many.
+const FEWEST_SHARERS: usize = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct Crowd(Vec<Character>);
@@ -83,7 +87,10 @@ impl Crowd {
         controllers.filter(|controller| controller.watched_region().overlaps(region)).for_each(Controller::wake);
     }
 
-    /// Moves all characters at once, each against where the others were.
+    /// Moves all characters at once, each against where the others were. Returns the work.
+    ///
+    /// Under a budget, each may do an equal part of it. One that needs more tries again by itself, and then waits until
+    /// it has made that up out of half a budget that all such share.
     pub fn tick(
         &mut self,
         tick: &Tick<'_>,
@@ -91,17 +98,41 @@ impl Crowd {
         joints: &Joints,
         contacts: &mut Contacts,
         gliding: &[u32],
-    ) {
+    ) -> u64 {
         let (Tick { scene, settings, .. }, seconds) = (*tick, tick.clock.tick_seconds);
         let (pairs, tree, ground) = (&contacts.pairs, &contacts.broad.tree, Ground::new(scene, settings));
-        let barriers = Barriers::new(tick, bodies, joints, contacts, gliding);
+        let (barriers, budget) = (Barriers::new(tick, bodies, joints, contacts, gliding), settings.work_budget);
+        let around = |character: &Character, allowance: u32| {
+            let (own, work, has_refused) = (&scene[character.body()], Cell::new(0), Cell::new(false));
+            Around { own, scene, bodies, pairs, tree, settings, ground, seconds, allowance, work, has_refused }
+        };
+        let part = if budget == 0 { u32::MAX } else { budget / 2 / self.0.len().max(FEWEST_SHARERS) as u32 };
         tick.executor.chunks(&mut self.0, CHARACTERS_PER_CHUNK, |_, characters| {
             for character in characters {
-                let own = &scene[character.body()];
-                character.tick(&Around { own, scene, bodies, pairs, tree, settings, ground, seconds }, &barriers);
+                let around = around(character, part);
+                character.begin_tick(&around);
+                if character.is_waiting && (character.debt == 0 || budget == 0) {
+                    character.try_tick(&around, &barriers);
+                }
             }
         });
-        self.0.iter_mut().for_each(|character| character.finish_tick(tick, bodies, contacts));
+        let (count, mut extra) = (self.0.len(), 0);
+        // They start from another in each tick, so that none is always last.
+        for place in (0..count).map(|place| (place + tick.clock.ticks as usize) % count) {
+            let character = &mut self.0[place];
+            if character.is_waiting && character.debt == 0 && extra < u64::from(budget) {
+                character.try_tick(&around(character, budget), &barriers);
+                extra += u64::from(character.work);
+            }
+            character.debt += u64::from(character.work.saturating_sub(part));
+        }
+        let repaid =
+            u64::from(budget / 2).div_ceil(self.0.iter().filter(|character| character.debt > 0).count().max(1) as u64);
+        for character in &mut self.0 {
+            character.debt = character.debt.saturating_sub(repaid);
+            character.finish_tick(tick, bodies, contacts);
+        }
+        self.0.iter().map(|character| u64::from(character.work)).sum()
     }
 
     pub fn validate(&self, scene: &Scene, bodies: &Bodies) -> Result<()> {

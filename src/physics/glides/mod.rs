@@ -53,10 +53,6 @@ impl Glides {
         self.starts.get(&body).map(|start| (start.from, start.carries))
     }
 
-    pub fn is_planned(&self, body: u32) -> bool {
-        self.starts.contains_key(&body)
-    }
-
     /// For a time between steps.
     pub fn validate(&self, scene: &Scene) -> Result<()> {
         ensure!(self.under_way.is_empty() && self.carriers.bodies.is_empty(), "a glide has outlasted its step");
@@ -71,7 +67,7 @@ impl Glides {
     }
 
     /// Sets the planned glides going, for a step of this length.
-    pub fn start(&mut self, scene: &Scene, seconds: f32, waker: &mut Waker<'_>) {
+    pub fn start(&mut self, scene: &Scene, seconds: f32, budget: u32, waker: &mut Waker<'_>) {
         self.sorted.extend(self.starts.drain());
         self.sorted.sort_unstable_by_key(|&(body, _)| body);
         // A body that is new or has been moved is not yet where the broad phase would find it.
@@ -95,7 +91,7 @@ impl Glides {
                 from.position.distance(collider.pose.position) <= LONGEST_GLIDE_M
             };
             let is_alone = || waker.contacts.broad.tree.overlapping(&swept, |_| ControlFlow::Break(())).is_continue();
-            if !is_short || collider.suspended || is_alone() {
+            if !is_short || collider.suspended || is_alone() || waker.contacts.is_short_of_memory(budget.into()) {
                 waker.disturb(scene, body, &before);
                 waker.disturb(scene, body, &after);
                 continue;

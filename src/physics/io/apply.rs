@@ -212,6 +212,10 @@ impl Editor<'_> {
         } else {
             self.waker.contacts.pairs.invalidate_all_of(body);
         }
+        // A sleeper's touches take up new user data once it wakes. A character's do so at once.
+        if (old.user_data, &old.parts) != (def.user_data, &def.parts) {
+            self.waker.crowd.wake_near(&old.aabb());
+        }
     }
 
     /// Makes, changes or removes a body's sim to suit its kind. One that comes or goes is suspended at this point.
@@ -271,8 +275,10 @@ fn commanded(drive: Option<Box<Drive>>, command: DriveCommand) -> Option<Box<Dri
 
 /// Where others could tell one collider from the other.
 fn changed_region(old: &Collider, new: &Collider) -> Option<Aabb> {
-    let traits = |of: &Collider| (of.material, of.rolling_resistance, of.sensor, of.shell, of.user_data, of.role);
-    let is_alike = old.parts == new.parts && traits(old) == traits(new);
+    let traits = |of: &Collider| (of.material, of.rolling_resistance, of.sensor, of.shell, of.role);
+    let [old_parts, new_parts] =
+        [old, new].map(|of| of.parts.iter().flat_map(|parts| parts.iter()).map(|part| (part.material, part.sensor)));
+    let is_alike = old_parts.eq(new_parts) && traits(old) == traits(new);
     match (old.shape.as_height_field(), new.shape.as_height_field()) {
         _ if is_alike && old.shape.ptr_eq(&new.shape) => None,
         (Some(before), Some(after)) if is_alike => {

@@ -1,72 +1,130 @@
-//! Keeping a tick within its work budget, by letting the costliest islands run only in turn.
+//! Keeping ticks within their work budget.
+//!
+//! A *load* is the bodies of one group in one island. While there is too little work to go round, the loads of accounts
+//! that ask for more than their share run only in turn. Work that a tick leaves unused is saved, up to a limit, so a
+//! load that is larger than one tick's budget still gets its turn. A load that is held is static to all others.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use rustc_hash::FxHashSet;
-
-use super::graph::Fate;
+use super::graph::{Fate, Graph};
+use super::turns::Turns;
 use super::{Islands, activate, deactivate};
 use crate::Result;
 use crate::error::ensure;
 use crate::physics::Notice;
 use crate::physics::bodies::{Activity, Bodies};
-use crate::physics::contacts::{CRUSH, Contacts, WORK_PER_PAIR};
-use crate::physics::scene::Scene;
+use crate::physics::contacts::Contacts;
+use crate::physics::joints::Joints;
+use crate::physics::price;
+use crate::physics::scene::Role;
 use crate::physics::tick::{Outbox, Tick};
+use crate::physics::work::{Account, Meter, Shares};
 
-/// Once over budget, islands are throttled until the rest fit this share of it. The throttled ones share the remainder.
-const FREE_SHARE: f64 = 0.6;
-/// Nothing is held for longer than this, so it is soon back once the load has gone.
-const LONGEST_HOLD_TICKS: u64 = 275;
-/// A body in a crush tries again after this many ticks, and up to as many more, so that not all try at once.
-const JAM_TICKS: u64 = 55;
-/// A body that is throttled again within this many ticks of its release is not reported again.
+/// A tick may use its own budget and what has been saved, up to this many budgets in all.
+const MOST_BUDGETS: i64 = 4;
+/// A load whose solving alone would take more than this many budgets is run in parts.
+const LARGEST_LOAD_BUDGETS: u64 = 2;
+/// The accounts that run in every tick may take this many quarters of the budget, so that the rest have some.
+const FREE_QUARTERS: u64 = 3;
+/// An account that is held again within this many ticks is not reported again.
 const QUIET_TICKS: u64 = 550;
 
 #[derive(Debug, Default)]
 pub(crate) struct Budget {
-    /// The tick at which each throttled body is released, and the body. Some may have been destroyed since.
-    held: BinaryHeap<Reverse<(u64, u32)>>,
+    /// The work that may yet be done. It is below zero after a tick that did too much.
+    credit: i64,
+    /// That of the bodies which the last tick left running.
+    running_work: u64,
     throttled: u32,
-    /// The latest tick.
-    now: u64,
-    /// The tick up to which the throttled islands' share has been promised.
-    promised_until: u64,
-    costliest: Vec<u32>,
-    /// The last tick in which a crush was reported.
-    crush_reported_at: Option<u64>,
+    turns: Turns,
+    loads: Vec<Load>,
+    /// Each of the loads' bodies: its load, and its place.
+    members: Vec<(u32, u32)>,
+    by_key: FxHashMap<(u32, u32), u32>,
+    shares: Shares,
+    /// The places of the bodies that stay where they are in this tick.
+    stayers: Vec<u32>,
+    /// The bodies to hold as this tick ends, each with the id of its turn.
+    to_hold: Vec<(u32, u64)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Load {
+    account: Account,
+    /// Where its bodies are among the members.
+    range: [usize; 2],
+    solver_work: u64,
+    work: u64,
 }
 
 impl Islands {
-    /// Decides which islands must wait after this tick, and returns the work of all.
-    pub fn charge(&mut self, tick: &Tick<'_>, bodies: &Bodies, outbox: &mut Outbox) -> u64 {
-        let islands = &mut self.graph.islands;
-        let (total, budget) = (islands.iter().map(|island| island.work).sum(), u64::from(tick.settings.work_budget));
-        if budget == 0 || total <= budget {
-            return total;
+    /// Builds the islands, of the loads that there is work left for.
+    pub fn admit(
+        &mut self,
+        tick: &Tick<'_>,
+        bodies: &Bodies,
+        joints: &Joints,
+        contacts: &mut Contacts,
+        meter: &mut Meter,
+        outbox: &mut Outbox,
+    ) {
+        let Self { graph, budget, .. } = self;
+        budget.stayers.clear();
+        graph.build(tick, bodies, joints, contacts, &[]);
+        graph.take_charges(bodies, meter);
+        let mut solver_work = graph.solver_work();
+        if meter.total + solver_work > meter.limit || !meter.deferred.is_empty() || !meter.unpaired.is_empty() {
+            budget.put_off(tick, graph, bodies, contacts, meter, outbox);
         }
-        let (free, now) = ((FREE_SHARE * budget as f64) as u64, self.budget.now);
-        let Budget { costliest, promised_until, .. } = &mut self.budget;
-        costliest.clear();
-        costliest.extend(0..islands.len() as u32);
-        costliest.sort_unstable_by_key(|&island| (Reverse(islands[island as usize].work), island));
-        let (start, mut owed) = ((*promised_until).max(now), 0);
-        for &island in costliest.iter() {
-            let island = &mut islands[island as usize];
-            if total - owed <= free {
-                break;
-            }
-            if island.fate == Fate::Run && !island.is_inert {
-                owed += island.work;
-                *promised_until = (start + owed.div_ceil(budget - free)).min(now + LONGEST_HOLD_TICKS);
-                island.fate = Fate::Throttle { until_tick: *promised_until + 1 };
-                if bodies[island.first_body].released_at.is_none_or(|tick| tick + QUIET_TICKS < now) {
-                    outbox.notices.push(Notice::Throttled(tick.scene[island.first_body].id));
-                }
+        if !budget.stayers.is_empty() {
+            budget.stayers.iter().for_each(|&place| contacts.pause(bodies, bodies.all()[place as usize].body));
+            graph.build(tick, bodies, joints, contacts, &budget.stayers);
+            graph.take_charges(bodies, meter);
+            meter.total += contacts.found.edges.len() as u64 * u64::from(price::BOX);
+            solver_work = graph.solver_work();
+        }
+        meter.total += solver_work;
+    }
+
+    /// Pays for the tick, and chooses the loads that must wait after it.
+    pub(super) fn settle(
+        &mut self,
+        tick: &Tick<'_>,
+        bodies: &Bodies,
+        contacts: &Contacts,
+        meter: &Meter,
+        outbox: &mut Outbox,
+    ) {
+        let Self { graph, budget, .. } = self;
+        if meter.budget == 0 {
+            return;
+        }
+        (budget.credit, budget.running_work) = (budget.credit - meter.total as i64, meter.total);
+        let affords_another = meter.total <= meter.budget + budget.credit.max(0) as u64;
+        if budget.throttled == 0 && budget.stayers.is_empty() && affords_another {
+            return;
+        }
+        graph.take_charges(bodies, meter);
+        budget.list_loads(graph, bodies);
+        budget.loads.retain(|load| {
+            graph.islands[graph.members[budget.members[load.range[0]].1 as usize].island as usize].fate == Fate::Run
+        });
+        budget.shares.clear();
+        budget.loads.iter().for_each(|load| budget.shares.add(load.account, load.work));
+        budget.turns.demands().for_each(|(account, work)| budget.shares.add(account, work));
+        let (level, mut last) = (budget.shares.share_out(meter.budget * FREE_QUARTERS / 4), (None, 0));
+        budget.running_work = 0;
+        // An account's cheapest loads go on within half of its share.
+        budget.loads.sort_unstable_by_key(|load| (load.account, load.work, load.range));
+        for index in 0..budget.loads.len() {
+            let load = budget.loads[index];
+            last = (Some(load.account), load.work + if last.0 == Some(load.account) { last.1 } else { 0 });
+            if budget.shares.is_over(load.account) && last.1 > level / 2 {
+                budget.queue(tick, bodies, contacts, load, outbox);
+            } else {
+                budget.running_work += load.work;
             }
         }
-        total
     }
 }
 
@@ -76,72 +134,157 @@ impl Budget {
         self.throttled
     }
 
-    /// Starts a tick, by letting go the bodies whose turn has come.
-    pub fn release_due(&mut self, tick: &Tick<'_>, bodies: &mut Bodies, contacts: &mut Contacts) {
-        self.now = tick.clock.ticks;
-        while let Some(&Reverse((until_tick, body))) = self.held.peek()
-            && (until_tick <= self.now || tick.settings.work_budget == 0 || self.throttled == 0)
-        {
-            self.held.pop();
-            if bodies.get(body).is_some_and(|sim| sim.activity == Activity::Throttled { until_tick }) {
-                self.release(bodies, contacts, body);
+    /// Starts a tick, and lets go the loads whose turn has come.
+    pub fn begin(&mut self, tick: &Tick<'_>, bodies: &mut Bodies, contacts: &mut Contacts, meter: &mut Meter) {
+        let budget = i64::from(tick.settings.work_budget);
+        let full = MOST_BUDGETS * budget;
+        self.credit = if budget == 0 { 0 } else { (self.credit + budget).min(full) };
+        meter.begin(budget as u64, self.credit.max(0) as u64);
+        let running_work = std::mem::take(&mut self.running_work) as i64;
+        let (mut planned, mut turns) = (running_work.min(budget), std::mem::take(&mut self.turns));
+        turns.forget_before(tick.clock.ticks.saturating_sub(QUIET_TICKS));
+        loop {
+            let Some((account, turn, mut members)) = turns.front() else { break };
+            let is_held = |bodies: &Bodies, body| {
+                bodies.get(body).is_some_and(|sim| sim.activity == Activity::Throttled { turn: turn.id })
+            };
+            if members.any(|body| is_held(bodies, body)) {
+                planned += (turn.work as i64).min(full - budget);
+                if budget != 0 && planned > self.credit {
+                    break;
+                }
+            }
+            drop(members);
+            for body in turns.pop(account) {
+                if is_held(bodies, body) {
+                    meter.total += u64::from(contacts.pairs.count_of(body) * price::PAIR_TURN);
+                    self.release(bodies, contacts, body);
+                }
             }
         }
+        self.turns = turns;
     }
 
     /// Lets a body go, if it is throttled.
     pub fn release(&mut self, bodies: &mut Bodies, contacts: &mut Contacts, body: u32) {
-        if let Some(sim) = bodies.get_mut(body).filter(|sim| sim.is_throttled()) {
-            sim.released_at = Some(self.now);
+        if bodies.get(body).is_some_and(|sim| sim.is_throttled()) {
             self.throttled -= 1;
             activate(bodies, contacts, body);
         }
     }
 
+    /// Ends a tick, by stopping the bodies that are to wait.
+    pub(super) fn hold(
+        &mut self,
+        tick: &Tick<'_>,
+        bodies: &mut Bodies,
+        contacts: &mut Contacts,
+        meter: &Meter,
+        outbox: &mut Outbox,
+    ) {
+        meter.unpaired.iter().for_each(|&body| bodies[body].forget_fat_box());
+        for (body, turn) in self.to_hold.drain(..) {
+            deactivate(tick.scene, bodies, contacts, body, Activity::Throttled { turn });
+            outbox.stopped.push(body);
+            self.throttled += 1;
+        }
+    }
+
+    /// Of the bodies that the solver would move.
+    fn list_loads(&mut self, graph: &Graph, bodies: &Bodies) {
+        let Self { loads, members, by_key, .. } = self;
+        loads.clear();
+        members.clear();
+        by_key.clear();
+        for ((place, member), sim) in (0..).zip(&graph.members).zip(bodies.awake()) {
+            if sim.role == Role::Dynamic && member.yields {
+                let index = *by_key.entry((member.island, sim.group)).or_insert_with(|| {
+                    loads.push(Load { account: Account::of(sim), range: [0; 2], solver_work: 0, work: 0 });
+                    loads.len() as u32 - 1
+                });
+                let (load, island) = (&mut loads[index as usize], &graph.islands[member.island as usize]);
+                load.account = load.account.max(Account::of(sim));
+                load.solver_work += u64::from(member.solver_work(island));
+                (load.work, load.range[1]) = (load.work + u64::from(member.work(island)), load.range[1] + 1);
+                members.push((index, place));
+            }
+        }
+        members.sort_unstable();
+        let mut end = 0;
+        for load in loads {
+            (load.range, end) = ([end, end + load.range[1]], end + load.range[1]);
+        }
+    }
+
+    /// Chooses the loads that stay where they are: those whose contacts are not all known, and those that there is too
+    /// little left to solve.
+    fn put_off(
+        &mut self,
+        tick: &Tick<'_>,
+        graph: &Graph,
+        bodies: &Bodies,
+        contacts: &Contacts,
+        meter: &mut Meter,
+        outbox: &mut Outbox,
+    ) {
+        self.list_loads(graph, bodies);
+        meter.deferred.extend_from_slice(&meter.unpaired);
+        meter.deferred.sort_unstable();
+        self.shares.clear();
+        self.loads.iter().for_each(|load| self.shares.add(load.account, load.work));
+        let mut for_the_cheapest = self.shares.share_out(meter.budget / 2) / 2;
+        let shares = &self.shares;
+        self.loads.sort_unstable_by_key(|load| (shares.is_over(load.account), load.solver_work, load.range));
+        let mut left = meter.limit.saturating_sub(meter.total);
+        for index in 0..self.loads.len() {
+            let mut load = self.loads[index];
+            let mut members =
+                self.members[load.range[0]..load.range[1]].iter().map(|&(_, place)| &graph.members[place as usize]);
+            let is_ready = !members.clone().any(|member| meter.deferred.binary_search(&member.body).is_ok());
+            let is_modest = !self.shares.is_over(load.account);
+            if is_ready && (is_modest || load.solver_work <= left.max(for_the_cheapest)) {
+                left = left.saturating_sub(load.solver_work);
+                for_the_cheapest = for_the_cheapest.saturating_sub(if is_modest { 0 } else { load.solver_work });
+                continue;
+            }
+            // One that will never fit whole runs as far as it can. It holds a body that would not fit by itself.
+            while is_ready
+                && self.loads[index].solver_work > LARGEST_LOAD_BUDGETS * meter.budget
+                && let Some(member) = members.next()
+                && let Some(rest) = left.checked_sub(member.solver_work(&graph.islands[member.island as usize]).into())
+            {
+                (load.range[0], load.work, left) = (load.range[0] + 1, load.work - (left - rest), rest);
+            }
+            // What its contacts have cost so far is kept, but more may be to come.
+            load.work += if is_ready { 0 } else { load.work };
+            self.stayers.extend(self.members[load.range[0]..load.range[1]].iter().map(|&(_, place)| place));
+            self.queue(tick, bodies, contacts, load, outbox);
+        }
+    }
+
+    /// Gives a load a turn, and reports its costliest body if the account has not lately had to wait.
+    fn queue(&mut self, tick: &Tick<'_>, bodies: &Bodies, contacts: &Contacts, load: Load, outbox: &mut Outbox) {
+        let sims =
+            || self.members[load.range[0]..load.range[1]].iter().map(|&(_, place)| &bodies.all()[place as usize]);
+        let turning: u32 = sims().map(|sim| contacts.pairs.count_of(sim.body) * price::PAIR_TURN).sum();
+        let (now, work) = (tick.clock.ticks, load.work + u64::from(turning));
+        let (turn, last_held) = self.turns.push(load.account, sims().map(|sim| sim.body), work, now);
+        self.to_hold.extend(sims().map(|sim| (sim.body, turn)));
+        if last_held.is_none() {
+            let costliest = sims().max_by(|a, b| a.work.total_cmp(&b.work));
+            outbox.notices.extend(costliest.map(|sim| Notice::Throttled(tick.scene[sim.body].id)));
+        }
+    }
+
     pub(super) fn validate(&self, bodies: &Bodies) -> Result<()> {
-        let (held, mut throttled): (FxHashSet<_>, _) = (self.held.iter().map(|entry| entry.0).collect(), 0);
+        let (waiting, mut throttled): (FxHashSet<_>, _) = (self.turns.all().collect(), 0);
         for sim in bodies.all() {
-            if let Activity::Throttled { until_tick } = sim.activity {
-                ensure!(held.contains(&(until_tick, sim.body)), "body {} would be held for ever", sim.body);
+            if let Activity::Throttled { turn } = sim.activity {
+                ensure!(waiting.contains(&(turn, sim.body)), "body {} would be held for ever", sim.body);
                 throttled += 1;
             }
         }
         ensure!(throttled == self.throttled, "the throttled bodies are miscounted");
         Ok(())
-    }
-
-    pub(super) fn hold(
-        &mut self,
-        scene: &Scene,
-        bodies: &mut Bodies,
-        contacts: &mut Contacts,
-        body: u32,
-        until_tick: u64,
-    ) {
-        deactivate(scene, bodies, contacts, body, Activity::Throttled { until_tick });
-        self.held.push(Reverse((until_tick, body)));
-        self.throttled += 1;
-    }
-
-    pub(super) fn hold_jammed(
-        &mut self,
-        scene: &Scene,
-        bodies: &mut Bodies,
-        contacts: &mut Contacts,
-        outbox: &mut Outbox,
-    ) {
-        while let Some(body) = contacts.broad.jammed.pop() {
-            let sim = &mut bodies[body];
-            sim.forget_fat_box();
-            sim.work = sim.work.max((CRUSH * WORK_PER_PAIR) as f32);
-            if bodies.is_awake(body) {
-                self.hold(scene, bodies, contacts, body, self.now + JAM_TICKS + u64::from(body) % JAM_TICKS);
-                outbox.stopped.push(body);
-            }
-            if self.crush_reported_at.is_none_or(|tick| tick + QUIET_TICKS < self.now) {
-                self.crush_reported_at = Some(self.now);
-                outbox.notices.push(Notice::Throttled(scene[body].id));
-            }
-        }
     }
 }

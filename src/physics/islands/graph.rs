@@ -3,17 +3,19 @@
 //! They are found afresh in every tick, which costs a few nanoseconds a contact and leaves nothing to keep consistent.
 
 use super::statics::Statics;
+use crate::math::simd::LANES;
 use crate::physics::bodies::{Bodies, Summary};
 use crate::physics::contacts::{Contacts, GroundedEdges};
 use crate::physics::joints::Joints;
+use crate::physics::price;
 use crate::physics::scene::Role;
 use crate::physics::tick::{NONE, Tick};
+use crate::physics::work::Meter;
 
-/// The work of carrying a body through a tick, and of a constraint in each sub-step.
-const WORK_PER_BODY: u32 = 4;
-const WORK_PER_CONSTRAINT_SUBSTEP: u32 = 1;
 /// A sub-step with a line search costs about this many without.
 const SEARCH_WORK_FACTOR: u32 = 2;
+/// A body with no more constraints than this is taken to find others that fill its bundles.
+const SHARED_BUNDLES: u32 = 16;
 /// A contact that is kept may be found two ticks before its blow, and the impulses may last for as many after it.
 const SEARCH_TICKS: u8 = 5;
 /// In an island of more bodies, a blow or a load is only a small part of the whole, and is not allowed to change how all
@@ -25,10 +27,6 @@ pub(super) enum Fate {
     Run,
     #[default]
     Sleep,
-    /// It runs this tick, and then not again before that one.
-    Throttle {
-        until_tick: u64,
-    },
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,7 +42,6 @@ pub(super) struct Island {
     pub is_carried: bool,
     /// It has no dynamic body, so there is nothing to solve.
     pub is_inert: bool,
-    pub work: u64,
     pub fate: Fate,
     pub batch: u32,
     /// Its number in that batch's line search, if it has one.
@@ -53,8 +50,6 @@ pub(super) struct Island {
     pub is_anchored: bool,
     /// For this many more ticks its contacts may hold the impulses of a blow or an overlap, and get a line search.
     pub search_ticks: u8,
-    /// One of its bodies.
-    pub first_body: u32,
     pub first_sleeper: Option<u32>,
 }
 
@@ -74,7 +69,12 @@ pub(super) struct Member {
     pub is_linked: bool,
     is_anchored: bool,
     constraints: u32,
-    collision_work: u32,
+    /// What its joints cost beyond as many manifolds.
+    joint_weight: u32,
+    /// What the meter has charged it with.
+    pub charged: u32,
+    /// One for every two pairs that it is in.
+    visits: u32,
 }
 
 #[derive(Debug, Default)]
@@ -86,6 +86,7 @@ pub(crate) struct Graph {
     statics: Statics,
     /// By body: what its island's count was in its last tick.
     search_ticks: Vec<u8>,
+    charges_seen: usize,
 }
 
 impl Member {
@@ -101,14 +102,28 @@ impl Member {
             is_linked: false,
             is_anchored: !summary.is_free,
             constraints: 0,
-            collision_work: 0,
+            joint_weight: 0,
+            charged: 0,
+            visits: 0,
         }
     }
 
     #[inline]
     pub fn work(&self, island: &Island) -> u32 {
+        self.charged.saturating_add(self.solver_work(island))
+    }
+
+    /// The part of its work that is known once the islands are, and is not on the meter.
+    #[inline]
+    pub fn solver_work(&self, island: &Island) -> u32 {
         let substeps = u32::from(island.substeps) * if island.search_ticks > 0 { SEARCH_WORK_FACTOR } else { 1 };
-        self.collision_work.saturating_add(WORK_PER_BODY + WORK_PER_CONSTRAINT_SUBSTEP * self.constraints * substeps)
+        // No two of one body's constraints share a bundle, and a batch has only so many others to fill the lanes with.
+        // Such bundles each wait for the one before, and so take about twice as long.
+        let alone = self.constraints.saturating_sub(SHARED_BUNDLES.max(island.constraints / LANES as u32));
+        let lanes = self.constraints + self.joint_weight + alone * (2 * LANES as u32 - 1);
+        lanes
+            .saturating_mul(price::MANIFOLD + price::MANIFOLD_SUBSTEP * substeps)
+            .saturating_add(price::BODY + self.visits)
     }
 
     #[inline]
@@ -118,20 +133,20 @@ impl Member {
 }
 
 impl Graph {
-    /// Groups the awake bodies by this tick's contacts and by the joints.
-    pub fn build(&mut self, tick: &Tick<'_>, bodies: &Bodies, joints: &Joints, contacts: &Contacts) {
+    /// Groups the awake bodies by this tick's contacts and by the joints. The `stayers` are walls to the rest.
+    pub fn build(&mut self, tick: &Tick<'_>, bodies: &Bodies, joints: &Joints, contacts: &Contacts, stayers: &[u32]) {
         let summaries = bodies.summaries();
         self.clear();
         self.members.extend((0..).zip(summaries).map(|(place, summary)| Member::new(place, summary)));
         self.statics.reset(summaries.len());
-        // A body in a crush stays where it is, and is a wall to the rest.
-        for &body in &contacts.broad.jammed {
-            self.members[bodies.place(body) as usize].yields = false;
+        for &place in stayers {
+            let member = &mut self.members[place as usize];
+            (member.yields, member.is_dynamic, member.is_stirred) = (false, false, true);
         }
         self.grounded.reset(summaries.len(), contacts.found.edges.len());
         for (index, edge) in (0..).zip(&contacts.found.edges) {
             let places = [bodies.place(edge.bodies[0]), bodies.place(edge.bodies[1])];
-            self.connect(places, false);
+            self.connect(places, false, 0);
             if let Some(upper) = edge.bearing.upper() {
                 let [upper, lower] = [places[upper], places[1 - upper]];
                 if self.yields(upper) {
@@ -142,13 +157,8 @@ impl Graph {
                 self.grounded.add(places[0], index);
             }
         }
-        for &(body, work) in &contacts.found.work {
-            if let Some(member) = self.members.get_mut(bodies.place(body) as usize) {
-                member.collision_work = member.collision_work.saturating_add(work);
-            }
-        }
-        for (ends, has_running_motor) in joints.edges() {
-            self.connect(ends.map(|body| bodies.place(body)), has_running_motor);
+        for (ends, has_running_motor, weight) in joints.edges() {
+            self.connect(ends.map(|body| bodies.place(body)), has_running_motor, weight - 1);
         }
         self.number();
         for member in contacts.found.buried.iter().filter_map(|&body| self.members.get(bodies.place(body) as usize)) {
@@ -156,10 +166,21 @@ impl Graph {
         }
         self.statics.choose_substeps(tick, bodies, contacts, &self.members, &mut self.islands);
         self.plan_searches(bodies, &contacts.found.struck);
-        for member in &self.members {
-            let island = &mut self.islands[member.island as usize];
-            island.work += u64::from(member.work(island));
+        self.members.iter_mut().for_each(|member| member.visits = contacts.pairs.count_of(member.body) / 2);
+        self.charges_seen = 0;
+    }
+
+    /// Gives the members what the meter has charged them with since the last call.
+    pub(super) fn take_charges(&mut self, bodies: &Bodies, meter: &Meter) {
+        for &(body, work) in &meter.charges[std::mem::replace(&mut self.charges_seen, meter.charges.len())..] {
+            if let Some(member) = self.members.get_mut(bodies.place(body) as usize) {
+                member.charged = member.charged.saturating_add(work);
+            }
         }
+    }
+
+    pub(super) fn solver_work(&self) -> u64 {
+        self.members.iter().map(|member| u64::from(member.solver_work(&self.islands[member.island as usize]))).sum()
     }
 
     /// How many islands there are.
@@ -202,14 +223,14 @@ impl Graph {
 
     /// Notes a constraint between the bodies at two places. `is_restless` keeps them awake.
     #[inline]
-    fn connect(&mut self, [a, b]: [u32; 2], is_restless: bool) {
+    fn connect(&mut self, [a, b]: [u32; 2], is_restless: bool, joint_weight: u32) {
         let (own, other) = if self.yields(a) { (a, b) } else { (b, a) };
         if !self.yields(own) {
             return;
         }
         let (other_yields, other_is_awake) = (self.yields(other), (other as usize) < self.members.len());
         let member = &mut self.members[own as usize];
-        member.constraints += 1;
+        (member.constraints, member.joint_weight) = (member.constraints + 1, member.joint_weight + joint_weight);
         member.is_linked |= other_yields;
         member.is_anchored |= !other_yields;
         member.is_stirred |= is_restless || (other_is_awake && !other_yields);
@@ -250,7 +271,7 @@ impl Graph {
         for place in 0..self.members.len() {
             let member = self.members[place];
             let island = if member.island as usize == place {
-                self.islands.push(Island { is_inert: true, batch: NONE, first_body: member.body, ..Island::default() });
+                self.islands.push(Island { is_inert: true, batch: NONE, ..Island::default() });
                 self.islands.len() as u32 - 1
             } else {
                 self.members[member.island as usize].island

@@ -4,7 +4,7 @@
 //! - Two bodies that yield, and share a contact or a joint, are in one island and one batch.
 //! - No colour of a batch holds a body twice, and no partition touches another's bodies.
 //!
-//! And at all times, every throttled body is counted and has a time of release.
+//! And at all times, every throttled body is counted and has a turn.
 
 mod batches;
 mod budget;
@@ -12,6 +12,7 @@ mod graph;
 mod momentum;
 mod sleep;
 mod statics;
+mod turns;
 mod validate;
 
 use self::batches::Batches;

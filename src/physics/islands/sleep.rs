@@ -7,8 +7,9 @@ use super::graph::Fate;
 use crate::physics::bodies::{Activity, Bodies};
 use crate::physics::contacts::Contacts;
 use crate::physics::joints::Joints;
-use crate::physics::scene::{Role, Scene};
+use crate::physics::scene::Scene;
 use crate::physics::tick::{Outbox, Tick};
+use crate::physics::work::Meter;
 
 /// Wakes a body with its island, and starts its wait for sleep again. One that is throttled or suspended stays so.
 pub(crate) fn wake(bodies: &mut Bodies, contacts: &mut Contacts, body: u32) {
@@ -62,15 +63,23 @@ pub(crate) fn deactivate(scene: &Scene, bodies: &mut Bodies, contacts: &mut Cont
 }
 
 impl Islands {
-    /// Ends a tick: puts islands to sleep, and holds those over the budget and the bodies in a crush.
-    pub fn stop(&mut self, tick: &Tick<'_>, bodies: &mut Bodies, contacts: &mut Contacts, outbox: &mut Outbox) {
-        if self.graph.islands.iter().any(|island| island.fate != Fate::Run) {
-            self.meet_fates(tick, bodies, contacts, outbox);
+    /// Ends a tick: puts islands to sleep, and holds the loads that are over the budget.
+    pub fn stop(
+        &mut self,
+        tick: &Tick<'_>,
+        bodies: &mut Bodies,
+        contacts: &mut Contacts,
+        meter: &Meter,
+        outbox: &mut Outbox,
+    ) {
+        self.settle(tick, bodies, contacts, meter, outbox);
+        if self.graph.islands.iter().any(|island| island.fate == Fate::Sleep) {
+            self.put_to_sleep(tick, bodies, contacts, outbox);
         }
-        self.budget.hold_jammed(tick.scene, bodies, contacts, outbox);
+        self.budget.hold(tick, bodies, contacts, meter, outbox);
     }
 
-    fn meet_fates(&mut self, tick: &Tick<'_>, bodies: &mut Bodies, contacts: &mut Contacts, outbox: &mut Outbox) {
+    fn put_to_sleep(&mut self, tick: &Tick<'_>, bodies: &mut Bodies, contacts: &mut Contacts, outbox: &mut Outbox) {
         let (islands, members) = (&mut self.graph.islands, &self.graph.members);
         // A body woken since the islands were found keeps its island awake.
         for (sim, member) in bodies.awake().iter().zip(members) {
@@ -81,24 +90,17 @@ impl Islands {
         }
         // From the back, since stopping a body moves the last awake one into its place.
         for (place, member) in members.iter().enumerate().rev() {
-            let (body, role) = (bodies.all()[place].body, bodies.all()[place].role);
-            let island = &mut islands[member.island as usize];
-            match island.fate {
-                Fate::Sleep => {
-                    // The body joins the ring just after the first of its island to have stopped.
-                    let mut activity = Activity::Asleep { next: body };
-                    match island.first_sleeper {
-                        Some(first) => std::mem::swap(&mut bodies[first].activity, &mut activity),
-                        None => island.first_sleeper = Some(body),
-                    }
-                    deactivate(tick.scene, bodies, contacts, body, activity);
+            let (body, island) = (bodies.all()[place].body, &mut islands[member.island as usize]);
+            if island.fate == Fate::Sleep {
+                // The body joins the ring just after the first of its island to have stopped.
+                let mut activity = Activity::Asleep { next: body };
+                match island.first_sleeper {
+                    Some(first) => std::mem::swap(&mut bodies[first].activity, &mut activity),
+                    None => island.first_sleeper = Some(body),
                 }
-                Fate::Throttle { until_tick } if role == Role::Dynamic => {
-                    self.budget.hold(tick.scene, bodies, contacts, body, until_tick);
-                }
-                _ => continue,
+                deactivate(tick.scene, bodies, contacts, body, activity);
+                outbox.stopped.push(body);
             }
-            outbox.stopped.push(body);
         }
     }
 }

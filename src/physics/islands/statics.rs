@@ -160,6 +160,9 @@ impl Statics {
             // A heap of bodies that lie in each other has no weight to speak of until it has swollen.
             if island.bodies > 1 && !(island.is_buried && island.bodies > SMALL_ISLAND_BODIES) {
                 let most = (MOST_VISITS / island.constraints).clamp(MOST_SUBSTEPS, u8::MAX.into());
+                // Under a budget it is better soft than never run.
+                let budget = tick.settings.work_budget;
+                let most = if budget == 0 { most } else { most.min(budget / island.constraints) };
                 island.substeps = heap.substeps(tick.clock.tick_seconds, least).min(most).max(least) as u8;
                 island.is_stiffened = heap.last.substeps > 0 && island.substeps > heap.last.substeps;
             }

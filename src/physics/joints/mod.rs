@@ -47,9 +47,9 @@ impl Joints {
         self.of_body.get(&body)?.last().copied()
     }
 
-    /// The two bodies of each joint, and whether its motor is running.
-    pub fn edges(&self) -> impl Iterator<Item = ([u32; 2], bool)> {
-        self.all.iter().map(|joint| (joint.bodies, joint.has_running_motor))
+    /// The two bodies of each joint, whether its motor is running, and how many manifolds it costs as much as.
+    pub fn edges(&self) -> impl Iterator<Item = ([u32; 2], bool, u32)> {
+        self.all.iter().map(|joint| (joint.bodies, joint.has_running_motor, joint.layout.weight()))
     }
 
     /// The sleepers that are joined to something awake.

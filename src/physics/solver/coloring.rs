@@ -1,5 +1,7 @@
 //! Sorting constraints into colours, within which no two share a body.
 
+use std::cmp::Reverse;
+
 use super::MAX_POINTS;
 
 /// Stands for the second body of a contact with something that is still.
@@ -22,6 +24,8 @@ pub(crate) struct Edge {
 pub(super) struct Coloring {
     used: Vec<u64>,
     keyed: Vec<(Edge, u16)>,
+    /// Each waiting edge's colour, points and place.
+    leveled: Vec<(u32, Reverse<u8>, u32)>,
     sorted: Vec<Edge>,
     waiting: Vec<Edge>,
 }
@@ -31,15 +35,40 @@ impl Coloring {
     pub fn for_each_color(&mut self, edges: &[Edge], bodies: usize, mut visit: impl FnMut(&[Edge])) {
         for has_two_bodies in [true, false] {
             self.waiting.extend(edges.iter().filter(|edge| (edge.b != NO_BODY) == has_two_bodies));
-            while !self.waiting.is_empty() {
+            if !self.waiting.is_empty() {
                 self.color_waiting(bodies, &mut visit);
+            }
+            if !self.waiting.is_empty() {
+                self.color_by_levels(bodies, &mut visit);
             }
         }
     }
 
+    /// Gives each edge the colour after the last that either of its bodies has. That wastes some, but unlike further
+    /// greedy rounds it is not quadratic in the edges of one body.
+    fn color_by_levels(&mut self, bodies: usize, visit: &mut impl FnMut(&[Edge])) {
+        let Self { used: levels, leveled, sorted, waiting, .. } = self;
+        levels.clear();
+        levels.resize(bodies, 0);
+        leveled.clear();
+        leveled.extend((0..).zip(&*waiting).map(|(index, edge)| {
+            let (a, b) = (edge.a as usize, if edge.b == NO_BODY { edge.a } else { edge.b } as usize);
+            let level = levels[a].max(levels[b]);
+            (levels[a], levels[b]) = (level + 1, level + 1);
+            (level as u32, Reverse(edge.points), index)
+        }));
+        leveled.sort_unstable();
+        for color in leveled.chunk_by(|a, b| a.0 == b.0) {
+            sorted.clear();
+            sorted.extend(color.iter().map(|&(.., index)| waiting[index as usize]));
+            visit(sorted);
+        }
+        waiting.clear();
+    }
+
     /// Colours as many of the waiting edges as 64 colours allow, greedily.
     fn color_waiting(&mut self, bodies: usize, visit: &mut impl FnMut(&[Edge])) {
-        let Self { used, keyed, sorted, waiting } = self;
+        let Self { used, keyed, sorted, waiting, .. } = self;
         used.clear();
         used.resize(bodies, 0);
         keyed.clear();

@@ -1,5 +1,7 @@
 //! Rays, casts and overlaps against a whole world.
 
+use std::cmp::Ordering;
+
 use glam::{DVec3, Vec3};
 
 use super::World;
@@ -83,12 +85,18 @@ impl World {
         let (scene, ray) = (self.current_scene()?, ray.validated()?);
         let length = ray.start.distance(ray.end) as f32;
         hits.clear();
+        let (mut farthest, mut kept) = (if limit == 0 { -1.0 } else { 1.0 }, 0);
         scene.visit_ray_hits(&ray, filter, |part, hit| {
-            keep_nearest(hits, WorldHit::of_ray(&ray, part, hit));
-            hits.truncate(limit);
-            let farthest = hits.last().map_or(-1.0, |hit| (hit.distance / length * (1.0 + 1.0e-6)).min(1.0));
-            if hits.len() < limit { 1.0 } else { farthest }
+            hits.push(WorldHit::of_ray(&ray, part, hit));
+            if hits.len() >= limit.max(kept + kept / 4) {
+                kept = keep_nearest(hits, limit);
+                if let Some(last) = hits.last().filter(|_| kept == limit) {
+                    farthest = (last.distance / length * (1.0 + 1.0e-6)).min(1.0);
+                }
+            }
+            farthest
         });
+        keep_nearest(hits, limit);
         Ok(())
     }
 
@@ -119,7 +127,7 @@ impl World {
             let Some(cast) = moving.cast(motion, &collider.shape.at(collider.pose), limit, &admits) else { return };
             let (part, distance) = (collider.part(cast.part.child), cast.fraction * motion.length());
             let hit = WorldHit { part, triangle: cast.part.triangle, point: cast.point, normal: cast.normal, distance };
-            if first.is_none_or(|(_, first)| hit.is_before(&first)) {
+            if first.is_none_or(|(_, first)| hit.order(&first).is_lt()) {
                 first = Some((cast.fraction, hit));
             }
         });
@@ -140,21 +148,17 @@ impl World {
         check_range("the margin", margin, 0.0, MAX_COORDINATE_M as f32)?;
         let (scene, pose) = (self.current_scene()?, pose.validated()?);
         hits.clear();
+        let mut kept = 0;
         scene.visit_piece_pairs(shape, &pose, margin, filter, |own, other, part| {
             let Closest { distance, point_b, normal, .. } = closest_points(own, other);
-            if distance <= margin {
-                keep_nearest(
-                    hits,
-                    WorldHit {
-                        part,
-                        triangle: 0,
-                        point: pose.position + point_b.as_dvec3(),
-                        normal: -normal,
-                        distance,
-                    },
-                );
+            let hit =
+                WorldHit { part, triangle: 0, point: pose.position + point_b.as_dvec3(), normal: -normal, distance };
+            hits.extend((distance <= margin).then_some(hit));
+            if hits.len() > 2 * kept {
+                kept = keep_nearest(hits, usize::MAX);
             }
         });
+        keep_nearest(hits, usize::MAX);
         Ok(())
     }
 
@@ -202,21 +206,21 @@ impl WorldHit {
     }
 
     /// Ties are broken by handle, so that no answer depends on the shape of a tree.
-    fn is_before(&self, other: &Self) -> bool {
-        (self.distance, self.part.body, self.part.child) < (other.distance, other.part.body, other.part.child)
+    fn order(&self, other: &Self) -> Ordering {
+        self.distance
+            .total_cmp(&other.distance)
+            .then((self.part.body, self.part.child).cmp(&(other.part.body, other.part.child)))
     }
 }
 
-/// Adds a hit to a sorted list that holds only the nearest for each part.
-fn keep_nearest(hits: &mut Vec<WorldHit>, hit: WorldHit) {
+/// Leaves the nearest hit on each part, nearest first and at most `limit`. Returns how many that is.
+fn keep_nearest(hits: &mut Vec<WorldHit>, limit: usize) -> usize {
     let name = |hit: &WorldHit| (hit.part.body, hit.part.user_data);
-    if let Some(same) = hits.iter().position(|other| name(other) == name(&hit)) {
-        if !hit.is_before(&hits[same]) {
-            return;
-        }
-        hits.remove(same);
-    }
-    hits.insert(hits.partition_point(|other| other.is_before(&hit)), hit);
+    hits.sort_unstable_by(|a, b| name(a).cmp(&name(b)).then_with(|| a.order(b)));
+    hits.dedup_by_key(|hit| name(hit));
+    hits.sort_unstable_by(WorldHit::order);
+    hits.truncate(limit);
+    hits.len()
 }
 
 impl Scene {

@@ -60,6 +60,11 @@ impl JointLayout {
         self.used >> 3 != 0
     }
 
+    /// About how many manifolds cost as much. A row that is not locked may take several solves.
+    pub fn weight(self) -> u32 {
+        1 + self.used.count_ones() / 2 + 3 * (self.used & !self.locked).count_ones()
+    }
+
     /// It holds a point, and no more.
     pub(super) fn is_ball(self) -> bool {
         (self.used, self.locked, self.is_distance) == (0b111, 0b111, false)

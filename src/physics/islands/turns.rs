@@ -1,0 +1,89 @@
+//! The bodies that the work budget is holding, in turns that are let go whole.
+//!
+//! The next turn is that of the account which has had the least, as in start-time fair queueing (Goyal, Vin and Cheng
+//! 1996). An account is remembered for a while, whatever becomes of its bodies.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use crate::physics::work::Account;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Turn {
+    pub id: u64,
+    pub bodies: usize,
+    /// What a tick of it is expected to cost.
+    pub work: u64,
+}
+
+#[derive(Debug, Default)]
+struct Queue {
+    turns: VecDeque<Turn>,
+    /// Those of all its turns, in order. Some may have been destroyed or let go since.
+    bodies: VecDeque<u32>,
+    work: u64,
+    /// The work that it has been given, on the common clock.
+    served: u64,
+    /// The last tick in which one of its bodies was held.
+    last_held: Option<u64>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Turns {
+    queues: BTreeMap<Account, Queue>,
+    /// What the account that was last served had had by then.
+    clock: u64,
+    last_id: u64,
+}
+
+impl Turns {
+    /// Returns the turn's id, and the last tick before `now` in which the account had to wait.
+    pub fn push(
+        &mut self,
+        account: Account,
+        bodies: impl Iterator<Item = u32>,
+        work: u64,
+        now: u64,
+    ) -> (u64, Option<u64>) {
+        let queue = self.queues.entry(account).or_default();
+        let before = queue.bodies.len();
+        queue.bodies.extend(bodies);
+        self.last_id += 1;
+        queue.turns.push_back(Turn { id: self.last_id, bodies: queue.bodies.len() - before, work });
+        (queue.work, queue.served) = (queue.work + work, queue.served.max(self.clock));
+        (self.last_id, queue.last_held.replace(now))
+    }
+
+    /// The turn that is next, and its bodies.
+    pub fn front(&self) -> Option<(Account, Turn, impl Iterator<Item = u32>)> {
+        let waiting = self.queues.iter().filter_map(|(account, queue)| Some((*account, *queue.turns.front()?, queue)));
+        let (account, turn, queue) = waiting.min_by_key(|(_, _, queue)| queue.served)?;
+        Some((account, turn, queue.bodies.iter().copied().take(turn.bodies)))
+    }
+
+    /// Removes an account's first turn, and gives its bodies.
+    pub fn pop(&mut self, account: Account) -> impl Iterator<Item = u32> {
+        let queue = self.queues.get_mut(&account).expect("the account is waiting");
+        let turn = queue.turns.pop_front().expect("the account is waiting");
+        self.clock = self.clock.max(queue.served);
+        (queue.work, queue.served) = (queue.work - turn.work, queue.served + turn.work);
+        queue.bodies.drain(..turn.bodies)
+    }
+
+    /// The work that each account has waiting.
+    pub fn demands(&self) -> impl Iterator<Item = (Account, u64)> {
+        self.queues.iter().filter(|(_, queue)| queue.work > 0).map(|(account, queue)| (*account, queue.work))
+    }
+
+    /// Forgets the accounts that have not had to wait since a tick.
+    pub fn forget_before(&mut self, tick: u64) {
+        self.queues.retain(|_, queue| !queue.turns.is_empty() || queue.last_held >= Some(tick));
+    }
+
+    /// Each body with the id of its turn.
+    pub fn all(&self) -> impl Iterator<Item = (u64, u32)> {
+        self.queues.values().flat_map(|queue| {
+            let ids = queue.turns.iter().flat_map(|turn| std::iter::repeat_n(turn.id, turn.bodies));
+            ids.zip(queue.bodies.iter().copied())
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! Counting a tick's work as it is done, and saying who must wait once there has been too much.
+//!
+//! Work is counted and not timed, so every run makes the same choices.
+
+use rustc_hash::FxHashMap;
+
+use super::bodies::{Bodies, BodySim};
+
+/// Bodies that are in no group share accounts by cubes of this side, of which one is centred on the origin.
+const DISTRICT_M: f64 = 64.0;
+
+/// Who pays for a body's work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Account {
+    Group(u32),
+    /// Those in a throng pay apart from those that are near it.
+    District {
+        is_crowded: bool,
+        cube: [i32; 3],
+    },
+}
+
+impl Account {
+    pub fn of(sim: &BodySim) -> Self {
+        Self::if_crowded(sim, sim.is_crowded)
+    }
+
+    pub fn if_crowded(sim: &BodySim, is_crowded: bool) -> Self {
+        match sim.group {
+            0 => Self::District { is_crowded, cube: (sim.center / DISTRICT_M + 0.5).floor().as_ivec3().into() },
+            group => Self::Group(group),
+        }
+    }
+}
+
+/// The most that any one may have, if those who ask for less get all that they ask for (max-min fairness).
+pub(crate) fn fair_level(demands: &mut [u64], mut capacity: u64) -> u64 {
+    demands.sort_unstable();
+    for (served, &demand) in demands.iter().enumerate() {
+        let share = capacity / (demands.len() - served) as u64;
+        if demand > share {
+            return share;
+        }
+        capacity -= demand;
+    }
+    u64::MAX
+}
+
+/// Amounts by account, and the level above which an account has more than its share of them.
+#[derive(Debug, Default)]
+pub(crate) struct Shares {
+    amounts: FxHashMap<Account, u64>,
+    level: u64,
+    sorted: Vec<u64>,
+}
+
+impl Shares {
+    pub fn clear(&mut self) {
+        self.amounts.clear();
+    }
+
+    pub fn add(&mut self, account: Account, amount: u64) {
+        *self.amounts.entry(account).or_default() += amount;
+    }
+
+    /// Returns the level.
+    pub fn share_out(&mut self, capacity: u64) -> u64 {
+        self.sorted.clear();
+        self.sorted.extend(self.amounts.values());
+        self.level = fair_level(&mut self.sorted, capacity);
+        self.level
+    }
+
+    pub fn is_over(&self, account: Account) -> bool {
+        self.amounts.get(&account).is_some_and(|&amount| amount > self.level)
+    }
+}
+
+/// The work of one tick.
+#[derive(Debug, Default)]
+pub(crate) struct Meter {
+    /// The work budget, or zero.
+    pub budget: u64,
+    /// With what earlier ticks have left unused.
+    pub limit: u64,
+    pub total: u64,
+    /// Bodies, and work that they have caused.
+    pub charges: Vec<(u32, u32)>,
+    /// Bodies that stay where they are in this tick, since some of their work was not done.
+    pub deferred: Vec<u32>,
+    /// More of those, which have yet to find their pairs.
+    pub unpaired: Vec<u32>,
+    /// Of the first `reviewed` charges. It is empty until the limit is passed.
+    spent: Shares,
+    reviewed: usize,
+}
+
+impl Meter {
+    pub fn begin(&mut self, budget: u64, limit: u64) {
+        (self.budget, self.limit) = (budget, if budget == 0 { u64::MAX } else { limit });
+        (self.total, self.reviewed) = (0, 0);
+        self.charges.clear();
+        self.deferred.clear();
+        self.unpaired.clear();
+        self.spent.clear();
+    }
+
+    #[inline]
+    pub fn charge(&mut self, body: u32, work: u32) {
+        self.total += u64::from(work);
+        self.charges.push((body, work));
+    }
+
+    /// Decides whom to refuse from here on, if what has been done and `promised` is past the limit.
+    pub fn review(&mut self, bodies: &Bodies, promised: u64) {
+        if self.total + promised <= self.limit {
+            self.spent.level = u64::MAX;
+        } else {
+            for &(body, work) in &self.charges[self.reviewed..] {
+                self.spent.add(Account::of(&bodies[body]), work.into());
+            }
+            self.reviewed = self.charges.len();
+            self.spent.share_out(self.budget * self.total / (2 * (self.total + promised)));
+        }
+    }
+
+    #[inline]
+    pub fn refuses(&self, sim: &BodySim) -> bool {
+        self.is_rationing() && self.spent.is_over(Account::of(sim))
+    }
+
+    pub fn refuses_account(&self, account: Account) -> bool {
+        self.spent.is_over(account)
+    }
+
+    #[inline]
+    pub fn is_rationing(&self) -> bool {
+        self.reviewed > 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fair_level;
+
+    #[test]
+    fn the_modest_are_served_in_full_and_the_rest_share_alike() {
+        assert_eq!(fair_level(&mut [900, 10, 500, 30], 240), 100);
+        assert_eq!(fair_level(&mut [100, 140], 240), u64::MAX);
+    }
+}
