@@ -28,8 +28,10 @@ static unsafe class Commands
             (region, words) => Checkup.Report(region, config, words));
         Add("heft status", "Show the size of the physics world and what its last frame cost",
             (scene, _) => Status(scene));
-        Add("heft top", "List the objects that cost physics the most", (scene, _) => Top(scene));
-        Add("heft inspect <name, UUID or local id>",
+        Add("heft top", "List the owners and objects that cost physics the most", (scene, _) => Top(scene));
+        Add("heft lag", "List the slowest frames of the last hours, and whose objects caused them",
+            (scene, _) => Lag(scene));
+        Add("heft inspect <part of a name, UUID or local id>",
             "Show an object's shape and mass, what touches it and why it is awake",
             (scene, words) => Inspect(scene, string.Join(' ', words)));
         Add("heft record [start [<file> [<MB>]] | stop]",
@@ -56,16 +58,23 @@ static unsafe class Commands
               Contacts    {now.contacts} in {now.islands} groups, of {now.pairs} close pairs; {now.joints} joints
               Shapes      {scene.Forms.Count} distinct, {scene.Forms.Pending} loading
               Last frame  {ms.Sum():F2} ms: {phases}
-              Work        {now.work / Math.Max(now.ticks, 1)} a tick, budget {scene.Settings.WorkBudget.Value}; time dilation {scene.TimeDilation:F2}
+              Work        {now.work / Math.Max(now.ticks, 1)} a tick, budget {scene.WorkBudget}; time dilation {scene.TimeDilation:F2}
               Memory      {now.memory_bytes / 1e6:F1} MB, without shapes
             """);
     }
 
     internal static string Top(HeftScene scene)
     {
-        var lines = scene.Costliest(TopCount).Select(row =>
-            Invariant($"  {row.Cost.work,8:F0}  {row.Actor}{OwnerOf(row.Actor)}{(row.Cost.throttled != 0 ? ", slowed" : "")}")).ToArray();
+        var lines = scene.Causes(TopCount).Select(cause => $"  {cause.Describe(scene.Host)}").ToArray();
         return lines.Length == 0 ? "  Nothing is awake." : string.Join('\n', ["      Work  Object", .. lines]);
+    }
+
+    internal static string Lag(HeftScene scene)
+    {
+        var lines = scene.SlowestFrames().SelectMany(frame => frame.Causes
+            .Select(cause => $"  {cause.Describe(scene.Host)}")
+            .Prepend(Invariant($"  {frame.At.ToLocalTime():HH:mm:ss}  {1000 * frame.Seconds:F0} ms, most in {frame.Phase}; time dilation {frame.Dilation:F2}")));
+        return string.Join('\n', lines.DefaultIfEmpty($"  Physics has had no slow frame in {LagLog.Hours} hours."));
     }
 
     internal static string Inspect(HeftScene scene, string wanted)
@@ -75,7 +84,10 @@ static unsafe class Commands
                 wanted, StringComparer.OrdinalIgnoreCase);
 
         if (wanted == "") return "  Give an object's name, UUID or local id. `heft top` lists some.";
-        var found = scene.Actors.All.Where(Matches).Take(MaxListed).Select(Describe).ToArray();
+        var actors = scene.Actors.All.Where(Matches).ToList();
+        if (actors.Count == 0)
+            actors = [.. scene.Actors.All.Where(one => one.Title.Contains(wanted, StringComparison.OrdinalIgnoreCase))];
+        var found = actors.Take(MaxListed).Select(Describe).ToArray();
         return found.Length > 0
             ? string.Join('\n', found)
             : $"  Physics has nothing called \"{wanted}\". Phantom prims and attachments are not in it.";
@@ -154,6 +166,8 @@ static unsafe class Commands
 
     static string OwnerOf(HeftActor actor) => PartOf(actor) is { } part ? OwnerOf(actor.Scene.Host, part) : "";
 
-    internal static string OwnerOf(Scene region, SceneObjectPart part) =>
-        $", owned by {region.UserManagementModule?.GetUserName(part.OwnerID) ?? part.OwnerID.ToString()}";
+    internal static string OwnerOf(Scene region, SceneObjectPart part) => OwnedBy(region, part.OwnerID);
+
+    internal static string OwnedBy(Scene region, OpenMetaverse.UUID owner) =>
+        $", owned by {region.UserManagementModule?.GetUserName(owner) ?? owner.ToString()}";
 }

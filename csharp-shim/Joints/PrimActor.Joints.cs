@@ -93,6 +93,7 @@ unsafe partial class PrimActor
     internal void Meet(SceneObjectPart part)
     {
         HostPart = part;
+        NoticeOwner();
         if (Joints.Read(part) is not { } stored) return;
         lock (Scene.Gate)
         {

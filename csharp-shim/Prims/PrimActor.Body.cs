@@ -154,11 +154,22 @@ unsafe partial class PrimActor
         Motion own = Motion;
         (def.linear_velocity, def.angular_velocity) = (own.Velocity, own.Spin);
         (def.gravity_scale, def.buoyancy, def.locked_axes) = (root.gravityScale, root.buoyancy, own.LockedAxes);
+        def.group = own.Group = root.OwnersGroup;
         (def.constant_force, def.constant_torque) = (own.Force, own.Torque);
         def.rolling_resistance = CanRoll ? Scene.Settings.RollingResistance.Value : 0;
         def.allow_sleep = root.Motion.Joints?.NeverSleeps == true ? 0 : 1u;
         if (own.Inertia is { } inertia) (def.mass_source, def.mass) = (HEFT_MASS_EXACT, TensorOf(inertia));
         else (def.mass_source, def.mass.mass) = (HEFT_MASS_TOTAL, BodyMass);
+    }
+
+    /// <summary>One owner's objects share a part of the work budget.</summary>
+    uint OwnersGroup => HostPart is { } part ? Math.Max(1, (uint)part.OwnerID.GetHashCode()) : 0;
+
+    internal void NoticeOwner()
+    {
+        if (!isPhysical) return;
+        lock (Scene.Gate)
+            if (isDynamic && Motion.Group != (Root ?? this).OwnersGroup) Mark(Dirty.Properties);
     }
 
     bool IsRound => form.Key.Kind is FormKind.Sphere or FormKind.Cylinder;

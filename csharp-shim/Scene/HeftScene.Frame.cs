@@ -56,6 +56,7 @@ unsafe partial class HeftScene
     float RunFrame(float timeStep)
     {
         long start = Stopwatch.GetTimestamp();
+        double Elapsed() => Stopwatch.GetElapsedTime(start).TotalSeconds;
         ReadCameras();
         ReadWornForces();
         lock (Gate)
@@ -66,7 +67,9 @@ unsafe partial class HeftScene
             isStepping = true;
         }
         HeftFrame frame;
+        double sent = Elapsed();
         int status = heft_world_step(World, MathF.Min(timeStep, LongestFrameSeconds), &frame, (nuint)sizeof(HeftFrame));
+        double stepped = Elapsed();
         lock (Gate)
         {
             isStepping = false;
@@ -80,8 +83,9 @@ unsafe partial class HeftScene
         }
         TellHost();
         // The host does not make up for a frame that ran long, so that slows time too.
-        float seconds = (float)Stopwatch.GetElapsedTime(start).TotalSeconds;
-        dilation = frame.time_dilation * MathF.Min(1, timeStep / seconds);
+        double seconds = Elapsed();
+        dilation = frame.time_dilation * MathF.Min(1, timeStep / (float)seconds);
+        ReviewFrame(timeStep, sent, stepped - sent, seconds - stepped);
         return frame.time_dilation;
     }
 
@@ -113,7 +117,7 @@ unsafe partial class HeftScene
                 prim.Restart();
                 break;
             case HEFT_NOTICE_THROTTLED:
-                Log.Limited($"Physics is overloaded: slowing {prim} and what touches it");
+                Log.Limited($"Physics is overloaded: slowing {prim}. `heft lag` gives its owner.");
                 break;
         }
     }

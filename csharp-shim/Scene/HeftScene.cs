@@ -42,16 +42,17 @@ sealed unsafe partial class HeftScene : PhysicsScene
         PhysicsSceneName = $"{HeftModule.EngineType}/{RegionName}";
         CreateWorld();
         host.EventManager.OnObjectAddedToPhysicalScene += static part => (part.PhysActor as PrimActor)?.Meet(part);
-        host.EventManager.OnSceneObjectPartUpdated += NoticeNewAsset;
+        host.EventManager.OnSceneObjectPartUpdated += NoticeChange;
         float[] heights = host.Heightmap?.GetFloatsSerialised() ?? new float[(int)SizeX * (int)SizeY];
         Initialise(host.PhysicsRequestAsset, heights, (float)host.RegionInfo.RegionSettings.WaterHeight);
     }
 
-    /// <summary>When a builder picks another sculpt map or mesh, the host tells viewers but not the actor.</summary>
-    static void NoticeNewAsset(SceneObjectPart part, bool isFullUpdate)
+    /// <summary>Of a new sculpt map, mesh or owner, the host tells viewers but not the actor.</summary>
+    static void NoticeChange(SceneObjectPart part, bool isFullUpdate)
     {
-        if (isFullUpdate && part.PhysActor is PrimActor prim && (part.Shape.SculptEntry || prim.FormKey.IsFromAsset))
-            prim.Shape = part.Shape;
+        if (!isFullUpdate || part.PhysActor is not PrimActor prim) return;
+        if (part.Shape.SculptEntry || prim.FormKey.IsFromAsset) prim.Shape = part.Shape;
+        prim.NoticeOwner();
     }
 
     void CreateWorld()
@@ -71,7 +72,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
         (world.max_linear_speed, world.max_angular_speed) = (Settings.MaxSpeed.Value, Settings.MaxSpin.Value);
         (world.bounds.min, world.bounds.max) = (new Vector3(0, 0, Floor), new Vector3(SizeX, SizeY, Ceiling));
         (world.restitution_rule, world.water_level) = (HEFT_RESTITUTION_PRODUCT, waterLevel);
-        (world.work_budget, world.threads) = (Settings.WorkBudget.Value, Settings.ThreadCount);
+        (world.work_budget, world.threads) = (WorkBudget, Settings.ThreadCount);
         world.allow_sleep = Settings.AllowSleep.Value ? 1u : 0;
         Check(heft_world_set_settings(World, &world));
     }

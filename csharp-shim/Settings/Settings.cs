@@ -22,7 +22,7 @@ sealed class Settings
         new("RollingResistance", 0.0004f, 0, 1, "Coefficient of rolling friction of balls and cylinders, in m");
     public readonly SwitchSetting AllowSleep = new("AllowSleep", true, "Whether objects at rest stop costing time");
     public readonly CountSetting WorkBudget = new("WorkBudget", 500_000, 0, 2_000_000_000,
-        "Work in a tick beyond which the costliest objects are slowed; 0 for no limit");
+        "Most work in a tick, beyond which the costliest owners' objects are slowed; 0 for no limit");
     public readonly CountSetting Threads =
         new("Threads", 0, 0, 64, "Threads that a region's physics may use; 0 for one a core, up to 4");
 

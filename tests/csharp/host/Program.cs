@@ -28,7 +28,8 @@ static class Program
         Library.Load(stage, Log.FromLibrary);
         Type[] behaviour = [typeof(Geometry), typeof(Linksets), typeof(Scripts), typeof(Events), typeof(Avatars)];
         return Harness.Run(
-            Console.Out, [typeof(Members), typeof(Configuration), .. behaviour, typeof(Recovery), typeof(Soak)]);
+            Console.Out,
+            [typeof(Members), typeof(Configuration), .. behaviour, typeof(Recovery), typeof(Overload), typeof(Soak)]);
     }
 }
 

@@ -1,0 +1,34 @@
+namespace OpenSim.Region.PhysicsModule.Heft;
+
+/// <summary>Fits the work budget to the machine, from the time that heavy frames take. The gate guards it.</summary>
+sealed class Governor
+{
+    /// <summary>A frame may use up to 1.6 budgets, and the host needs some of its time too.</summary>
+    const double FrameShare = 0.5;
+    /// <summary>A frame with less of its budget used says more about the host than about the work.</summary>
+    const double LeastUse = 0.25;
+    /// <summary>How far one frame moves the estimate. One that overruns moves it all the way.</summary>
+    const double Smoothing = 0.2;
+    /// <summary>Each change is a recorded edit, so smaller ones than this share are not made.</summary>
+    const double LeastChange = 0.1;
+    /// <summary>Work in a tick. A machine that is starved of time must still let some cars drive.</summary>
+    const double LeastBudget = 20_000;
+
+    double secondsPerUnit;
+    uint fitted = uint.MaxValue;
+
+    /// <summary>The budget of a tick, under the operator's. Zero stays zero, which is no limit.</summary>
+    public uint Budget(uint ceiling) => Math.Min(ceiling, fitted);
+
+    /// <summary>Takes note of a step, and says whether the budget has changed.</summary>
+    public bool Measure(uint ceiling, ulong work, uint ticks, double seconds, double frameSeconds)
+    {
+        uint before = Budget(ceiling);
+        if (before == 0 || work <= LeastUse * before * ticks) return false;
+        double weight = secondsPerUnit == 0 || seconds > frameSeconds ? 1 : Smoothing;
+        secondsPerUnit += weight * (seconds / work - secondsPerUnit);
+        double wanted = Math.Clamp(FrameShare * frameSeconds / ticks / secondsPerUnit, LeastBudget, uint.MaxValue);
+        if (Math.Abs(wanted - fitted) > LeastChange * fitted) fitted = (uint)wanted;
+        return Budget(ceiling) != before;
+    }
+}
