@@ -120,3 +120,24 @@ fn a_car_on_light_wheels_lands_dead_and_drives_at_their_speed() {
         assert_near(stage.velocity(car).x, 8.0, 0.16);
     }
 }
+
+#[test]
+fn light_balls_are_not_left_squashed_under_a_heap_of_heavy_ones() {
+    let mut stage = Stage::floored();
+    for side in [-4.0, 4.0] {
+        stage.fixed(block(1.0, 9.0, 120.0), Pose::at(side, 0.0, 0.0));
+        stage.fixed(block(9.0, 1.0, 120.0), Pose::at(0.0, side, 0.0));
+    }
+    let drop = |i: u32| {
+        let at = DVec3::from([i % 5, i / 5 % 5, i / 25].map(f64::from)) * dvec3(1.3, 1.3, 1.5);
+        let at = at + 0.04 * f64::from(i % 7);
+        let pose = Pose::at(at.x - 2.7, at.y - 2.7, at.z + 1.0);
+        stage.body_with(ball(0.5), pose, |def| def.material.density /= if i.is_multiple_of(3) { 100.0 } else { 1.0 })
+    };
+    let heap: Vec<_> = (0..500).map(drop).collect();
+    stage.run(8.0);
+    let places: Vec<_> = heap.iter().map(|&body| stage.position(body)).collect();
+    let overlap = |(i, at): (usize, &DVec3)| places[..i].iter().map(|to| 1.0 - at.distance(*to)).fold(0.0, f64::max);
+    // The mean may be 2% of a ball's width.
+    assert_near(places.iter().enumerate().map(overlap).sum::<f64>() / 500.0, 0.0, 0.02);
+}

@@ -68,8 +68,8 @@ pub(crate) struct NarrowOutput {
     pub(super) unfinished: VecDeque<u32>,
     /// Bodies that are about to strike something.
     pub struck: Vec<u32>,
-    /// Bodies that lie deep in something.
-    pub buried: Vec<u32>,
+    /// Bodies that lie deep in something, and whether they were never near it before.
+    pub buried: Vec<(u32, bool)>,
     /// Sleeping bodies that awake ones touch.
     pub disturbed: Vec<u32>,
     /// The places of pairs whose touches may have begun or ended.
@@ -255,6 +255,7 @@ impl<'a> NarrowPhase<'a> {
             skid: self.skid(a, b),
         };
         let (kilobytes, earlier_work) = (pair.extra_kilobytes(), if pair.pause.is_some() { pair.work } else { 0 });
+        let is_new = pair.work == 0;
         let (reuse, work) = chunk.collector.update(&context, pair, allowance);
         pair.work = earlier_work.saturating_add(work);
         if pair.work <= LIGHT_WORK && reuse.is_some() {
@@ -275,7 +276,7 @@ impl<'a> NarrowPhase<'a> {
             chunk.found.struck.push(pair.bodies[0]);
         }
         if first.least_separation() < -BURIED_SHARE * radius {
-            chunk.found.buried.push(pair.bodies[0]);
+            chunk.found.buried.push((pair.bodies[0], is_new));
         }
         // A character does not go where the solver takes it, so the separations would be wrong.
         if b.is_some_and(|b| b.role == Role::Character) {

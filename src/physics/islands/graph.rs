@@ -38,6 +38,10 @@ pub(super) struct Island {
     pub is_stiffened: bool,
     /// Some of its bodies lie deep in something.
     pub is_buried: bool,
+    /// How many of those overlaps are between bodies that were never near each other before.
+    pub new_overlaps: u32,
+    /// It has been buried ever since many of its bodies were put inside others.
+    pub is_swelling: bool,
     /// A carrier pushes it, so nothing in it is to be thrown.
     pub is_carried: bool,
     /// It has no dynamic body, so there is nothing to solve.
@@ -161,8 +165,10 @@ impl Graph {
             self.connect(ends.map(|body| bodies.place(body)), has_running_motor, weight - 1);
         }
         self.number();
-        for member in contacts.found.buried.iter().filter_map(|&body| self.members.get(bodies.place(body) as usize)) {
-            self.islands[member.island as usize].is_buried = true;
+        for &(body, is_new) in &contacts.found.buried {
+            if let Some(island) = self.island_at(bodies.place(body)).map(|island| &mut self.islands[island as usize]) {
+                (island.is_buried, island.new_overlaps) = (true, island.new_overlaps + u32::from(is_new));
+            }
         }
         self.statics.choose_substeps(tick, bodies, contacts, &self.members, &mut self.islands);
         self.plan_searches(bodies, &contacts.found.struck);

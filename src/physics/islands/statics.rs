@@ -27,10 +27,12 @@ const SQUASHED_GIVES: f32 = 4.0;
 /// This share of such a load is remembered for the next tick, since one that sways will be back.
 const KEPT_LOAD_SHARE: f32 = 0.95;
 /// A blow is over in a few ticks, so a load is believed only as far as it could have grown by this factor in each,
-/// unless it has already squashed its contact.
+/// unless it has already squashed one body into another. Barriers keep them out of the ground.
 const LOAD_GROWTH: f32 = 1.3;
 /// A column is kept this many times as stiff as one that buckles.
 const BUCKLING_SAFETY: f32 = 2.5;
+/// A load sinks bodies in by degrees. With a new deep overlap for every so many of them, they were put there.
+const BODIES_PER_NEW_OVERLAP: u32 = 4;
 /// An island may take this many sub-steps, and a small one more, until its constraints have been visited this often.
 const MOST_SUBSTEPS: u32 = 32;
 const MOST_VISITS: u32 = 16_384;
@@ -86,6 +88,7 @@ struct Heap {
 #[derive(Clone, Copy, Debug, Default)]
 struct Memory {
     substeps: u8,
+    is_swelling: bool,
     /// What the loads on the contacts called for: as far as they were believed, and with what is remembered.
     weighed: f32,
     lasting: f32,
@@ -157,8 +160,10 @@ impl Statics {
                 heap.last.lasting = 0.0;
             }
             island.substeps = least as u8;
+            island.is_swelling = island.is_buried
+                && (heap.last.is_swelling || island.new_overlaps * BODIES_PER_NEW_OVERLAP > island.bodies);
             // A heap of bodies that lie in each other has no weight to speak of until it has swollen.
-            if island.bodies > 1 && !(island.is_buried && island.bodies > SMALL_ISLAND_BODIES) {
+            if island.bodies > 1 && !(island.is_swelling && island.bodies > SMALL_ISLAND_BODIES) {
                 let most = (MOST_VISITS / island.constraints).clamp(MOST_SUBSTEPS, u8::MAX.into());
                 // Under a budget it is better soft than never run.
                 let budget = tick.settings.work_budget;
@@ -171,9 +176,13 @@ impl Statics {
         let most_rate = f32::from(u8::MAX) / tick.clock.tick_seconds;
         for (_, member) in joined() {
             let island = member.island as usize;
-            let (substeps, heap) = (islands[island].substeps, &self.heaps[island]);
-            self.last[member.body as usize] =
-                Memory { substeps, weighed: heap.weighed.min(most_rate * most_rate), lasting: heap.lasting() };
+            let (Island { substeps, is_swelling, .. }, heap) = (islands[island], &self.heaps[island]);
+            self.last[member.body as usize] = Memory {
+                substeps,
+                is_swelling,
+                weighed: heap.weighed.min(most_rate * most_rate),
+                lasting: heap.lasting(),
+            };
         }
     }
 
@@ -198,7 +207,8 @@ impl Statics {
                 manifold.load() * compliance(own, other) / (CONTACT_GIVE * size),
             );
             heap.weighed = heap.weighed.max(need);
-            if need > heap.squashing && manifold.least_separation() < -SQUASHED_GIVES * CONTACT_GIVE * size {
+            let is_squashed = other.is_some() && manifold.least_separation() < -SQUASHED_GIVES * CONTACT_GIVE * size;
+            if need > heap.squashing && is_squashed {
                 heap.squashing = need;
             }
         }
@@ -252,6 +262,7 @@ impl Heap {
         (self.weight, self.last.substeps) = (self.weight + body.weight, self.last.substeps.max(last.substeps));
         (self.last.weighed, self.last.lasting) =
             (self.last.weighed.max(last.weighed), self.last.lasting.max(last.lasting));
+        self.last.is_swelling |= last.is_swelling;
         if node.supports > 0 {
             (self.borne, self.bulk) = (add_to(self.borne), self.bulk + mass * body.radius * body.radius);
         }
