@@ -1,4 +1,4 @@
-//! What each kind of work costs, in units of about 50 ns. `cargo xtask laws loads` shows how well they follow time.
+//! What each kind of work costs, in units of some tens of nanoseconds. `cargo xtask laws loads` shows how well they follow time.
 
 /// Carrying a body through a tick, and reporting it.
 pub const BODY: u32 = 10;

@@ -48,7 +48,7 @@ enum Chore {
     },
     /// Make the release archives in dist/
     Dist(dist::Options),
-    /// Compare Heft with Rapier, or with OpenSim's engines
+    /// Compare Heft with Rapier, Box3D and Jolt, or with OpenSim's engines
     Bench(bench::Options),
     /// Check the laws of mechanics on generated scenes
     Laws(laws::Options),

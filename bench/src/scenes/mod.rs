@@ -20,6 +20,8 @@ pub const WALKER: (f32, f32) = (0.3, 0.6);
 pub const STEP_HEIGHT: f32 = 0.5;
 pub const RAY_LENGTH: f32 = 50.0;
 
+/// A kinematic body, and its velocity in each step.
+type Stirrer = (usize, fn(usize) -> Vec3);
 type Recipe = (&'static str, fn(&mut Scene));
 
 /// Each suite can be asked for by its name.
@@ -93,8 +95,7 @@ pub struct Scene {
     pub is_ghostly: bool,
     /// Its bodies need continuous collision, where an engine has to be asked for that.
     pub is_fast: bool,
-    /// A kinematic body, and its velocity in each step.
-    pub stirrer: Option<(usize, fn(usize) -> Vec3)>,
+    pub stirrer: Option<Stirrer>,
     /// Whether a place is where nothing can rightly end.
     pub is_lost: Option<fn(Vec3) -> bool>,
     /// Its bodies are stacked, and should stay so.

@@ -27,7 +27,7 @@ const SQUASHED_GIVES: f32 = 4.0;
 /// This share of such a load is remembered for the next tick, since one that sways will be back.
 const KEPT_LOAD_SHARE: f32 = 0.95;
 /// A blow is over in a few ticks, so a load is believed only as far as it could have grown by this factor in each,
-/// unless it has already squashed one body into another. Barriers keep them out of the ground.
+/// unless it has already squashed its contact.
 const LOAD_GROWTH: f32 = 1.3;
 /// A column is kept this many times as stiff as one that buckles.
 const BUCKLING_SAFETY: f32 = 2.5;
@@ -78,9 +78,11 @@ struct Heap {
     bulk: f32,
     footing: f32,
     need: f32,
-    /// What the loads that are found on its contacts call for, and those of them that have squashed a contact.
+    /// What the loads that are found on its contacts call for: all, those that have squashed a contact, and those that
+    /// are not on the ground.
     weighed: f32,
     squashing: f32,
+    between_bodies: f32,
     last: Memory,
 }
 
@@ -155,7 +157,9 @@ impl Statics {
         self.weigh_contacts(all, contacts, members, islands);
         let least_need = (least * least) as f32 / (tick.clock.tick_seconds * tick.clock.tick_seconds);
         for (island, heap) in islands.iter_mut().zip(&mut self.heaps) {
-            heap.weighed = heap.weighed.min((LOAD_GROWTH * heap.last.weighed).max(least_need)).max(heap.squashing);
+            // What presses a body into the ground is another body. Without one, it is only the body's own fall.
+            let pressing = heap.squashing.min(heap.between_bodies);
+            heap.weighed = heap.weighed.min((LOAD_GROWTH * heap.last.weighed).max(least_need)).max(pressing);
             if island.bodies > SMALL_ISLAND_BODIES {
                 heap.last.lasting = 0.0;
             }
@@ -207,8 +211,10 @@ impl Statics {
                 manifold.load() * compliance(own, other) / (CONTACT_GIVE * size),
             );
             heap.weighed = heap.weighed.max(need);
-            let is_squashed = other.is_some() && manifold.least_separation() < -SQUASHED_GIVES * CONTACT_GIVE * size;
-            if need > heap.squashing && is_squashed {
+            if other.is_some() {
+                heap.between_bodies = heap.between_bodies.max(need);
+            }
+            if need > heap.squashing && manifold.least_separation() < -SQUASHED_GIVES * CONTACT_GIVE * size {
                 heap.squashing = need;
             }
         }
