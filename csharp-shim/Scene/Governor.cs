@@ -11,13 +11,13 @@ sealed class Governor
     const double Smoothing = 0.2;
     /// <summary>Each change is a recorded edit, so smaller ones than this share are not made.</summary>
     const double LeastChange = 0.1;
-    /// <summary>Work in a tick. A machine that is starved of time must still let some cars drive.</summary>
-    const double LeastBudget = 20_000;
+    /// <summary>Work in a tick. A machine that is starved of time must still let a heap come apart.</summary>
+    const double LeastBudget = 100_000;
 
     double secondsPerUnit;
     uint fitted = uint.MaxValue;
 
-    /// <summary>The budget of a tick, under the operator's. Zero stays zero, which is no limit.</summary>
+    /// <summary>The budget of a tick, under a ceiling. Zero stays zero, which is no limit.</summary>
     public uint Budget(uint ceiling) => Math.Min(ceiling, fitted);
 
     /// <summary>Takes note of a step, and says whether the budget has changed.</summary>

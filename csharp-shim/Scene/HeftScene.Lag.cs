@@ -10,7 +10,9 @@ partial class HeftScene
     readonly Governor governor = new();
     readonly LagLog lag = new();
 
-    internal uint WorkBudget => governor.Budget(Settings.WorkBudget.Value);
+    /// <summary>One that the operator has chosen stands as it is.</summary>
+    internal uint WorkBudget =>
+        Settings.WorkBudget.IsChosen ? Settings.WorkBudget.Value : governor.Budget(Settings.WorkBudget.Value);
 
     internal LagLog.Entry[] SlowestFrames()
     {

@@ -46,12 +46,14 @@ sealed class CountSetting(string name, uint initial, uint min, uint max, string 
 {
     public uint Value { get; private set; } = initial;
 
+    public bool IsChosen { get; private set; }
+
     public override string Text => Value.ToString(CultureInfo.InvariantCulture);
 
     protected override bool TrySet(string text)
     {
         if (TypedText.WholeNumber(text) is not double number || number < min || number > max) return false;
-        Value = (uint)number;
+        (Value, IsChosen) = ((uint)number, true);
         return true;
     }
 }

@@ -76,6 +76,8 @@ pub fn test(host: &Host, engine: &str, only: &str) -> Result<Outcome> {
         return Ok(Outcome::Skipped("they measure processes as Linux does".into()));
     }
     let options = ["rig", "--engine", engine, "--check", only, "--untimed", "--timeout", CHECK_SECONDS];
+    // A budget that is set does not follow the machine.
+    let options = options.into_iter().chain(["--set", "Heft.WorkBudget=500000"]);
     run(host, &library()?, &Options::try_parse_from(options)?).map(|()| Outcome::Passed)
 }
 

@@ -236,6 +236,8 @@ impl Budget {
         let shares = &self.shares;
         self.loads.sort_unstable_by_key(|load| (shares.is_over(load.account), load.solver_work, load.range));
         let mut left = meter.limit.saturating_sub(meter.total);
+        // Waiting longer would save no more, so one load may run into debt.
+        let mut may_overdraw = meter.limit >= (MOST_BUDGETS as u64 - 1) * meter.budget;
         for index in 0..self.loads.len() {
             let mut load = self.loads[index];
             let mut members =
@@ -247,9 +249,17 @@ impl Budget {
                 for_the_cheapest = for_the_cheapest.saturating_sub(if is_modest { 0 } else { load.solver_work });
                 continue;
             }
+            // Parts that lie deep in the rest would be shot out of it, as out of a wall.
+            let is_buried = members.clone().any(|member| graph.islands[member.island as usize].is_buried);
+            let is_parted = load.solver_work > LARGEST_LOAD_BUDGETS * meter.budget && !is_buried;
+            let is_bearable = load.solver_work <= MOST_BUDGETS as u64 * meter.budget;
+            if is_ready && is_bearable && !is_parted && std::mem::take(&mut may_overdraw) {
+                left = 0;
+                continue;
+            }
             // One that will never fit whole runs as far as it can. It holds a body that would not fit by itself.
             while is_ready
-                && self.loads[index].solver_work > LARGEST_LOAD_BUDGETS * meter.budget
+                && is_parted
                 && let Some(member) = members.next()
                 && let Some(rest) = left.checked_sub(member.solver_work(&graph.islands[member.island as usize]).into())
             {

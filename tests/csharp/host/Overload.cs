@@ -30,7 +30,7 @@ static class Overload
         Expect.That(Commands.Inspect(region.Physics, "noisy").Contains("Noisy cube"));
     }
 
-    public static void TheBudgetFollowsTheMachineUnderTheOperatorsCeiling()
+    public static void TheBudgetFollowsTheMachineUnderACeiling()
     {
         var governor = new Governor();
         // At 100 ns a unit, half of a frame of 0.1 s holds five ticks of 100,000.
