@@ -54,6 +54,12 @@ enum Command {
         seeds: Range<u64>,
         #[arg(long, value_name = "WORK", default_value_t = 100_000)]
         budget: u32,
+        /// The load's choices, from 0 to 1, as a search prints them
+        #[arg(long, value_name = "A,B", value_delimiter = ',')]
+        choices: Vec<f64>,
+        /// Search for this long for the worst of each kind, from the first seed on
+        #[arg(long, value_name = "MINUTES", conflicts_with = "choices")]
+        search: Option<u32>,
     },
     /// Renew this engine's scores in docs/laws.md
     Table,
@@ -109,10 +115,7 @@ fn obey(arguments: Arguments) -> Result<(), Box<dyn Error>> {
             Ok(())
         }
         #[cfg(feature = "heft")]
-        Some(Command::Loads { seeds, budget }) => {
-            seeds.clone().for_each(|seed| println!("{}", heft_laws::loads::run(seed, *budget)));
-            Ok(())
-        }
+        Some(Command::Loads { seeds, budget, choices, search }) => loads(seeds.clone(), *budget, choices, *search),
         Some(Command::Trace { file }) => trace(&serde_json::from_slice(&std::fs::read(file)?)?),
     }
 }
@@ -132,6 +135,26 @@ fn check(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
         (_, 0) => Ok(()),
         _ => Err(format!("{broken} of {scenes} scenes break a law").into()),
     }
+}
+
+#[cfg(feature = "heft")]
+fn loads(seeds: Range<u64>, budget: u32, choices: &[f64], minutes: Option<u32>) -> Result<(), Box<dyn Error>> {
+    use heft_laws::loads::{run, search};
+    let mut is_breached = false;
+    if let Some(minutes) = minutes {
+        let (tried, worst) = search(seeds.start, std::time::Duration::from_secs(60) * minutes, budget)?;
+        println!("The worst of {tried} loads:");
+        for (limit, trial) in worst.iter().flat_map(|records| ["first frame", "frame", "memory", "pace"].iter().zip(records)) {
+            println!("by {limit}: {trial}\n    {}", trial.arguments());
+            is_breached |= trial.is_breach();
+        }
+    }
+    for seed in seeds.filter(|_| minutes.is_none()) {
+        let trial = run(seed, choices, budget)?;
+        println!("{trial}");
+        is_breached |= trial.is_breach();
+    }
+    if is_breached { Err("a load breaches a limit".into()) } else { Ok(()) }
 }
 
 fn show(seed: &Seed, case: &Case, verdict: &Verdict) -> Result<(), Box<dyn Error>> {

@@ -6,6 +6,8 @@ pub const BODY: u32 = 10;
 pub const SEARCH: u32 = 16;
 pub const BOX: u32 = 1;
 pub const NEW_PAIR: u32 = 16;
+/// Making a body, changing what it is, or putting it somewhere else.
+pub const EDIT: u32 = 24;
 /// Stopping a body and starting it again, for each of its pairs.
 pub const PAIR_TURN: u32 = 4;
 /// Finding a piece, and colliding two.

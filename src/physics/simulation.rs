@@ -57,13 +57,20 @@ impl Simulation {
         let ticks = if seconds < 1.0e-6 { 0 } else { ticks };
         let expected_work = self.tally.last_tick_work.max(u64::from(price::BODY) * self.bodies.awake().len() as u64);
         self.tally = Tally { seconds, ticks, ..Tally::default() };
-        if ticks == 0 {
-            return;
+        self.contacts.broad.end_summons();
+        if ticks > 0 {
+            self.run(scene, settings, expected_work);
         }
+        self.tally.work += self.islands.budget.pay_tolls(ticks);
+    }
+
+    fn run(&mut self, scene: &Scene, settings: &WorldSettings, expected_work: u64) {
+        let Tally { seconds, ticks, .. } = self.tally;
         (self.clock.steps, self.clock.tick_seconds) = (self.clock.steps + 1, seconds / ticks as f32);
         let scope = self.pool.scope(if expected_work < LEAST_SHARED_WORK { 1 } else { settings.threads });
         let (mut waker, glides, _) = self.split();
         glides.start(scene, seconds, settings.work_budget, &mut waker);
+        self.contacts.broad.end_summons();
         for ticks_left in (0..ticks).rev() {
             self.clock.ticks += 1;
             self.tick(&Tick {
@@ -80,7 +87,8 @@ impl Simulation {
 
     /// Lends out the structures, for a change that concerns several of them.
     pub fn split(&mut self) -> (Waker<'_>, &mut Glides, &mut Outbox) {
-        let Self { bodies, joints, contacts, islands, crowd, glides, outbox, .. } = self;
+        let Self { settings, bodies, joints, contacts, islands, crowd, glides, outbox, .. } = self;
+        islands.budget.tolls.are_kept = settings.work_budget != 0;
         (Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd }, glides, outbox)
     }
 

@@ -5,6 +5,7 @@ use super::contacts::Contacts;
 use super::crowd::Crowd;
 use super::islands::{self, Budget};
 use super::joints::Joints;
+use super::price;
 use super::scene::{Role, Scene};
 use super::tick::Outbox;
 use super::{BodyId, JointDef, JointId, Notice};
@@ -31,33 +32,37 @@ impl Waker<'_> {
         islands::deactivate(scene, self.bodies, self.contacts, body, activity);
     }
 
-    /// Has everything in `region` look again at a body that has changed there.
-    pub fn disturb(&mut self, scene: &Scene, body: u32, region: &Aabb) {
+    /// Has everything in `regions` look again at a body that has changed there.
+    pub fn disturb(&mut self, scene: &Scene, body: u32, regions: &[Aabb]) {
         if self.bodies.all().is_empty() {
             return;
         }
+        self.budget.tolls.charge(body, price::EDIT + price::PAIR_TURN * self.contacts.pairs.count_of(body));
         match self.bodies.get_mut(body) {
             Some(sim) => sim.forget_fat_box(),
-            None => self.summon_around(scene, body, region),
+            None => regions.iter().for_each(|region| self.summon_around(scene, body, region)),
         }
         let mut cursor = self.contacts.pairs.cursor(body);
         while let Some(pair) = cursor.next(&self.contacts.pairs) {
             let other = self.contacts.pairs[pair].other(body);
             self.contacts.pairs[pair].invalidate();
-            if self.contacts.broad.tree.aabb(other).overlaps(region) && self.bodies[other].role.yields() {
+            let fat = self.contacts.broad.tree.aabb(other);
+            if regions.iter().any(|region| fat.overlaps(region)) && self.bodies[other].role.yields() {
                 self.wake(other);
             }
         }
         self.joints.partners(body).for_each(|partner| islands::wake(self.bodies, self.contacts, partner));
-        self.crowd.wake_near(region);
+        regions.iter().for_each(|region| self.crowd.wake_near(region));
     }
 
     /// Has the bodies that a static one may be new to look for their pairs, at their own cost.
     fn summon_around(&mut self, scene: &Scene, body: u32, region: &Aabb) {
         let mut others = std::mem::take(&mut self.contacts.found.disturbed);
-        self.contacts.broad.tree.for_each_overlapping(region, |other| {
-            let meets = scene[other].role == Role::Dynamic && scene[other].meets(&scene[body]);
-            others.extend((meets && !self.contacts.pairs.contains([body, other])).then_some(other));
+        self.contacts.broad.tree.for_each_overlapping(region, |other| others.push(other));
+        self.budget.tolls.charge(body, price::SEARCH + price::PIECE * others.len() as u32);
+        others.retain(|&other| {
+            let is_new = || scene[other].meets(&scene[body]) && !self.contacts.pairs.contains([body, other]);
+            scene[other].role == Role::Dynamic && (self.contacts.broad.is_summoned_often(other) || is_new())
         });
         others.sort_unstable();
         for other in others.drain(..) {
@@ -69,6 +74,7 @@ impl Waker<'_> {
 
     /// Takes a body out of the simulation, with its velocity kept. It wakes what it touched.
     pub fn suspend(&mut self, scene: &Scene, body: u32) {
+        self.budget.tolls.charge(body, price::NEW_PAIR * self.contacts.pairs.count_of(body));
         let mut cursor = self.contacts.pairs.cursor(body);
         while let Some(id) = cursor.next(&self.contacts.pairs) {
             let pair = &self.contacts.pairs[id];
@@ -77,7 +83,7 @@ impl Waker<'_> {
             touched.into_iter().for_each(|other| self.wake(other));
         }
         self.crowd.wake_near(&self.contacts.broad.tree.aabb(body));
-        self.contacts.broad.tree.remove(body);
+        self.contacts.broad.remove(body);
         if let Some(sim) = self.bodies.get_mut(body) {
             sim.forget_fat_box();
             self.budget.release(self.bodies, self.contacts, body);

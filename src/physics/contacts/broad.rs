@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 
 use super::{Contacts, Pairs};
 use crate::collision::{MAX_SIZE_M, Tree};
@@ -22,13 +23,44 @@ const WAVES_PER_BUDGET: u64 = 16;
 const CROWD: u32 = 32;
 /// A new pair will soon cost about this much more, to collide, solve and report.
 const PROMISE_PER_PAIR: u64 = 48;
+/// Once this many static bodies have changed around a body between two steps, it is simpler for it to look for itself.
+const MOST_SUMMONS: u8 = 16;
 
 #[derive(Debug, Default)]
 pub(crate) struct BroadPhase {
     /// The fat AABBs of all bodies but the suspended and the gliding.
     pub tree: Tree,
     pub stale: Stale,
+    /// How often each body has been come upon since the last step, and its box if it has left the tree for that.
+    summons: FxHashMap<u32, (u8, Option<Aabb>)>,
     found: Vec<Found>,
+}
+
+impl BroadPhase {
+    /// Counts a static body's change near this one. If that is one too many, it leaves the tree until the step, so
+    /// that many changes among many bodies do not cost their product.
+    pub fn is_summoned_often(&mut self, body: u32) -> bool {
+        let (count, aabb) = self.summons.entry(body).or_default();
+        *count = count.saturating_add(1);
+        if *count >= MOST_SUMMONS {
+            *aabb = Some(self.tree.aabb(body));
+            self.tree.remove(body);
+        }
+        *count >= MOST_SUMMONS
+    }
+
+    pub fn end_summons(&mut self) {
+        for (body, aabb) in self.summons.drain().filter_map(|(body, (_, aabb))| Some((body, aabb?))) {
+            if !self.tree.contains(body) {
+                self.tree.insert(body, aabb);
+            }
+        }
+    }
+
+    pub fn remove(&mut self, body: u32) {
+        self.tree.remove(body);
+        self.summons.remove(&body);
+    }
 }
 
 #[derive(Debug, Default)]
@@ -131,7 +163,7 @@ impl PairFinder<'_> {
 impl Contacts {
     /// Adds the new pairs of the bodies that have new fat AABBs, as far as the meter allows.
     pub fn find_pairs(&mut self, tick: &Tick<'_>, bodies: &mut Bodies, joints: &Joints, meter: &mut Meter) {
-        let BroadPhase { tree, stale: Stale { refitted, regripped }, found } = &mut self.broad;
+        let BroadPhase { tree, stale: Stale { refitted, regripped }, found, .. } = &mut self.broad;
         regripped.drain(..).for_each(|body| self.pairs.invalidate_all_of(body));
         refitted.iter().for_each(|&body| tree.update(body, bodies[body].fat));
         tree.rebuild_if_worn();
@@ -172,15 +204,17 @@ impl Contacts {
         (self.broad.stale.refitted, self.broad.found) = (refitted, found);
     }
 
-    /// Pairs a body with all that it should meet in `region`.
-    pub fn add_pairs_around(&mut self, scene: &Scene, bodies: &Bodies, joints: &Joints, body: u32, region: &Aabb) {
-        let BroadPhase { tree, found, .. } = &mut self.broad;
+    /// Pairs a body with all that it should meet in its fat AABB. Returns the work.
+    pub fn add_pairs_around(&mut self, scene: &Scene, bodies: &Bodies, joints: &Joints, body: u32) -> u32 {
+        let (BroadPhase { tree, found, .. }, region) = (&mut self.broad, &bodies[body].fat);
         if found.is_empty() {
             found.push(Found::default());
         }
-        PairFinder { scene, tree, bodies, pairs: &self.pairs, joints }.find(body, region, &mut found[0].pairs);
+        let finder = PairFinder { scene, tree, bodies, pairs: &self.pairs, joints };
+        let work = finder.find(body, region, &mut found[0].pairs) + price::NEW_PAIR * found[0].pairs.len() as u32;
         for ends in found[0].pairs.drain(..) {
             self.pairs.insert(ends, scene, ends.iter().any(|&body| bodies.is_awake(body)));
         }
+        work
     }
 }

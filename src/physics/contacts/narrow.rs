@@ -11,7 +11,7 @@ use super::bearing::Bearing;
 use super::collect::Collector;
 use super::context::{PairContext, Side};
 use super::costly::{self, LIGHT_WORK};
-use super::pairs::{Pair, Pairs};
+use super::pairs::{Burial, Pair, Pairs};
 use crate::collision::{Skid, Tree};
 use crate::math::Aabb;
 use crate::math::simd::prefetch;
@@ -189,6 +189,9 @@ impl<'a> NarrowPhase<'a> {
         if pair.manifolds.is_empty() {
             return;
         }
+        if pair.burial != Burial::None {
+            chunk.found.buried.push((pair.bodies[0], pair.burial == Burial::New));
+        }
         let edge = ContactEdge {
             bodies: pair.bodies,
             pair: place,
@@ -210,6 +213,11 @@ impl<'a> NarrowPhase<'a> {
     /// Says whether it has finished.
     fn refresh(&self, pair: &mut Pair, reach: f64, allowance: u32, chunk: &mut Chunk) -> bool {
         let (a, b) = (&self.bodies[pair.bodies[0]], self.bodies.get(pair.bodies[1]));
+        if a.is_throttled() && b.is_none_or(|b| !b.role.yields()) {
+            // Neither can be moved by the other until it is let go.
+            pair.good_until = f64::NEG_INFINITY;
+            return true;
+        }
         let odometers = a.odometer + b.map_or(0.0, |b| b.odometer);
         let pause = pair.pause.take_if(|pause| pause.odometers != odometers || pause.progress.is_none());
         if pause.is_some_and(|pause| pause.odometers == odometers) {
@@ -255,7 +263,7 @@ impl<'a> NarrowPhase<'a> {
             skid: self.skid(a, b),
         };
         let (kilobytes, earlier_work) = (pair.extra_kilobytes(), if pair.pause.is_some() { pair.work } else { 0 });
-        let is_new = pair.work == 0;
+        let is_new = pair.work == earlier_work && pair.manifolds.is_empty();
         let (reuse, work) = chunk.collector.update(&context, pair, allowance);
         pair.work = earlier_work.saturating_add(work);
         if pair.work <= LIGHT_WORK && reuse.is_some() {
@@ -275,9 +283,11 @@ impl<'a> NarrowPhase<'a> {
         if is_fast && pair.manifolds.iter().any(|manifold| self.is_blow(manifold, a, b)) {
             chunk.found.struck.push(pair.bodies[0]);
         }
-        if first.least_separation() < -BURIED_SHARE * radius {
-            chunk.found.buried.push((pair.bodies[0], is_new));
-        }
+        pair.burial = match (first.least_separation() < -BURIED_SHARE * radius, is_new) {
+            (false, _) => Burial::None,
+            (true, true) => Burial::New,
+            (true, false) => Burial::Old,
+        };
         // A character does not go where the solver takes it, so the separations would be wrong.
         if b.is_some_and(|b| b.role == Role::Character) {
             pair.invalidate();

@@ -20,6 +20,16 @@ const PIECES_PER_KB: usize = 4;
 /// A spent pair keeps its buffers unless they have room for more pieces than this.
 const MOST_SPENT_PIECES: usize = 64;
 
+/// Whether a pair's bodies lie deep in each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Burial {
+    #[default]
+    None,
+    /// They were never near each other before.
+    New,
+    Old,
+}
+
 /// Most visits read only the first cache line, which ends within `axis`.
 #[derive(Debug, Default)]
 #[repr(C, align(64))]
@@ -35,6 +45,7 @@ pub(crate) struct Pair {
     pub first_points: u8,
     pub bearing: Bearing,
     pub(super) touch_state: TouchState,
+    pub(super) burial: Burial,
     pub(super) axis: AxisCache,
     /// What finding its contacts last cost.
     pub(super) work: u32,

@@ -22,7 +22,7 @@ pub(crate) struct Character {
     pub controller: Controller,
     /// The state that was last reported.
     pub reported: Option<CharacterState>,
-    /// The touches that have begun, and whether each was there in the last tick.
+    /// The touches that have begun, by body and user data, and whether each was there in the last tick.
     touching: Vec<(BodyPart, bool)>,
     own_part: BodyPart,
     /// The bodies that the solver pressed against it in the last tick. One may have glanced off before its end.
@@ -106,7 +106,8 @@ impl Character {
         {
             self.controller.displace(around, motion, around.seconds);
         }
-        self.work = self.work.saturating_add(around.work.get());
+        // How far it got before it was refused depends on the shape of a tree.
+        self.work = self.work.saturating_add(if self.has_ticked { around.work.get() } else { around.allowance });
     }
 
     /// Reports its touches, brings its proxy to where its controller went, and presses on what it stands on.
@@ -158,14 +159,11 @@ impl Character {
                 continue;
             };
             let part = other.part(touch.child);
-            match self
-                .touching
-                .iter_mut()
-                .find(|(known, _)| (known.body, known.user_data) == (part.body, part.user_data))
-            {
-                Some((_, is_there)) => *is_there = true,
-                None => {
-                    self.touching.push((part, true));
+            let name = |part: &BodyPart| (part.body, part.user_data);
+            match self.touching.binary_search_by_key(&name(&part), |(known, _)| name(known)) {
+                Ok(place) => self.touching[place].1 = true,
+                Err(place) => {
+                    self.touching.insert(place, (part, true));
                     let (point, normal, approach_speed) = (touch.point, touch.normal, touch.approach_speed);
                     events.push(TouchEvent { began: true, a: self.own_part, b: part, point, normal, approach_speed });
                 }

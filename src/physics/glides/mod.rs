@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::carry::surface_travel;
 use self::carry::{Carriers, is_short_carry};
 use super::bodies::{Activity, BodySim};
+use super::price;
 use super::scene::{Role, Scene};
 use super::waker::Waker;
 use crate::Result;
@@ -19,12 +20,17 @@ use crate::math::{Aabb, Pose, rotation_to_vector};
 
 /// A longer move within one step is a teleport.
 const LONGEST_GLIDE_M: f64 = 4.0;
+/// Under a budget, a group's glides may take half of what the others have left of one tick's, and this part of it besides.
+const LEAST_BUDGET_PART: u32 = 64;
 
 #[derive(Debug, Default)]
 pub(crate) struct Glides {
     starts: FxHashMap<u32, Start>,
     sorted: Vec<(u32, Start)>,
     under_way: Vec<u32>,
+    jumps: Vec<(u32, [Aabb; 2])>,
+    /// What each group's glides cost in this step.
+    spent: FxHashMap<u32, u32>,
     pub carriers: Carriers,
 }
 
@@ -66,7 +72,7 @@ impl Glides {
         &self.under_way
     }
 
-    /// Sets the planned glides going, for a step of this length.
+    /// Sets the planned glides going, for a step of this length. Those that their group cannot pay for are teleports.
     pub fn start(&mut self, scene: &Scene, seconds: f32, budget: u32, waker: &mut Waker<'_>) {
         self.sorted.extend(self.starts.drain());
         self.sorted.sort_unstable_by_key(|&(body, _)| body);
@@ -76,6 +82,8 @@ impl Glides {
                 waker.contacts.broad.tree.update(sim.body, scene[sim.body].aabb());
             }
         }
+        self.spent.clear();
+        let mut left = budget;
         while let Some((body, Start { from, carries })) = self.sorted.pop() {
             let collider = &scene[body];
             let (before, after) = (collider.shape.aabb(&from), scene.fixed.aabb(body));
@@ -83,17 +91,21 @@ impl Glides {
             if from == collider.pose {
                 continue;
             }
+            let spent = self.spent.entry(collider.group).or_default();
+            let is_paid = budget == 0 || *spent <= left / 2 + budget / LEAST_BUDGET_PART;
             let mut sim = BodySim::new(body, Role::Static, &collider.shape, from);
-            let is_short = if carries {
-                let travel = surface_travel(&from, &collider.pose, sim.size.spin_radius);
-                f64::from(travel) <= LONGEST_GLIDE_M && is_short_carry(scene, waker, body, &from, travel)
-            } else {
-                from.position.distance(collider.pose.position) <= LONGEST_GLIDE_M
+            let is_short = || {
+                if carries {
+                    let travel = surface_travel(&from, &collider.pose, sim.size.spin_radius);
+                    f64::from(travel) <= LONGEST_GLIDE_M && is_short_carry(scene, waker, body, &from, travel)
+                } else {
+                    from.position.distance(collider.pose.position) <= LONGEST_GLIDE_M
+                }
             };
             let is_alone = || waker.contacts.broad.tree.overlapping(&swept, |_| ControlFlow::Break(())).is_continue();
-            if !is_short || collider.suspended || is_alone() || waker.contacts.is_short_of_memory(budget.into()) {
-                waker.disturb(scene, body, &before);
-                waker.disturb(scene, body, &after);
+            let lacks_memory = waker.contacts.is_short_of_memory(budget.into());
+            if !is_paid || lacks_memory || collider.suspended || !is_short() || is_alone() {
+                self.jumps.push((body, [before, after]));
                 continue;
             }
             sim.linear_velocity = (collider.pose.position - from.position).as_vec3() / seconds;
@@ -101,11 +113,17 @@ impl Glides {
             sim.fat = swept;
             waker.bodies.insert(sim);
             waker.activate(body);
-            waker.contacts.add_pairs_around(scene, waker.bodies, waker.joints, body, &swept);
+            let work = waker.contacts.add_pairs_around(scene, waker.bodies, waker.joints, body)
+                + (price::COLLISION + 2 * price::PAIR_TURN) * waker.contacts.pairs.count_of(body)
+                + price::EDIT;
+            (*spent, left) = (spent.saturating_add(work), left.saturating_sub(work));
+            waker.budget.tolls.charge(body, work);
             waker.crowd.wake_near(&swept);
             self.under_way.push(body);
             self.carriers.bodies.extend(carries.then_some(body));
         }
+        // Last, since these may take bodies out of the tree.
+        self.jumps.drain(..).for_each(|(body, regions)| waker.disturb(scene, body, &regions));
     }
 
     pub fn end(&mut self, scene: &Scene, waker: &mut Waker<'_>) {

@@ -8,6 +8,7 @@ use crate::physics::character::CharacterCommand;
 use crate::physics::drive::{Drive, DriveCommand};
 use crate::physics::edit::{BodyEdit, Edit};
 use crate::physics::glides::{Glides, surface_travel};
+use crate::physics::price;
 use crate::physics::scene::{Collider, Role, Scene};
 use crate::physics::waker::Waker;
 use crate::physics::{BodyDef, BodyId, CharacterId, WorldSettings};
@@ -38,6 +39,7 @@ impl Editor<'_> {
 
     fn change_settings(&mut self, settings: WorldSettings) {
         let old = std::mem::replace(self.settings, settings);
+        self.waker.budget.tolls.are_kept = settings.work_budget != 0;
         let felt = |of: &WorldSettings| (of.gravity, of.water_level, of.allow_sleep, of.bounds, of.tuning);
         let must_wake = felt(&old) != felt(&settings);
         // Kept contacts hold their restitution, their margin, and what was made of the way down.
@@ -57,6 +59,7 @@ impl Editor<'_> {
 
     fn create_body(&mut self, id: BodyId, def: &BodyDef) {
         let body = id.index();
+        self.waker.budget.tolls.charge(body, price::EDIT);
         self.scene.insert(Collider::new(id, def));
         if self.scene[body].role != Role::Static {
             let mut sim = BodySim::new(body, Role::Dynamic, &def.shape, def.pose);
@@ -83,7 +86,7 @@ impl Editor<'_> {
         }
         let aabb = self.scene[body].aabb();
         if self.scene[body].role == Role::Static {
-            self.waker.disturb(self.scene, body, &aabb)
+            self.waker.disturb(self.scene, body, &[aabb])
         } else {
             self.waker.crowd.wake_near(&aabb)
         }
@@ -109,6 +112,7 @@ impl Editor<'_> {
         }
         self.waker.bodies.remove(body);
         self.waker.bodies.parked_drives.remove(&body);
+        self.waker.budget.tolls.forget(body);
         self.scene.remove(body);
     }
 
@@ -187,12 +191,12 @@ impl Editor<'_> {
                 self.waker.contacts.relieve(self.waker.bodies, body);
             }
         }
-        self.waker.disturb(self.scene, body, &before);
-        self.waker.disturb(self.scene, body, &after);
+        self.waker.disturb(self.scene, body, &[before, after]);
     }
 
     fn configure(&mut self, id: BodyId, def: &BodyDef) {
         let (body, old) = (id.index(), self.scene[id.index()].clone());
+        self.waker.budget.tolls.charge(body, price::EDIT + price::PIECE * def.shape.children().len() as u32);
         let mut new = Collider::new(id, def);
         (new.pose, new.suspended) = (old.pose, old.suspended);
         // Pairs and their touches survive anything but a change in who meets whom.
@@ -208,7 +212,7 @@ impl Editor<'_> {
             self.enter(body);
         }
         if let Some(region) = changed_region {
-            self.waker.disturb(self.scene, body, &region);
+            self.waker.disturb(self.scene, body, &[region]);
         } else {
             self.waker.contacts.pairs.invalidate_all_of(body);
         }
@@ -247,7 +251,7 @@ impl Editor<'_> {
             sim.set_pose(pose);
             self.scene[body].set_shape(shape.clone());
             self.scene.place(body, pose, after);
-            self.waker.disturb(self.scene, body, &before);
+            self.waker.disturb(self.scene, body, &[before]);
             self.waker.crowd.wake_near(&after);
             self.waker.wake(body);
         }

@@ -16,7 +16,8 @@ pub struct BodyCost {
     pub body: BodyId,
     /// Its user data.
     pub user_data: u64,
-    /// Its work in a tick, averaged over about the last second that it was simulated.
+    /// Its work in a tick, averaged over about the last second that it was simulated. Under a work budget, that
+    /// of its edits and glides in the last step is added.
     pub work: f32,
     /// Whether the work budget is slowing it.
     pub throttled: bool,
@@ -58,10 +59,12 @@ impl Engine {
     }
 
     pub fn costs(&self, scene: &Scene) -> impl Iterator<Item = BodyCost> {
-        self.simulation.bodies.all().iter().filter_map(|sim| {
-            let (collider, throttled) = (&scene[sim.body], sim.is_throttled());
-            let cost = BodyCost { body: collider.id, user_data: collider.user_data, work: sim.work, throttled };
-            (throttled || sim.activity == Activity::Awake).then_some(cost)
+        let (bodies, tolls) = (&self.simulation.bodies, &self.simulation.islands.budget.tolls);
+        let is_busy = |sim: &BodySim| sim.is_throttled() || sim.activity == Activity::Awake;
+        let edited = tolls.payers().filter(move |&body| !bodies.get(body).is_some_and(is_busy));
+        bodies.all().iter().filter(move |sim| is_busy(sim)).map(|sim| sim.body).chain(edited).map(move |body| {
+            let (collider, throttled) = (&scene[body], bodies.get(body).is_some_and(BodySim::is_throttled));
+            BodyCost { body: collider.id, user_data: collider.user_data, work: self.activity(body).1, throttled }
         })
     }
 
@@ -84,12 +87,13 @@ impl Engine {
 
     /// A word for what a body is doing, and its work.
     pub fn activity(&self, body: u32) -> (&'static str, f32) {
-        self.simulation.bodies.get(body).map_or(("static", 0.0), |sim| match sim.activity {
+        let (word, work) = self.simulation.bodies.get(body).map_or(("static", 0.0), |sim| match sim.activity {
             Activity::Awake => ("awake", sim.work),
             Activity::Asleep { .. } => ("asleep", 0.0),
             Activity::Throttled { .. } => ("throttled", sim.work),
             Activity::Suspended => ("suspended", 0.0),
-        })
+        });
+        (word, work + self.simulation.islands.budget.tolls.paid_by(body))
     }
 
     pub fn inspect(&self, scene: &Scene, id: BodyId) -> BodyInspection {
@@ -97,7 +101,7 @@ impl Engine {
         let sim = self.simulation.bodies.get(id.index());
         BodyInspection {
             wake_reason: sim.map_or(WakeReason::NotAwake, |sim| self.wake_reason(sim)),
-            work: sim.map_or(0.0, |sim| sim.work),
+            work: sim.map_or(0.0, |sim| sim.work) + self.simulation.islands.budget.tolls.paid_by(id.index()),
             touching: touches.map(|[a, b]| if a.body == id { b } else { a }).collect(),
         }
     }

@@ -7,6 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Fate, Graph};
+use super::tolls::Tolls;
 use super::turns::Turns;
 use super::{Islands, activate, deactivate};
 use crate::Result;
@@ -37,6 +38,7 @@ pub(crate) struct Budget {
     running_work: u64,
     throttled: u32,
     turns: Turns,
+    pub tolls: Tolls,
     loads: Vec<Load>,
     /// Each of the loads' bodies: its load, and its place.
     members: Vec<(u32, u32)>,
@@ -132,6 +134,13 @@ impl Budget {
     /// How many bodies are being held.
     pub fn throttled(&self) -> u32 {
         self.throttled
+    }
+
+    /// Ends a step of this many ticks, and returns its tolls. They come out of what has been saved.
+    pub fn pay_tolls(&mut self, ticks: u32) -> u64 {
+        let work = self.tolls.collect(ticks);
+        self.credit -= (work as i64).min(self.credit.max(0));
+        work
     }
 
     /// Starts a tick, and lets go the loads whose turn has come.

@@ -12,6 +12,7 @@ mod graph;
 mod momentum;
 mod sleep;
 mod statics;
+mod tolls;
 mod turns;
 mod validate;
 

@@ -5,7 +5,7 @@ use crate::physics::{BodyCost, BodyId, BodyInspection};
 use crate::{Error, Result};
 
 impl World {
-    /// Up to `count` bodies that are awake or throttled, the costliest first.
+    /// Up to `count` bodies that are awake, throttled or have just been charged for an edit, the costliest first.
     pub fn costliest_bodies(&self, count: usize) -> Result<Vec<BodyCost>> {
         let (engine, scene) = self.settled()?;
         let mut costs: Vec<_> = engine.costs(&scene).collect();
