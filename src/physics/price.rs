@@ -8,7 +8,8 @@ pub const BOX: u32 = 1;
 pub const NEW_PAIR: u32 = 16;
 /// Making a body, changing what it is, or putting it somewhere else.
 pub const EDIT: u32 = 24;
-/// Stopping a body and starting it again, for each of its pairs.
+/// Stopping a body and starting it again, and what each of its pairs adds to that.
+pub const TURN: u32 = 16;
 pub const PAIR_TURN: u32 = 4;
 /// Finding a piece, and colliding two.
 pub const PIECE: u32 = 2;
@@ -16,11 +17,11 @@ pub const COLLISION: u32 = 10;
 /// Beyond that: making a contact, following a path to it, and the way out of an overlap between curved pieces.
 pub const CONTACT: u32 = 6;
 pub const SWEEP: u32 = 20;
-pub const PENETRATION: u32 = 60;
+pub const PENETRATION: u32 = 120;
 pub const TOUCH_EVENT: u32 = 4;
 /// A manifold, once in a tick and in each sub-step. A joint counts as several.
 pub const MANIFOLD: u32 = 4;
 pub const MANIFOLD_SUBSTEP: u32 = 1;
 /// A piece that a character takes note of, and measuring its gap to one.
-pub const SOLID: u32 = 6;
-pub const GAP: u32 = 2;
+pub const SOLID: u32 = 10;
+pub const GAP: u32 = 3;

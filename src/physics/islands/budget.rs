@@ -59,6 +59,10 @@ struct Load {
     work: u64,
 }
 
+fn turn_work(contacts: &Contacts, body: u32) -> u64 {
+    u64::from(price::TURN + contacts.pairs.count_of(body) * price::PAIR_TURN)
+}
+
 impl Islands {
     /// Builds the islands, of the loads that there is work left for.
     pub fn admit(
@@ -166,7 +170,7 @@ impl Budget {
             drop(members);
             for body in turns.pop(account) {
                 if is_held(bodies, body) {
-                    meter.total += u64::from(contacts.pairs.count_of(body) * price::PAIR_TURN);
+                    meter.total += turn_work(contacts, body);
                     self.release(bodies, contacts, body);
                 }
             }
@@ -285,8 +289,8 @@ impl Budget {
     fn queue(&mut self, tick: &Tick<'_>, bodies: &Bodies, contacts: &Contacts, load: Load, outbox: &mut Outbox) {
         let sims =
             || self.members[load.range[0]..load.range[1]].iter().map(|&(_, place)| &bodies.all()[place as usize]);
-        let turning: u32 = sims().map(|sim| contacts.pairs.count_of(sim.body) * price::PAIR_TURN).sum();
-        let (now, work) = (tick.clock.ticks, load.work + u64::from(turning));
+        let turning: u64 = sims().map(|sim| turn_work(contacts, sim.body)).sum();
+        let (now, work) = (tick.clock.ticks, load.work + turning);
         let (turn, last_held) = self.turns.push(load.account, sims().map(|sim| sim.body), work, now);
         self.to_hold.extend(sims().map(|sim| (sim.body, turn)));
         if last_held.is_none() {

@@ -8,6 +8,8 @@ use super::MAX_POINTS;
 pub(crate) const NO_BODY: u32 = u32::MAX;
 
 const COLORS: usize = u64::BITS as usize;
+/// Knuth's multiplier for hashing.
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A constraint between two of a batch's bodies.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,8 +48,14 @@ impl Coloring {
 
     /// Gives each edge the colour after the last that either of its bodies has. That wastes some, but unlike further
     /// greedy rounds it is not quadratic in the edges of one body.
+    ///
+    /// The edges go in a shuffled order. In their own, each may wait for the one before, and get a colour to itself.
     fn color_by_levels(&mut self, bodies: usize, visit: &mut impl FnMut(&[Edge])) {
         let Self { used: levels, leveled, sorted, waiting, .. } = self;
+        waiting.sort_unstable_by_key(|edge| {
+            let scrambled = (u64::from(edge.item) << 16 | u64::from(edge.detail)).wrapping_mul(GOLDEN_RATIO);
+            (scrambled ^ scrambled >> 32).wrapping_mul(GOLDEN_RATIO)
+        });
         levels.clear();
         levels.resize(bodies, 0);
         leveled.clear();
@@ -126,5 +134,16 @@ mod tests {
         });
         items.sort();
         assert!(items.into_iter().eq(0..edges.len() as u32));
+    }
+
+    #[test]
+    fn bodies_that_all_touch_need_a_few_colours_each_in_whatever_order_their_edges_come() {
+        // Each edge shares a body with the one before.
+        let bodies = 401;
+        let ends = (1..=bodies / 2).flat_map(|stride| (0..bodies).map(move |n| [n, n + 1].map(|n| n * stride % bodies)));
+        let edges: Vec<_> = ends.zip(0..).map(|([a, b], item)| Edge { a, b, item, detail: 0, points: 1 }).collect();
+        let mut colors = 0;
+        Coloring::default().for_each_color(&edges, bodies as usize, |_| colors += 1);
+        assert!(colors < 4 * bodies, "{colors}");
     }
 }
