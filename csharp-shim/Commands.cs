@@ -34,7 +34,7 @@ static unsafe class Commands
         Add("heft inspect <part of a name, UUID or local id>",
             "Show an object's shape and mass, what touches it and why it is awake",
             (scene, words) => Inspect(scene, string.Join(' ', words)));
-        Add("heft record [start [<file> [<MB>]] | stop]",
+        Add("heft record [start [<file> [<MB>]] | stop | recent [<file>]]",
             "Record the region's physics, for `heft replay` and bug reports", Record);
         Add("heft view [<file>]", "Write a web page that shows the region's collision shapes in 3D", View);
     }
@@ -102,7 +102,14 @@ static unsafe class Commands
             file => scene.Recorder.Start(file, (ulong)(DefaultRecordingMb * 1e6))),
         ["start", _, var size] when TypedText.Number(size) is > 0 and < 1e9 and double mb =>
             WithNewFile(scene, words[1..2], "heft", file => scene.Recorder.Start(file, (ulong)(mb * 1e6))),
-        _ => "Use `heft record`, `heft record start [<file> [<MB>]]` or `heft record stop`.",
+        ["recent", ..] when scene.Settings.RollingRecording.Value == 0 =>
+            "There is no rolling recording. `physics set RollingRecording 10` keeps one of ten seconds.",
+        ["recent", .. var name] => WithNewFile(scene, name, "heft", file =>
+        {
+            scene.Recorder.NameOwners();
+            return scene.Recorder.SaveRecent(file);
+        }),
+        _ => "Use `heft record`, `heft record start [<file> [<MB>]]`, `heft record stop` or `heft record recent [<file>]`.",
     };
 
     internal static string View(HeftScene scene, string[] words) =>
@@ -169,5 +176,8 @@ static unsafe class Commands
     internal static string OwnerOf(Scene region, SceneObjectPart part) => OwnedBy(region, part.OwnerID);
 
     internal static string OwnedBy(Scene region, OpenMetaverse.UUID owner) =>
-        $", owned by {region.UserManagementModule?.GetUserName(owner) ?? owner.ToString()}";
+        $", owned by {NameOf(region, owner)}";
+
+    internal static string NameOf(Scene region, OpenMetaverse.UUID owner) =>
+        region.UserManagementModule?.GetUserName(owner) ?? owner.ToString();
 }

@@ -852,6 +852,11 @@ typedef struct HeftRecordingStatus {
     char problem[236];
 } HeftRecordingStatus;
 
+// All of a world, between two steps. Zero is no state.
+typedef struct HeftState {
+    uint64_t id;
+} HeftState;
+
 // The numbers that trade accuracy against speed. Each comment ends with the range and the default.
 typedef struct HeftWorldTuning {
     // Set by `heft_world_tuning_init`.
@@ -1828,11 +1833,27 @@ HeftStatus heft_world_find_bodies_in_frustum(HeftWorld world,
 
 // Writes the world as it stands to a file, and then every edit and step. `heft replay` reproduces that bit for bit.
 //
-// Sleepers wake as it starts. It stops by itself at `max_bytes`, or if the disk is full, and the world goes on.
+// It changes nothing in the world. It stops by itself at `max_bytes`, or if the disk is full, and the world goes on.
 HeftStatus heft_world_start_recording(HeftWorld world, const char *path, uint64_t max_bytes);
 
 // Names things in the recording, if one is running.
 HeftStatus heft_world_label_recording(HeftWorld world, const HeftLabel *labels, size_t count);
+
+// Says what pages and recordings are to call a group, such as its owner's name.
+HeftStatus heft_world_name_group(HeftWorld world, uint32_t group, const char *name);
+
+// Keeps in memory what happened in at least the last `seconds`, and up to twice that. Zero keeps none. It costs one
+// `heft_world_save` in that time, and a copy of each edit.
+//
+// It takes no more than about `max_bytes`, and is cut shorter for that. While the world itself takes more than a third
+// of that, the history goes on from the last state that fitted.
+HeftStatus heft_world_keep_history(HeftWorld world, float seconds, size_t max_bytes);
+
+// Writes that history to a file, as a recording. It works on a world that has failed, and holds up a step only briefly.
+HeftStatus heft_world_save_history(HeftWorld world,
+                                   const char *path,
+                                   const HeftLabel *labels,
+                                   size_t count);
 
 // Ends the recording, if one is running.
 HeftStatus heft_world_stop_recording(HeftWorld world);
@@ -1849,6 +1870,31 @@ HeftStatus heft_world_write_page(HeftWorld world,
 
 // Gives up a shape's handle. Bodies and compounds that use the shape keep it alive.
 HeftStatus heft_shape_destroy(HeftShape shape);
+
+// Creates the state of an empty world.
+HeftStatus heft_state_create(HeftState *state);
+
+// Destroys a state.
+HeftStatus heft_state_destroy(HeftState state);
+
+// Copies the world into `state`, whose memory is used again. Shapes are shared and not copied.
+HeftStatus heft_world_save(HeftWorld world, HeftState state);
+
+// Makes this world the one that was saved, so that the same calls give the same handles, events and bits again.
+//
+// The saved world's handles are good in this one, whichever world that was. Those that were given out since must be
+// forgotten, as they will be given out again. The change is not reported, and `threads` and `wide_vectors` stay as
+// they are. A world that has failed is well again.
+HeftStatus heft_world_restore(HeftWorld world, HeftState state);
+
+// Writes a state and its shapes as bytes. `size` receives their full number, which may exceed `capacity`.
+HeftStatus heft_state_write(HeftState state, uint8_t *bytes, size_t capacity, size_t *size);
+
+// Reads into `state` what this or any earlier release wrote. Damaged or newer bytes give `HEFT_IO_ERROR`.
+//
+// The contacts that another release had found are left out. They are found again, so their touches begin again, and
+// the bits that follow differ.
+HeftStatus heft_state_read(HeftState state, const uint8_t *bytes, size_t size);
 
 // Why the calling thread's latest refused call was refused, in UTF-8. Never null.
 // The text lasts until the thread's next refused call.

@@ -3,6 +3,7 @@
 pub mod collision;
 mod error;
 mod ffi;
+mod lasting;
 pub mod math;
 pub mod physics;
 mod table;

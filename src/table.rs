@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{check_count, ensure};
 use crate::{Error, Result};
 
@@ -17,6 +19,14 @@ pub(crate) struct Table<T, const INDEX_BITS: u32, const GENERATION_BITS: u32> {
     tag: u64,
     /// What a record is called in errors, and what several are.
     nouns: [&'static str; 2],
+}
+
+/// A table without its records: the handles that it has given out, and which it gives next.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Slots {
+    tag: u64,
+    handles: Vec<u64>,
+    free: VecDeque<u32>,
 }
 
 impl<T, const INDEX_BITS: u32, const GENERATION_BITS: u32> Table<T, INDEX_BITS, GENERATION_BITS> {
@@ -81,6 +91,31 @@ impl<T, const INDEX_BITS: u32, const GENERATION_BITS: u32> Table<T, INDEX_BITS, 
 
     pub fn iter(&self) -> impl Iterator<Item = (u64, &T)> {
         self.entries.iter().filter_map(|(handle, record)| Some((*handle, record.as_ref()?)))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (u64, &mut T)> {
+        self.entries.iter_mut().filter_map(|(handle, record)| Some((*handle, record.as_mut()?)))
+    }
+
+    pub fn copy_from(&mut self, source: &Self)
+    where
+        T: Clone,
+    {
+        self.entries.clone_from(&source.entries);
+        self.free.clone_from(&source.free);
+        (self.len, self.tag) = (source.len, source.tag);
+    }
+
+    pub fn slots(&self) -> Slots {
+        Slots { tag: self.tag, handles: self.entries.iter().map(|entry| entry.0).collect(), free: self.free.clone() }
+    }
+
+    /// Takes on some slots, with the record that each handle has, if it has one.
+    pub fn fill(&mut self, slots: Slots, mut record: impl FnMut(u64) -> Option<T>) -> Result<()> {
+        check_count(self.nouns[1], slots.handles.len(), self.limit)?;
+        self.entries = slots.handles.into_iter().map(|handle| (handle, record(handle))).collect();
+        (self.tag, self.free, self.len) = (slots.tag, slots.free, self.iter().count());
+        self.validate()
     }
 
     /// Each handle names its own slot, and each free slot is vacant and listed once.

@@ -605,6 +605,15 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_world_label_recording", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_world_label_recording(HeftWorld world, HeftLabel* labels, nuint count);
 
+        [DllImport(__DllName, EntryPoint = "heft_world_name_group", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_name_group(HeftWorld world, uint group, byte* name);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_keep_history", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_keep_history(HeftWorld world, float seconds, nuint max_bytes);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_save_history", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_save_history(HeftWorld world, byte* path, HeftLabel* labels, nuint count);
+
         [DllImport(__DllName, EntryPoint = "heft_world_stop_recording", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_world_stop_recording(HeftWorld world);
 
@@ -616,6 +625,24 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
 
         [DllImport(__DllName, EntryPoint = "heft_shape_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_shape_destroy(HeftShape shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_state_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_state_create(HeftState* state);
+
+        [DllImport(__DllName, EntryPoint = "heft_state_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_state_destroy(HeftState state);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_save(HeftWorld world, HeftState state);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_restore(HeftWorld world, HeftState state);
+
+        [DllImport(__DllName, EntryPoint = "heft_state_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_state_write(HeftState state, byte* bytes, nuint capacity, nuint* size);
+
+        [DllImport(__DllName, EntryPoint = "heft_state_read", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_state_read(HeftState state, byte* bytes, nuint size);
 
         [DllImport(__DllName, EntryPoint = "heft_last_error", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern byte* heft_last_error();
@@ -1185,6 +1212,12 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
 
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct HeftShape
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftState
     {
         public ulong id;
     }

@@ -15,9 +15,6 @@ sealed class Motion
     /// <summary>The body's own axes about which it may not turn, as the library's bits.</summary>
     public uint LockedAxes;
 
-    /// <summary>The group that the library was last given.</summary>
-    public uint Group;
-
     public PhysicsInertiaData? Inertia;
     public Targets? Targets;
     public VehicleState? Vehicle;

@@ -30,6 +30,7 @@ unsafe partial class PrimActor
     Dirty dirty;
     /// <summary>What the body is in the library now.</summary>
     bool isDynamic, isSuspended;
+    uint group;
 
     internal override HeftBody Body => (WeldedTo ?? this).body;
 
@@ -140,6 +141,7 @@ unsafe partial class PrimActor
         (def.user_data, def.material, def.sensor) = (UserData, MaterialAt(1), root.isDetector || isDetector ? 1u : 0);
         (def.pose, def.suspended) = (HeftPose.Of(position, rotation), suspended ? 1u : 0);
         def.shell = IsShell ? 1u : 0;
+        def.group = group = root.OwnersGroup;
         if (isPhysical) DescribeMotion(ref def, root);
         if (!withShape) Send(&def);
         else if (PartCount > 1) SendLinkset(&def);
@@ -154,7 +156,6 @@ unsafe partial class PrimActor
         Motion own = Motion;
         (def.linear_velocity, def.angular_velocity) = (own.Velocity, own.Spin);
         (def.gravity_scale, def.buoyancy, def.locked_axes) = (root.gravityScale, root.buoyancy, own.LockedAxes);
-        def.group = own.Group = root.OwnersGroup;
         (def.constant_force, def.constant_torque) = (own.Force, own.Torque);
         def.rolling_resistance = CanRoll ? Scene.Settings.RollingResistance.Value : 0;
         def.allow_sleep = root.Motion.Joints?.NeverSleeps == true ? 0 : 1u;
@@ -163,13 +164,14 @@ unsafe partial class PrimActor
     }
 
     /// <summary>One owner's objects share a part of the work budget.</summary>
-    uint OwnersGroup => HostPart is { } part ? Math.Max(1, (uint)part.OwnerID.GetHashCode()) : 0;
+    internal static uint GroupOf(OpenMetaverse.UUID owner) => Math.Max(1, (uint)owner.GetHashCode());
+
+    uint OwnersGroup => HostPart is { } part ? GroupOf(part.OwnerID) : 0;
 
     internal void NoticeOwner()
     {
-        if (!isPhysical) return;
-        lock (Scene.Gate)
-            if (isDynamic && Motion.Group != (Root ?? this).OwnersGroup) Mark(Dirty.Properties);
+        if (group == (Root ?? this).OwnersGroup) return;
+        lock (Scene.Gate) Mark(Dirty.Properties);
     }
 
     bool IsRound => form.Key.Kind is FormKind.Sphere or FormKind.Cylinder;

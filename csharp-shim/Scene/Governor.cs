@@ -7,8 +7,8 @@ sealed class Governor
     const double FrameShare = 0.5;
     /// <summary>A frame with less of its budget used says more about the host than about the work.</summary>
     const double LeastUse = 0.25;
-    /// <summary>How far one frame moves the estimate. One that overruns moves it all the way.</summary>
-    const double Smoothing = 0.2;
+    /// <summary>A slower frame is believed at once, and a faster one by this share: a load's next phase may be slow.</summary>
+    const double Smoothing = 0.05;
     /// <summary>Each change is a recorded edit, so smaller ones than this share are not made.</summary>
     const double LeastChange = 0.1;
     /// <summary>Work in a tick. A machine that is starved of time must still let a heap come apart.</summary>
@@ -25,7 +25,7 @@ sealed class Governor
     {
         uint before = Budget(ceiling);
         if (before == 0 || work <= LeastUse * before * ticks) return false;
-        double weight = secondsPerUnit == 0 || seconds > frameSeconds ? 1 : Smoothing;
+        double weight = seconds / work > secondsPerUnit ? 1 : Smoothing;
         secondsPerUnit += weight * (seconds / work - secondsPerUnit);
         double wanted = Math.Clamp(FrameShare * frameSeconds / ticks / secondsPerUnit, LeastBudget, uint.MaxValue);
         if (Math.Abs(wanted - fitted) > LeastChange * fitted) fitted = (uint)wanted;

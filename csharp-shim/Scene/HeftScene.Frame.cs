@@ -70,6 +70,7 @@ unsafe partial class HeftScene
         double sent = Elapsed();
         int status = heft_world_step(World, MathF.Min(timeStep, LongestFrameSeconds), &frame, (nuint)sizeof(HeftFrame));
         double stepped = Elapsed();
+        HeftStatistics statistics = Statistics;
         lock (Gate)
         {
             isStepping = false;
@@ -80,12 +81,13 @@ unsafe partial class HeftScene
                 return dilation = 0;
             }
             Read(frame);
+            AddUpTimes(statistics);
         }
         TellHost();
         // The host does not make up for a frame that ran long, so that slows time too.
         double seconds = Elapsed();
         dilation = frame.time_dilation * MathF.Min(1, timeStep / (float)seconds);
-        ReviewFrame(timeStep, sent, stepped - sent, seconds - stepped);
+        ReviewFrame(statistics, timeStep, sent, stepped - sent, seconds - stepped);
         return frame.time_dilation;
     }
 
@@ -100,7 +102,6 @@ unsafe partial class HeftScene
         for (int i = 0; i < frame.notices.Count; i++) Read(frame.notices.At<HeftNotice>(i));
         foreach (PrimActor prim in moved) prim.FollowJoints();
         Collisions.Read(frame.touches, touched);
-        AddUpTimes();
         Recorder.Watch();
     }
 
@@ -155,6 +156,7 @@ unsafe partial class HeftScene
             : Math.Min(2 * pauseFrames + 1, LongestPauseFrames);
         (lastFailure, resumeFrame) = (frameNumber, frameNumber + pauseFrames);
         Recorder.Abandon();
+        History.SaveFault(DateTime.UtcNow);
         heft_world_destroy(World);
         CreateWorld();
         terrain.Forget();

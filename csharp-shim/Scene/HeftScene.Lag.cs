@@ -22,26 +22,26 @@ partial class HeftScene
     /// <summary>The totals of the costliest owners, and then the costliest objects.</summary>
     internal Cause[] Causes(int count)
     {
-        HeftStatistics now = Statistics;
-        var costs = Costliest((int)(now.awake_bodies + now.throttled_bodies));
+        var costs = Costliest((int)Statistics.bodies);
         static OpenMetaverse.UUID? OwnerOf(HeftActor actor) => (actor as PrimActor)?.HostPart?.OwnerID;
         var owners = costs.GroupBy(row => OwnerOf(row.Actor), row => row.Cost.work).Where(owned => owned.Key != null)
-            .Select(owned => new Cause(owned.Sum(), $"All {owned.Count()} awake or slowed", owned.Key));
-        var objects = costs.Take(count).Select(row =>
-            new Cause(row.Cost.work, $"{row.Actor}{(row.Cost.throttled != 0 ? ", slowed" : "")}", OwnerOf(row.Actor)));
+            .Select(owned => new Cause(owned.Sum(), $"All {owned.Count()} awake, slowed or edited", owned.Key));
+        var objects = costs.Take(count).Select(row => new Cause(
+            row.Cost.work, $"{row.Actor}{(row.Cost.throttled != 0 ? ", slowed" : "")}", OwnerOf(row.Actor),
+            (row.Actor as PrimActor)?.HostPart?.UUID ?? default, row.Actor.Position));
         return [.. owners.OrderByDescending(cause => cause.Work).Take(count), .. objects];
     }
 
     /// <summary>The seconds are those of sending changes, of the step, and of telling the host.</summary>
-    void ReviewFrame(float timeStep, double sending, double stepping, double telling)
+    void ReviewFrame(in HeftStatistics now, float timeStep, double sending, double stepping, double telling)
     {
-        HeftStatistics now = Statistics;
         (double seconds, DateTime at) = (sending + stepping + telling, DateTime.UtcNow);
         lock (Gate)
         {
             if (IsDisposed) return;
-            if (governor.Measure(Settings.WorkBudget.Value, now.work, now.ticks, stepping - now.edit_seconds, timeStep))
-                SendSettings();
+            if (!Settings.WorkBudget.IsChosen
+                && governor.Measure(Settings.WorkBudget.Value, now.work, now.ticks, stepping, timeStep)) SendSettings();
+            if (seconds > timeStep) History.SaveSoon(at, $"a frame of {1000 * seconds:F0} ms");
             if ((seconds < SlowFrameShare * timeStep && now.throttled_bodies == 0) || !lag.Wants(at, seconds)) return;
             List<(double Seconds, string Name)> phases =
                 [(sending, "changes to prims"), (telling, "OpenSim's handlers")];

@@ -33,9 +33,8 @@ unsafe partial class HeftScene : IPhysicsParameters
         _ => statistics.publish_seconds,
     };
 
-    void AddUpTimes()
+    void AddUpTimes(in HeftStatistics statistics)
     {
-        HeftStatistics statistics = Statistics;
         for (int phase = 0; phase < phaseTotals.Length; phase++) phaseTotals[phase] += PhaseSeconds(statistics, phase);
         workTotal += statistics.work;
     }

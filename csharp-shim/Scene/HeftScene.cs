@@ -20,6 +20,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
     internal readonly Collisions Collisions;
     internal readonly FormLibrary Forms;
     internal readonly Recorder Recorder;
+    internal readonly History History;
     internal readonly float SizeX, SizeY;
 
     readonly Terrain terrain;
@@ -38,6 +39,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
         (Host, Settings) = (host, settings);
         (SizeX, SizeY) = (host.RegionInfo.RegionSizeX, host.RegionInfo.RegionSizeY);
         (Collisions, Forms, Recorder, terrain) = (new(Actors), new(this), new(this), new((int)SizeX, (int)SizeY));
+        History = new(this);
         EngineName = $"{HeftModule.EngineType} {Library.Version}";
         PhysicsSceneName = $"{HeftModule.EngineType}/{RegionName}";
         CreateWorld();
@@ -75,6 +77,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
         (world.work_budget, world.threads) = (WorkBudget, Settings.ThreadCount);
         world.allow_sleep = Settings.AllowSleep.Value ? 1u : 0;
         Check(heft_world_set_settings(World, &world));
+        Check(heft_world_keep_history(World, Settings.RollingRecording.Value, History.MostBytes));
     }
 
     void Check(int status)

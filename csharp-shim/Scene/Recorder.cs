@@ -11,6 +11,7 @@ sealed unsafe class Recorder(HeftScene scene)
 {
     /// <summary>The user data that the running recording has names for, or null. The gate guards it.</summary>
     HashSet<ulong>? named;
+    readonly HashSet<OpenMetaverse.UUID> namedOwners = [];
     string path = "";
 
     public string Start(string file, ulong maxBytes)
@@ -22,6 +23,7 @@ sealed unsafe class Recorder(HeftScene scene)
             fixed (byte* text = Utf8(file))
                 if (heft_world_start_recording(scene.World, text, maxBytes) != HEFT_OK) return Library.LastError;
             (named, path) = ([], file);
+            namedOwners.Clear();
             foreach (HeftActor actor in scene.Actors.All) Name(actor);
         }
         return Invariant($"Recording to {file}, up to {maxBytes / 1e6} MB. `heft record stop` ends it.");
@@ -50,19 +52,52 @@ sealed unsafe class Recorder(HeftScene scene)
 
     public string Draw(string file)
     {
-        HeftLabel[] labels;
-        lock (scene.Gate)
-        {
-            scene.Flush();
-            labels = [.. scene.Actors.All.Select(Label)];
-        }
-        try
+        lock (scene.Gate) scene.Flush();
+        NameOwners();
+        return WithLabels(labels =>
         {
             fixed (byte* target = Utf8(file), title = Utf8(scene.RegionName))
             fixed (HeftLabel* first = labels)
                 return heft_world_write_page(scene.World, target, title, first, (nuint)labels.Length) == HEFT_OK
                     ? $"Wrote {file}. Open it in a browser."
                     : Library.LastError;
+        });
+    }
+
+    /// <summary>Writes the rolling recording.</summary>
+    public string SaveRecent(string file) => WithLabels(labels =>
+    {
+        fixed (byte* target = Utf8(file))
+        fixed (HeftLabel* first = labels)
+            return heft_world_save_history(scene.World, target, first, (nuint)labels.Length) == HEFT_OK
+                ? $"Its last seconds are in {file}."
+                : $"Its last seconds could not be saved: {Library.LastError}";
+    });
+
+    /// <summary>This can wait on the grid, so the gate must not be held.</summary>
+    public void NameOwners()
+    {
+        OpenMetaverse.UUID[] owners;
+        lock (scene.Gate) owners = [.. scene.Actors.All.Select(OwnerOf).Distinct()];
+        Array.ForEach(owners, NameOwner);
+    }
+
+    void NameOwner(OpenMetaverse.UUID owner)
+    {
+        if (owner.IsZero()) return;
+        fixed (byte* name = Utf8(Commands.NameOf(scene.Host, owner)))
+            heft_world_name_group(scene.World, PrimActor.GroupOf(owner), name);
+    }
+
+    static OpenMetaverse.UUID OwnerOf(HeftActor actor) => (actor as PrimActor)?.HostPart?.OwnerID ?? default;
+
+    string WithLabels(Func<HeftLabel[], string> write)
+    {
+        HeftLabel[] labels;
+        lock (scene.Gate) labels = [.. scene.Actors.All.Select(Label)];
+        try
+        {
+            return write(labels);
         }
         finally
         {
@@ -78,6 +113,7 @@ sealed unsafe class Recorder(HeftScene scene)
         if (named == null) return;
         if (actor is PrimActor prim)
             foreach (PrimActor child in prim.Children) Name(child);
+        if (OwnerOf(actor) is var owner && namedOwners.Add(owner)) Task.Run(() => NameOwner(owner));
         if (!named.Add(actor.UserData)) return;
         HeftLabel label = Label(actor);
         heft_world_label_recording(scene.World, &label, 1);

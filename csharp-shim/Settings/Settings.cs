@@ -23,6 +23,8 @@ sealed class Settings
     public readonly SwitchSetting AllowSleep = new("AllowSleep", true, "Whether objects at rest stop costing time");
     public readonly CountSetting WorkBudget = new("WorkBudget", 500_000, 0, 2_000_000_000,
         "Most work in a tick, beyond which the costliest owners' objects are slowed; 0 for no limit");
+    public readonly NumberSetting RollingRecording = new("RollingRecording", 0, 0, 600,
+        "Seconds that are kept, and saved when a frame runs long or a fault is caught; 0 for none");
     public readonly CountSetting Threads =
         new("Threads", 0, 0, 64, "Threads that a region's physics may use; 0 for one a core, up to 4");
 
@@ -63,8 +65,8 @@ sealed class Settings
         All =
         [
             Gravity, LinearDrag, AngularDrag, MaxSpeed, MaxSpin, TerrainFriction, TerrainRestitution, RollingResistance,
-            AllowSleep, WorkBudget, Threads, WalkSpeed, RunSpeed, FlySpeed, JumpSpeed, StepHeight, SlopeLimit,
-            AttachmentForces, Content, VehicleModel, ReportedEngineType,
+            AllowSleep, WorkBudget, RollingRecording, Threads, WalkSpeed, RunSpeed, FlySpeed, JumpSpeed, StepHeight,
+            SlopeLimit, AttachmentForces, Content, VehicleModel, ReportedEngineType,
         ];
         StepHeight.Implied = () => IsForBulletSim ? BulletSimStepMetres : null;
         SlopeLimit.Implied = () => IsForBulletSim ? BulletSimSlopeDegrees : null;

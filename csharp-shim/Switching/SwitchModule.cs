@@ -8,8 +8,9 @@ using OpenSim.Region.Framework.Scenes;
 namespace OpenSim.Region.PhysicsModule.Heft;
 
 /// <summary>
-/// Gives Heft to a region whose own section of <c>Regions.ini</c> asks for it, and the console its commands. The host
-/// shows a region to shared modules before the engines, and keeps the first physics scene that is registered.
+/// Gives Heft to a region whose own section of <c>Regions.ini</c> asks for it, the console its commands and
+/// scripts their calls. The host shows a region to shared modules before the engines, and keeps the first physics
+/// scene that is registered.
 /// </summary>
 [Extension(Path = "/OpenSim/RegionModules", NodeName = "RegionModule", Id = "HeftSwitch")]
 public sealed class SwitchModule : ISharedRegionModule
@@ -45,7 +46,11 @@ public sealed class SwitchModule : ISharedRegionModule
         scene.EventManager.OnPrimsLoaded += DisposeOfUnusedPhysics;
     }
 
-    public void RegionLoaded(Scene scene) => regions.GetValueOrDefault(scene)?.RegionLoaded(scene);
+    public void RegionLoaded(Scene scene)
+    {
+        regions.GetValueOrDefault(scene)?.RegionLoaded(scene);
+        ScriptCalls.Register(scene);
+    }
 
     public void RemoveRegion(Scene scene)
     {

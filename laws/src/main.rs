@@ -144,7 +144,9 @@ fn loads(seeds: Range<u64>, budget: u32, choices: &[f64], minutes: Option<u32>) 
     if let Some(minutes) = minutes {
         let (tried, worst) = search(seeds.start, std::time::Duration::from_secs(60) * minutes, budget)?;
         println!("The worst of {tried} loads:");
-        for (limit, trial) in worst.iter().flat_map(|records| ["first frame", "frame", "memory", "pace"].iter().zip(records)) {
+        for (limit, trial) in
+            worst.iter().flat_map(|records| ["first frame", "frame", "memory", "pace"].iter().zip(records))
+        {
             println!("by {limit}: {trial}\n    {}", trial.arguments());
             is_breached |= trial.is_breach();
         }

@@ -1,6 +1,7 @@
 //! Triangles that know how the surface goes on past their edges.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::math::Frame;
 
@@ -10,7 +11,7 @@ pub(super) const FLAT_BEND: f32 = 0.00137;
 pub(super) const OPEN_BEND: f32 = 2.0;
 
 /// What lies behind a triangle.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Backing {
     /// Nothing: it stops things from both sides.
     Open,
@@ -21,7 +22,7 @@ pub(super) enum Backing {
 }
 
 /// One triangle of a surface.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Triangle {
     /// The corners, anticlockwise from the front.
     pub vertices: [Vec3; 3],

@@ -25,6 +25,7 @@ mod pointer;
 mod query;
 mod record;
 mod shape_handle;
+mod state;
 mod status;
 mod tuning;
 mod value;

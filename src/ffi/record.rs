@@ -74,7 +74,7 @@ fn read_labels(labels: &In<HeftLabel>, count: usize) -> Result<Vec<(u64, &str)>>
 
 /// Writes the world as it stands to a file, and then every edit and step. `heft replay` reproduces that bit for bit.
 ///
-/// Sleepers wake as it starts. It stops by itself at `max_bytes`, or if the disk is full, and the world goes on.
+/// It changes nothing in the world. It stops by itself at `max_bytes`, or if the disk is full, and the world goes on.
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_world_start_recording(world: HeftWorld, path: In<c_char>, max_bytes: u64) -> HeftStatus {
     world.with(|world| world.start_recording(LateFile::new(&path)?, max_bytes))
@@ -89,6 +89,33 @@ pub extern "C" fn heft_world_label_recording(world: HeftWorld, labels: In<HeftLa
             .for_each(|(user_data, name)| world.label_in_recording(user_data, name));
         Ok(())
     })
+}
+
+/// Says what pages and recordings are to call a group, such as its owner's name.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_name_group(world: HeftWorld, group: u32, name: In<c_char>) -> HeftStatus {
+    world.with(|world| name.text("name").map(|name| world.name_group(group, name)))
+}
+
+/// Keeps in memory what happened in at least the last `seconds`, and up to twice that. Zero keeps none. It costs one
+/// `heft_world_save` in that time, and a copy of each edit.
+///
+/// It takes no more than about `max_bytes`, and is cut shorter for that. While the world itself takes more than a third
+/// of that, the history goes on from the last state that fitted.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_keep_history(world: HeftWorld, seconds: f32, max_bytes: size_t) -> HeftStatus {
+    world.with(|world| world.keep_history(seconds, max_bytes))
+}
+
+/// Writes that history to a file, as a recording. It works on a world that has failed, and holds up a step only briefly.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_save_history(
+    world: HeftWorld,
+    path: In<c_char>,
+    labels: In<HeftLabel>,
+    count: size_t,
+) -> HeftStatus {
+    world.with(|world| world.save_history(LateFile::new(&path)?, read_labels(&labels, count)?))
 }
 
 /// Ends the recording, if one is running.

@@ -80,7 +80,7 @@ impl Pose {
 }
 
 /// A rigid placement in floats, for work close to some origin.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
     /// The local axes, as columns.
     pub rotation: Mat3,

@@ -45,6 +45,14 @@ pub(crate) enum BodyEdit {
 }
 
 impl Edit {
+    pub fn is_boxed(&self) -> bool {
+        match self {
+            Self::Body(_, edit) => matches!(edit, BodyEdit::Configure(_) | BodyEdit::Drive(_)),
+            Self::Settings(_) | Self::CreateBody(..) | Self::SetJoint(..) | Self::CreateCharacter(..) => true,
+            Self::Terrain(_) | Self::DestroyBody(_) | Self::DestroyJoint(_) | Self::Character(..) => false,
+        }
+    }
+
     pub fn body_def_mut(&mut self) -> Option<&mut BodyDef> {
         match self {
             Self::CreateBody(_, def) | Self::Body(_, BodyEdit::Configure(def)) => Some(def),

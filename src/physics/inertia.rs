@@ -1,6 +1,7 @@
 //! How a dynamic body answers to forces.
 
 use glam::{DVec3, Mat3, Quat, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::{BodyDef, MASS_RANGE, Mass};
 use crate::collision::{MassProperties, Shape};
@@ -12,7 +13,7 @@ const LEAST_MOMENT_RATIO: f32 = 1.0e-5;
 const SHEET_THICKNESS_M: f32 = 0.002;
 
 /// Mass in the form that the solver uses.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Inertia {
     pub inverse_mass: f32,
     /// The centre of mass, in the body's frame.
@@ -60,7 +61,7 @@ impl Inertia {
 }
 
 /// A force and a torque, or a linear and an angular impulse, in world axes.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Push {
     pub linear: Vec3,
     pub angular: Vec3,

@@ -174,7 +174,7 @@ impl JointDef {
 }
 
 /// What a joint exerted on its second body in world axes: the mean over the last tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct JointLoad {
     /// The force at the joint.

@@ -40,4 +40,4 @@ pub use report::{BodyPart, BodyUpdate, CharacterUpdate, Notice, PhaseTimes, Stat
 pub use settings::{MAX_SPEED, MAX_STEP_SECONDS, MAX_THREADS, RestitutionRule, WorldSettings};
 pub use tuning::WorldTuning;
 pub use view::Film;
-pub use world::{QueryFilter, World, WorldHit};
+pub use world::{QueryFilter, World, WorldHit, WorldState};

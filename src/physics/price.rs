@@ -9,7 +9,7 @@ pub const NEW_PAIR: u32 = 16;
 /// Making a body, changing what it is, or putting it somewhere else.
 pub const EDIT: u32 = 24;
 /// Stopping a body and starting it again, and what each of its pairs adds to that.
-pub const TURN: u32 = 16;
+pub const TURN: u32 = 8;
 pub const PAIR_TURN: u32 = 4;
 /// Finding a piece, and colliding two.
 pub const PIECE: u32 = 2;

@@ -4,12 +4,16 @@ use std::collections::HashMap;
 use std::io::Read;
 
 use super::edit::Edit;
-use super::io::Engine;
 use super::io::format::{self, Entry, damaged};
+use super::io::{Engine, FINGERPRINT};
 use super::scene::{Role, Scene};
-use super::{BodyId, Film, MAX_BODIES, MAX_STEP_SECONDS, Statistics, StepReport, WorldSettings};
+use super::simulation::Simulation;
+use super::{
+    BodyDef, BodyId, Film, JointDef, JointId, MAX_BODIES, MAX_STEP_SECONDS, Statistics, StepReport, WorldSettings,
+};
 use crate::collision::Shape;
 use crate::error::check_range;
+use crate::table::Slots;
 use crate::{Error, Result};
 
 /// What came next in a recording.
@@ -46,6 +50,17 @@ pub struct Replay<R> {
     engine: Engine,
     scene: Scene,
     report: StepReport,
+    cache: Vec<u8>,
+    /// Only while a saved world is read.
+    definitions: Option<Definitions>,
+}
+
+/// What a saved world holds for the getters.
+#[derive(Debug, Default)]
+pub(crate) struct Definitions {
+    pub bodies: HashMap<BodyId, BodyDef>,
+    pub joints: HashMap<JointId, JointDef>,
+    pub handles: [Slots; 2],
 }
 
 impl<R: Read> Replay<R> {
@@ -62,6 +77,8 @@ impl<R: Read> Replay<R> {
             engine: Engine::new(WorldSettings::default()),
             scene: Scene::default(),
             report: StepReport::default(),
+            cache: Vec::new(),
+            definitions: None,
         })
     }
 
@@ -106,7 +123,7 @@ impl<R: Read> Replay<R> {
 
     /// As [`World::state_hash`](crate::physics::World::state_hash).
     pub fn state_hash(&self) -> u64 {
-        self.engine.state_hash(&self.scene)
+        self.engine.simulation.state_hash(&self.scene)
     }
 
     /// As [`World::validate`](crate::physics::World::validate).
@@ -118,6 +135,17 @@ impl<R: Read> Replay<R> {
     /// Adds the world as it stands to a film, as its frame at this time.
     pub fn add_to_film(&self, film: &mut Film, seconds: f32) {
         film.capture(&self.engine, &self.scene, seconds);
+    }
+
+    /// Reads a saved world, which is a recording that ends before its first step.
+    pub(crate) fn into_saved_world(mut self) -> Result<(Simulation, Scene, Definitions)> {
+        self.definitions = Some(Definitions::default());
+        match self.advance()? {
+            ReplayEvent::End { .. } => self.scene.index(),
+            ReplayEvent::Step { .. } => return Err(Error::Io("this is a recording, and not a saved world".into())),
+            ReplayEvent::Full | ReplayEvent::Cut => return Err(damaged("it is cut short")),
+        }
+        Ok((self.engine.simulation, self.scene, self.definitions.unwrap_or_default()))
     }
 
     fn perform(&mut self, entry: Entry) -> Result<Option<ReplayEvent>> {
@@ -134,10 +162,29 @@ impl<R: Read> Replay<R> {
                     def.shape = self.shape(shape.unwrap_or(u32::MAX))?;
                 }
                 let edit = self.validated(edit)?;
+                match (&edit, &mut self.definitions) {
+                    (Edit::CreateBody(id, def), Some(all)) => _ = all.bodies.insert(*id, (**def).clone()),
+                    (Edit::SetJoint(id, def), Some(all)) => _ = all.joints.insert(*id, (**def).clone()),
+                    _ => {}
+                }
                 self.engine.inbox.push(edit);
                 self.engine.apply_inbox(&mut self.scene);
             }
             Entry::Label { user_data, name } => _ = self.labels.insert(user_data, name),
+            Entry::GroupLabel { group, name } => _ = self.engine.group_names.insert(group, name),
+            Entry::Restart => (self.engine.simulation, self.scene) = Default::default(),
+            Entry::Handles(handles) => {
+                if let Some(definitions) = &mut self.definitions {
+                    definitions.handles = handles;
+                }
+            }
+            Entry::CachePart(mut part) => self.cache.append(&mut part),
+            Entry::Cache { fingerprint } => {
+                let cache = std::mem::take(&mut self.cache);
+                if fingerprint == FINGERPRINT {
+                    self.engine.adopt(&mut self.scene, &cache)?;
+                }
+            }
             Entry::Step { seconds, hash } => {
                 check_range("a step's length", seconds, 0.0, MAX_STEP_SECONDS)?;
                 self.scene.index();

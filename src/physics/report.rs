@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{BodyId, BodyState, CharacterId, CharacterState, JointId};
 
@@ -47,7 +48,7 @@ pub struct CharacterUpdate {
 }
 
 /// A body, or a part of one, that was touched or hit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BodyPart {
     /// The body. At the end of a touch it may already have been destroyed.
@@ -61,7 +62,7 @@ pub struct BodyPart {
 }
 
 /// Two things began or ceased to touch. Every beginning is matched by one end with the same user data.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TouchEvent {
     /// True for a beginning. The geometry of an end is zero.
@@ -79,7 +80,7 @@ pub struct TouchEvent {
 }
 
 /// Something out of the ordinary.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Notice {
     /// The body left the world's bounds and is now suspended, with the velocity that it had.

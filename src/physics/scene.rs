@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::{BodyDef, BodyId, BodyKind, BodyPart, Filter, Material, Part};
 use crate::Result;
 use crate::collision::{Convex, Shape, Tree};
 use crate::error::ensure;
+use crate::lasting::copied;
 use crate::math::simd::prefetch;
 use crate::math::{Aabb, Frame, Pose};
 
@@ -18,7 +20,7 @@ const QUERY_BOX_LEAD_M: f32 = 1.5;
 /// Fewer new static bodies than this are never worth a rebuild of the tree.
 const LEAST_BULK_LOAD: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Role {
     Static,
     Kinematic,
@@ -172,6 +174,8 @@ pub(crate) struct Scene {
     /// Static bodies that wait to enter the tree, so that loading a region builds it once.
     unindexed: Vec<u32>,
 }
+
+copied!(Scene { colliders fixed moving terrain unindexed } {});
 
 impl Scene {
     #[inline]

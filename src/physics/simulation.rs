@@ -16,6 +16,7 @@ use super::waker::Waker;
 use super::work::Meter;
 use super::{PhaseTimes, WorldSettings};
 use crate::Result;
+use crate::lasting::lasting;
 
 /// A step may overrun a whole number of ticks by this share of one, so that a rounded 1/11 s still makes five.
 const TICK_TOLERANCE: f32 = 0.02;
@@ -37,6 +38,8 @@ pub(crate) struct Simulation {
     clock: Clock,
     pool: PoolHandle,
 }
+
+lasting!(Simulation { settings bodies joints contacts islands crowd glides outbox clock } { tally meter pool });
 
 /// What the last step came to.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,5 +1,7 @@
 //! What every phase of a tick is given, and where it leaves its news.
 
+use serde::{Deserialize, Serialize};
+
 use super::pool::Executor;
 use super::scene::Scene;
 use super::{Notice, WorldSettings};
@@ -9,7 +11,7 @@ pub(crate) const CHUNK: usize = 128;
 /// Stands for no index.
 pub(crate) const NONE: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Clock {
     pub steps: u64,
     pub ticks: u64,
@@ -28,7 +30,7 @@ pub(crate) struct Tick<'a> {
 }
 
 /// What the next report will carry, beyond the awake bodies and the touches.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Outbox {
     /// Bodies that have ceased to be awake.
     pub stopped: Vec<u32>,

@@ -3,14 +3,16 @@
 //! Work is counted and not timed, so every run makes the same choices.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::bodies::{Bodies, BodySim};
+use crate::lasting::lasting;
 
 /// Bodies that are in no group share accounts by cubes of this side, of which one is centred on the origin.
 const DISTRICT_M: f64 = 64.0;
 
 /// Who pays for a body's work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Account {
     Group(u32),
     /// Those in a throng pay apart from those that are near it.
@@ -53,6 +55,8 @@ pub(crate) struct Shares {
     level: u64,
     sorted: Vec<u64>,
 }
+
+lasting!(Shares { amounts level } { sorted });
 
 impl Shares {
     pub fn clear(&mut self) {

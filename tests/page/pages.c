@@ -36,9 +36,46 @@ static void record_crowd(void) {
     OK(heft_world_destroy(world));
 }
 
+// One owner's heap, which is over the budget and lies inside a barn, and another's ball that is dropped beside it.
+static void record_overload(void) {
+    enum { CUBES = 1200, BARN = 5000, BALL, GRIEFER = 7, NEIGHBOUR };
+    HeftWorld world = new_world(-9.8f);
+    HeftWorldSettings settings;
+    OK(heft_world_get_settings(world, &settings, sizeof settings));
+    settings.work_budget = 10000;
+    OK(heft_world_set_settings(world, &settings));
+    HeftBodyDef barn = cube_at(HEFT_BODY_STATIC, 0, 0);
+    barn.geometry.data.box.half_extents = (HeftVec3){20, 20, 20};
+    barn.sensor = 1;
+    barn.user_data = BARN;
+    add(world, barn);
+    HeftBodyDef ball = cube_at(HEFT_BODY_DYNAMIC, 60, 0);
+    ball.user_data = BALL;
+    ball.group = NEIGHBOUR;
+    add(world, ball);
+    OK(heft_world_start_recording(world, "overload.heft", 100000000));
+    HeftLabel labels[] = {{BARN, "Barn"}, {BALL, "Beach ball"}};
+    OK(heft_world_label_recording(world, labels, 2));
+    OK(heft_world_name_group(world, GRIEFER, "The heap's owner"));
+    OK(heft_world_name_group(world, NEIGHBOUR, "The ball's owner"));
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (int cube = 0; cube < CUBES && frame == FRAMES / 2; cube++) {
+            HeftBodyDef def = cube_at(HEFT_BODY_DYNAMIC, cube % 10, cube / 100);
+            def.pose.position.y = cube / 10 % 10;
+            def.user_data = 1 + (uint64_t)cube;
+            def.group = GRIEFER;
+            add(world, def);
+        }
+        OK(heft_world_step(world, 0.05f, NULL, 0));
+    }
+    OK(heft_world_stop_recording(world));
+    OK(heft_world_destroy(world));
+}
+
 int main(int count, char **arguments) {
     CHECK(count == 2);
     write_named(arguments[1]);
     record_crowd();
+    record_overload();
     return 0;
 }

@@ -17,6 +17,7 @@ mod rocking;
 mod seams;
 mod spin;
 mod stage;
+mod states;
 mod structure;
 mod surfaces;
 mod touches;

@@ -192,3 +192,42 @@ fn a_new_label_wakes_nothing_that_lies_on_the_body() {
     stage.step(FRAME);
     assert!(stage.state(body).asleep);
 }
+
+#[test]
+fn a_heap_on_one_spot_parts_gently_or_stays_held_whatever_the_budget() {
+    for (count, budget) in [(100, 20_000), (150, 60_000), (200, 60_000), (250, 100_000), (250, 200_000)] {
+        let (mut stage, mut dice) = (Stage::with(|settings| settings.work_budget = budget), Dice(2));
+        stage.floor();
+        let heap: Vec<_> = (0..count).map(|_| stage.body(cube(0.5), dice.pose(DVec3::Z, 0.05))).collect();
+        let mut last: Vec<_> = heap.iter().map(|&body| stage.position(body)).collect();
+        stage.watch(2.0, |stage| {
+            for (&body, last) in heap.iter().zip(&mut last) {
+                let speed = std::mem::replace(last, stage.position(body)).distance(*last) / f64::from(FRAME);
+                assert!(speed < 9.0, "{count} at {budget}: {speed}");
+            }
+        });
+    }
+}
+
+#[test]
+fn a_groups_gliding_slabs_are_charged_to_it_and_a_strangers_lift_still_carries() {
+    let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);
+    let slab =
+        |x, group| stage.add(BodyKind::Static, block(20.0, 20.0, 1.0), Pose::at(x, 0.0, -0.5), |def| def.group = group);
+    let (lift, slabs) = (slab(50.0, 2), Vec::from_iter((0..300).map(|_| slab(0.0, 1))));
+    let place = |i| Pose::at(f64::from(i % 18) - 9.0, f64::from(i / 18) - 9.0, 0.25);
+    (0..300).for_each(|i| _ = stage.body_with(cube(0.5), place(i), |def| def.group = 1));
+    let cargo = stage.body_with(cube(0.5), Pose::at(50.0, 0.0, 0.25), |def| def.group = 2);
+    stage.step(FRAME);
+    for frame in 1..=20 {
+        slabs
+            .iter()
+            .for_each(|&slab| stage.world.glide_to(slab, Pose::at(0.1 * f64::from(frame % 2), 0.0, -0.5)).unwrap());
+        stage.world.carry_to(lift, Pose::at(50.0 + 0.1 * f64::from(frame), 0.0, -0.5)).unwrap();
+        stage.step(FRAME);
+        assert!(stage.world.statistics().work < 2 * 5 * u64::from(BUDGET), "{}", stage.world.statistics().work);
+    }
+    assert_near(stage.position(cargo).x, 52.0, 0.01);
+    let costs = stage.world.costliest_bodies(usize::MAX).unwrap();
+    assert!(slabs.iter().all(|&slab| costs.iter().any(|cost| cost.body == slab && cost.work > 0.0)));
+}

@@ -9,7 +9,7 @@ use crate::stage::*;
 
 /// A disk of a given size.
 #[derive(Clone)]
-struct Disk(Arc<Mutex<Vec<u8>>>, usize);
+pub struct Disk(pub Arc<Mutex<Vec<u8>>>, pub usize);
 
 impl Write for Disk {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
@@ -83,7 +83,7 @@ fn play(replay: &mut Replay<impl std::io::Read>) -> heft::Result<(u64, u64, Repl
     }
 }
 
-fn play_bytes(file: &[u8]) -> heft::Result<(u64, u64, ReplayEvent)> {
+pub fn play_bytes(file: &[u8]) -> heft::Result<(u64, u64, ReplayEvent)> {
     play(&mut Replay::new(file)?)
 }
 
@@ -155,7 +155,7 @@ fn damaged_foreign_and_newer_files_are_refused_clearly() {
         assert!(matches!(play_bytes(&file[..place]), Ok((steps, exact, ReplayEvent::Cut)) if steps == exact));
     }
     assert!(refusal(b"").contains("not a Heft recording"));
-    assert!(refusal(b"HEFTREC\n\x02\0\0\0").contains("newer Heft"));
+    assert!(refusal(b"HEFTREC\n\x03\0\0\0").contains("newer Heft"));
 }
 
 #[test]

@@ -97,7 +97,10 @@ impl<'a> Site<'a> {
     }
 
     fn anywhere(&mut self, reach: f64) -> Pose {
-        Pose::new(self.scatter.within(DVec3::splat(reach)) + DVec3::Z * (reach + 1.0), self.scatter.rotation().as_quat())
+        Pose::new(
+            self.scatter.within(DVec3::splat(reach)) + DVec3::Z * (reach + 1.0),
+            self.scatter.rotation().as_quat(),
+        )
     }
 
     /// `room` is the share of the width that they would need to lie apart.
@@ -194,13 +197,15 @@ impl<'a> Site<'a> {
     fn movers(&mut self, script: Script) {
         let (slab, cube, slabs) = (block(vec3(40.0, 40.0, 1.0)), block(Vec3::splat(0.5)), self.count(2000.0));
         (0..slabs).for_each(|_| _ = self.add(BodyKind::Static, slab.clone(), Pose::at(0.0, 0.0, 0.5), |_| {}));
-        grid(self.count(2000.0), 0.85, 1.25).for_each(|pose| _ = self.add(BodyKind::Dynamic, cube.clone(), pose, |_| {}));
+        grid(self.count(2000.0), 0.85, 1.25)
+            .for_each(|pose| _ = self.add(BodyKind::Dynamic, cube.clone(), pose, |_| {}));
         self.script = Some((script, slabs));
     }
 
     pub fn run_scripts(&mut self, frame: usize) -> heft::Result<()> {
         let Self { world, built, .. } = self;
-        for (script, index) in self.script.into_iter().flat_map(|(script, count)| (0..count).map(move |n| (script, n))) {
+        for (script, index) in self.script.into_iter().flat_map(|(script, count)| (0..count).map(move |n| (script, n)))
+        {
             let (body, pose) = built[index];
             let shifted = Pose { position: pose.position - DVec3::X * 0.1 * (frame % 2) as f64, ..pose };
             match script {
@@ -217,6 +222,8 @@ impl<'a> Site<'a> {
                 }
             }
         }
-        self.walkers.iter().try_for_each(|&walker| world.steer_character(walker, self.scatter.heading().as_vec3() * 3.0))
+        self.walkers
+            .iter()
+            .try_for_each(|&walker| world.steer_character(walker, self.scatter.heading().as_vec3() * 3.0))
     }
 }

@@ -12,7 +12,7 @@ mod profile;
 mod replay;
 
 use std::error::Error;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -56,11 +56,18 @@ fn run(arguments: &ArgMatches) -> Outcome<ExitCode> {
         "view" => {
             let mut beside = recording().as_os_str().to_owned();
             beside.push(".html");
+            if path("output").is_none() && fs::read(&beside).is_ok_and(|file| !is_page(&file)) {
+                return Err(format!("{} is no page of Heft's: `--output` can name it", beside.display()).into());
+            }
             replay::view(recording(), path("output").unwrap_or(Path::new(&beside)))?;
         }
         _ => unreachable!("clap knows no other"),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn is_page(file: &[u8]) -> bool {
+    String::from_utf8_lossy(file).contains("<script id=film ")
 }
 
 fn create(path: &Path) -> Outcome<BufWriter<File>> {

@@ -11,7 +11,7 @@ use heft::physics::{Film, Replay, ReplayEvent};
 use crate::profile::Profile;
 use crate::{Outcome, create};
 
-/// A page shows at most this many frames, spread evenly over the recording.
+/// A page shows the last step, and the costliest of each of at most this many even stretches of the recording.
 const MOST_FRAMES: u32 = 400;
 const BAR_WIDTH: usize = 40;
 
@@ -86,11 +86,12 @@ pub fn view(path: &Path, page: &Path) -> Outcome<()> {
     if matches!((path.canonicalize(), page.canonicalize()), (Ok(path), Ok(page)) if path == page) {
         return Err(format!("{} is the recording itself: name another page", page.display()).into());
     }
-    // The first run only counts the steps, so that the frames can be spread evenly.
-    let (steps, mut film) = (run(path, |_, _| {})?.profile.steps, Film::default());
-    let stride = steps.div_ceil(MOST_FRAMES).max(1);
+    let (mut works, mut film) = (Vec::new(), Film::default());
+    let steps = run(path, |replay, profile| works.push((replay.statistics().work, profile.steps)))?.profile.steps;
+    let stretches = works.chunks(steps.div_ceil(MOST_FRAMES).max(1) as usize);
+    let shown: Vec<_> = stretches.filter_map(|stretch| Some(stretch.iter().max()?.1)).collect();
     let run = run(path, |replay, profile| {
-        if (steps.saturating_sub(profile.steps)) % stride == 0 {
+        if profile.steps == steps || shown.binary_search(&profile.steps).is_ok() {
             replay.add_to_film(&mut film, profile.simulated_seconds as f32);
         }
     })?;

@@ -1,6 +1,7 @@
 //! What two pieces have to say to the solver.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// One point of contact.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -73,7 +74,7 @@ impl Manifold {
 }
 
 /// What a pair remembers from one call of [`collide`](super::collide) to the next. It only saves time.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AxisCache {
     pub(super) axis: Vec3,
     pub(super) source: AxisSource,
@@ -94,7 +95,7 @@ impl AxisCache {
 }
 
 /// What gave the cached axis.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum AxisSource {
     #[default]
     Nothing,

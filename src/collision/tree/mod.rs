@@ -8,7 +8,9 @@ mod traverse;
 mod validate;
 
 use glam::Vec3;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::lasting::copied;
 use crate::math::Aabb;
 use crate::math::simd::{Baseline, LANES, Lanes, Row, WideVec3};
 
@@ -21,7 +23,7 @@ const ROOT: u32 = 0;
 type Place = u32;
 
 /// A tree of boxes, each named by a small integer of the caller's choice, below 2³¹.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Tree {
     nodes: Vec<Node>,
     free_nodes: Vec<u32>,
@@ -33,6 +35,21 @@ pub struct Tree {
     /// Counts what edits have done to it since it was built.
     wear: usize,
     spare_entries: Vec<Entry>,
+}
+
+copied!(Tree { nodes free_nodes places len stretches wear } { spare_entries });
+
+/// It is stored as its items, and built anew from them.
+impl Serialize for Tree {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.items().collect::<Vec<_>>().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Tree {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::<(u32, Aabb)>::deserialize(deserializer).map(Self::from_items)
+    }
 }
 
 /// The first `count` lanes are in use, and the rest hold empty boxes.

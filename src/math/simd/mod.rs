@@ -16,6 +16,8 @@ mod vector;
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Sub};
 
+use serde::{Deserialize, Serialize};
+
 pub(crate) use shared::SharedRow;
 pub(crate) use vector::{WideMat3, WideQuat, WideVec3};
 
@@ -23,7 +25,7 @@ pub(crate) use vector::{WideMat3, WideQuat, WideVec3};
 pub(crate) const LANES: usize = 8;
 
 /// Eight floats in memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[repr(C, align(32))]
 pub(crate) struct Row(pub [f32; LANES]);
 

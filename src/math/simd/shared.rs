@@ -2,19 +2,34 @@
 
 use std::cell::UnsafeCell;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Baseline, Lanes, Row};
 
 /// A [`Row`] that can be written through a shared reference.
 ///
 /// It acts as eight relaxed atomics, so no use of it is a data race. Rust has no atomic vectors, and the lanes move it
 /// whole in assembly. Two threads that shared a row would still get wrong numbers, which the solver's partitions prevent.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(from = "[f32; 8]", into = "[f32; 8]")]
 #[repr(transparent)]
 pub(crate) struct SharedRow(UnsafeCell<Row>);
 
 // SAFETY: through a shared reference it is touched only by `Lanes::load_shared` and `Lanes::store_shared`, whose
 // instructions are atomic for each aligned float.
 unsafe impl Sync for SharedRow {}
+
+impl From<[f32; 8]> for SharedRow {
+    fn from(floats: [f32; 8]) -> Self {
+        Self::new(floats)
+    }
+}
+
+impl From<SharedRow> for [f32; 8] {
+    fn from(row: SharedRow) -> Self {
+        row.get()
+    }
+}
 
 impl SharedRow {
     #[inline(always)]

@@ -11,7 +11,7 @@ use crate::math::{Aabb, Frame};
 /// Beyond this a compound's own tree is the quicker way to its pieces.
 const MOST_LEAVES: u32 = 48;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Leaf {
     /// In world axes, from the body's centre of mass.
     aabb: Aabb,
@@ -23,7 +23,7 @@ struct Leaf {
 }
 
 /// In the order of their pieces' ids.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Leaves {
     all: Box<[Leaf]>,
     bounds: Aabb,

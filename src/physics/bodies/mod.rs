@@ -25,6 +25,7 @@ use super::Notice;
 use super::drive::Drive;
 use super::scene::Role;
 use super::tick::NONE;
+use crate::lasting::lasting;
 use crate::math::simd::prefetch;
 
 /// An awake body as its tick began, packed so that the serial phases need not visit the bodies themselves.
@@ -71,9 +72,15 @@ pub(crate) struct Bodies {
     outputs: Vec<ChunkOutput>,
 }
 
+lasting!(Bodies { all awake places parked_drives } { summaries troubles strays outputs });
+
 impl Bodies {
     pub fn all(&self) -> &[BodySim] {
         &self.all
+    }
+
+    pub fn all_mut(&mut self) -> &mut [BodySim] {
+        &mut self.all
     }
 
     pub fn awake(&self) -> &[BodySim] {

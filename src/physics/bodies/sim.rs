@@ -1,6 +1,7 @@
 //! A body that can move, as the simulation holds it.
 
 use glam::{DVec3, Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::leaves::Leaves;
 use crate::collision::{Convex, Shape};
@@ -18,7 +19,7 @@ const MOST_FAT_M: f32 = 0.1;
 const TICKS_AHEAD: f32 = 4.0;
 const RADII_AHEAD: f32 = 3.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Activity {
     Awake,
     /// The sleepers of one island form a ring, and wake together.
@@ -33,7 +34,7 @@ pub(crate) enum Activity {
 }
 
 /// The first fields are the ones that the narrow phase reads.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(crate) struct BodySim {
     /// No point of the body has travelled further than this in all. It tells a pair when its contacts are stale.
@@ -53,6 +54,7 @@ pub(crate) struct BodySim {
     pub center: DVec3,
     pub rotation: Mat3,
     pub pose: Pose,
+    #[serde(skip)]
     pub leaves: Option<Box<Leaves>>,
     /// Its box in the broad phase, which is good until `reach` passes `fat_until`.
     pub fat: Aabb,
@@ -96,7 +98,7 @@ pub(crate) struct BodySim {
     pub query_box_until: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Size {
     /// From the centre of mass to the farthest point.
     pub radius: f32,
@@ -112,7 +114,7 @@ pub(crate) struct Size {
 }
 
 /// How a body's drive changes its contacts. They are made anew whenever this changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Grip {
     pub skid_height: f32,
     /// It has no friction, and no rolling resistance.
@@ -120,7 +122,7 @@ pub(crate) struct Grip {
 }
 
 /// What acts on a body from outside.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Loads {
     pub gravity_scale: f32,
     pub buoyancy: f32,

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use glam::{IVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::solid::Gap;
 use crate::collision::HeightField;
@@ -13,7 +14,7 @@ type Facet = (IVec2, bool);
 
 /// Where a height field lies, and the plane of the triangle that was last asked for. A walker stays on one for many
 /// ticks, and the field's samples are seldom in the cache.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Ground {
     /// The field's origin.
     corner: Vec3,

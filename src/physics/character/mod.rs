@@ -138,9 +138,7 @@ pub(crate) struct Controller {
     /// The height and radius that it had before it grew, while it may still need them.
     stoop: Option<(f32, f32)>,
     is_stooping: bool,
-    #[serde(skip)]
     traction: Traction,
-    #[serde(skip)]
     neighbourhood: Neighbourhood,
 }
 

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use glam::{DVec3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::def::Figure;
 use super::ground::Ground;
@@ -21,13 +22,15 @@ const GATHER_M: f32 = 0.4;
 const GATHER_S: f32 = 1.0;
 const SIFT_M: f32 = 0.05;
 const SIFT_S: f32 = 0.2;
+/// Gathering this many costs too little to avoid.
+const FEW_BODIES: f32 = 64.0;
 /// No faster character looks further ahead.
 const MAX_FORESEEN_M_PER_S: f32 = 8.0;
 /// How far the ground's box reaches above it.
 const GROUND_SLACK_M: f32 = 0.1;
 
 /// Everything here is measured from `origin`, and listed in order of body and piece.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Neighbourhood {
     pub origin: DVec3,
     /// The static solids within `sifted`, then the moving ones within reach, as they will be at the end of the tick.
@@ -137,7 +140,17 @@ impl Neighbourhood {
     fn sift(&mut self, reach: &Aabb, velocity: Vec3, seeker: &Seeker, around: &impl Surroundings) {
         let region = reach.grown(SIFT_M).swept(velocity * SIFT_S);
         if !self.gathered.is_some_and(|gathered| gathered.contains(&region)) {
-            self.gather(&reach.grown(GATHER_M).swept(velocity * GATHER_S), seeker, around);
+            let wide = reach.grown(GATHER_M).swept(velocity * GATHER_S);
+            let count = |region: &Aabb| {
+                let mut count = 0;
+                around.visit_fixed(&region.offset(self.origin), |_| count += 1);
+                around.charge(count * price::BOX);
+                count as f32
+            };
+            // It is not to pay for a dense build that it only passes.
+            let in_wide = count(&wide);
+            let is_passing = in_wide > FEW_BODIES && in_wide * SIFT_S > count(&region) * GATHER_S;
+            self.gather(if is_passing { &region } else { &wide }, seeker, around);
         }
         if !around.affords(self.boxes.len() as u32 / 8) {
             return self.sifted = None;

@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::Surroundings;
 use super::neighbourhood::{Neighbourhood, Seeker};
@@ -44,7 +45,7 @@ pub(super) struct Spot {
 }
 
 /// How far a search for the way out has got.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct ExitSearch {
     from: DVec3,
     way: usize,

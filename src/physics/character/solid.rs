@@ -1,6 +1,7 @@
 //! One convex thing near a character, and how far the character is from it.
 
 use glam::{DVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::Surroundings;
 use super::ground::Ground;
@@ -12,7 +13,7 @@ use crate::physics::price;
 const LEVEL: f32 = 1.0e-4;
 
 /// An upright capsule, measured from the origin of a neighbourhood. With no segment it is a sphere.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Capsule {
     pub center: Vec3,
     pub half_segment: f32,
@@ -55,7 +56,7 @@ impl Gap {
 }
 
 /// The geometry of a solid. The commonest kinds are copied out, and have closed forms.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Form {
     Cuboid {
         frame: Frame,
@@ -70,7 +71,7 @@ pub(super) enum Form {
 }
 
 /// How a solid treats a character that meets it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Role {
     Fixed,
     /// `share` is its part of the two masses, and so how much of an overlap the character must give way for.
@@ -81,7 +82,7 @@ pub(super) enum Role {
     Sensor,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Solid {
     pub bounds: Aabb,
     pub role: Role,

@@ -4,6 +4,7 @@
 //! gripping is found here, as the impulse of an inelastic collision at one point (Mirtich 1996).
 
 use glam::{DVec3, Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{Controller, Footing, Surroundings};
 
@@ -23,7 +24,7 @@ pub(crate) struct Bearer {
 }
 
 /// What passes between the feet and the floor in one tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Traction {
     /// The velocity that the character has given itself by its legs.
     pub effort: Vec3,

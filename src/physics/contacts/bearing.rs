@@ -1,6 +1,7 @@
 //! Which body of a pair bears the other's weight, and on how wide a face.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::physics::solver::ContactManifold;
 
@@ -10,7 +11,7 @@ const LEVEL_COSINE: f32 = 0.99;
 /// A body on less than this share of its radius is on its way off, however stiff the contact.
 const NARROWEST_SEAT_SHARE: f32 = 0.1;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) enum Bearing {
     #[default]
     Neither,

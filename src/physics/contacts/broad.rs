@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Contacts, Pairs};
 use crate::collision::{MAX_SIZE_M, Tree};
+use crate::lasting::lasting;
 use crate::math::Aabb;
 use crate::physics::bodies::{Bodies, BodySim, Stale};
 use crate::physics::joints::Joints;
@@ -35,6 +36,8 @@ pub(crate) struct BroadPhase {
     summons: FxHashMap<u32, (u8, Option<Aabb>)>,
     found: Vec<Found>,
 }
+
+lasting!(BroadPhase { tree summons } { stale found });
 
 impl BroadPhase {
     /// Counts a static body's change near this one. If that is one too many, it leaves the tree until the step, so

@@ -6,6 +6,7 @@
 use std::ops::ControlFlow;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::cartwheel::stop_cartwheel;
 use super::context::{PairContext, Side};
@@ -29,7 +30,7 @@ const GRAZE_SHARE: f32 = 0.025;
 /// How many remembered pairs of pieces are searched for the next one.
 const LOOKAHEAD: usize = 12;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct PieceMemory {
     ids: [u32; 2],
     axis: AxisCache,
@@ -38,14 +39,14 @@ pub(super) struct PieceMemory {
 }
 
 /// What has been done for a pair towards a tick that was then put off. It holds while neither body moves.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Pause {
     pub odometers: f64,
     /// None if the pair is ready.
     pub progress: Option<Progress>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Progress {
     /// How many of the first body's pieces are done, and how many of the second's for the next one.
     done: [u32; 2],

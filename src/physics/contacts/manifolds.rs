@@ -1,6 +1,7 @@
 //! From the contacts of a pair's pieces to a few manifolds, which take over the load of the ones before.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::context::PairContext;
 use crate::collision::keep_widest;
@@ -22,7 +23,7 @@ const OUTER_BONUS: f32 = 0.002;
 const MOST_MANIFOLDS: usize = 256;
 
 /// Where two pieces touch.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Contact {
     pub normal: Vec3,
     pub lead: Vec3,

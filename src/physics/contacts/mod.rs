@@ -35,6 +35,7 @@ pub(crate) use self::seams::GroundedEdges;
 use super::TouchEvent;
 use super::scene::Scene;
 use super::work::Shares;
+use crate::lasting::lasting;
 
 #[derive(Debug, Default)]
 pub(crate) struct Contacts {
@@ -56,6 +57,11 @@ pub(crate) struct Contacts {
     /// How far any point of a barrier goes in this tick, if one is awake.
     longest_barrier_travel: Option<f32>,
 }
+
+lasting!(Contacts
+    { broad pairs events memory memory_shared_at }
+    { found chunks instalments verdicts unrelieved longest_barrier_travel }
+);
 
 impl Contacts {
     /// Removes a pair, which ends its touches.

@@ -262,7 +262,7 @@ impl<'a> NarrowPhase<'a> {
             reach,
             skid: self.skid(a, b),
         };
-        let (kilobytes, earlier_work) = (pair.extra_kilobytes(), if pair.pause.is_some() { pair.work } else { 0 });
+        let earlier_work = if pair.pause.is_some() { pair.work } else { 0 };
         let is_new = pair.work == earlier_work && pair.manifolds.is_empty();
         let (reuse, work) = chunk.collector.update(&context, pair, allowance);
         pair.work = earlier_work.saturating_add(work);
@@ -272,9 +272,7 @@ impl<'a> NarrowPhase<'a> {
             let payers = || costly::payers(self.bodies, pair);
             chunk.found.work.extend(payers().map(|sim| (sim.body, work / payers().count() as u32)));
         }
-        if pair.extra_kilobytes() > kilobytes {
-            chunk.found.grown.push((pair.bodies[0], pair.extra_kilobytes() - kilobytes));
-        }
+        chunk.found.grown.extend(Some((pair.bodies[0], pair.grow())).filter(|&(_, kilobytes)| kilobytes > 0));
         let Some(reuse) = reuse else { return false };
         pair.good_until = context.odometers + f64::from(reuse);
         let Some(first) = pair.manifolds.first() else { return true };

@@ -1,6 +1,7 @@
 //! The pairs of bodies whose fat AABBs meet, with those that have an awake body first.
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::bearing::Bearing;
 use super::collect::{Pause, PieceMemory};
@@ -8,6 +9,7 @@ use super::touches::{Touch, TouchState};
 use crate::Result;
 use crate::collision::AxisCache;
 use crate::error::ensure;
+use crate::lasting::lasting;
 use crate::physics::scene::{Role, Scene};
 use crate::physics::solver::ContactManifold;
 use crate::physics::tick::NONE;
@@ -21,7 +23,7 @@ const PIECES_PER_KB: usize = 4;
 const MOST_SPENT_PIECES: usize = 64;
 
 /// Whether a pair's bodies lie deep in each other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Burial {
     #[default]
     None,
@@ -46,6 +48,8 @@ pub(crate) struct Pair {
     pub bearing: Bearing,
     pub(super) touch_state: TouchState,
     pub(super) burial: Burial,
+    /// The logarithm of the most pieces that it has had room for.
+    room: u8,
     pub(super) axis: AxisCache,
     /// What finding its contacts last cost.
     pub(super) work: u32,
@@ -54,6 +58,11 @@ pub(crate) struct Pair {
     pub(super) pieces: Vec<PieceMemory>,
     pub(super) pause: Option<Box<Pause>>,
 }
+
+lasting!(Pair
+    { good_until bodies manifolds id seat first_points bearing touch_state burial room axis work touches pieces pause }
+    {}
+);
 
 impl AsRef<[ContactManifold]> for Pair {
     #[inline(always)]
@@ -87,12 +96,20 @@ impl Pair {
 
     /// About how much memory it takes beyond what any pair does.
     pub(super) fn extra_kilobytes(&self) -> u32 {
-        (self.pieces.capacity().saturating_sub(FIRST_PIECES) / PIECES_PER_KB) as u32
+        ((1_usize << self.room).saturating_sub(FIRST_PIECES) / PIECES_PER_KB) as u32
+    }
+
+    /// Takes note of its pieces, and returns the kilobytes by which they have made it grow.
+    #[inline]
+    pub(super) fn grow(&mut self) -> u32 {
+        let before = self.extra_kilobytes();
+        self.room = self.room.max(self.pieces.len().next_power_of_two().ilog2() as u8);
+        self.extra_kilobytes() - before
     }
 }
 
 /// Where a pair is, and its neighbours in the list of each of its bodies. An end is a pair's id times two, plus a side.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Entry {
     place: u32,
     previous_ends: [u32; 2],
@@ -113,6 +130,8 @@ pub(crate) struct Pairs {
     counts: Vec<[u32; 2]>,
     extra_kilobytes: usize,
 }
+
+lasting!(Pairs { all active spent entries first_ends keys counts extra_kilobytes } {});
 
 /// A position in a body's list of pairs. The pair that it last gave may be removed, and no other.
 pub(crate) struct Cursor {
@@ -217,16 +236,13 @@ impl Pairs {
             Pair::new(self.entries.len() as u32 - 1, has_pieces)
         });
         (pair.bodies, pair.axis, pair.touch_state, pair.work) = (bodies, AxisCache::default(), TouchState::None, 0);
-        pair.manifolds.clear();
-        pair.touches.clear();
         pair.invalidate();
 
-        let (id, extra) = (pair.id, pair.extra_kilobytes());
+        let id = pair.id;
         self.entries[id as usize].place = self.all.len() as u32;
         self.all.push(pair);
         self.first_ends.resize(self.first_ends.len().max(bodies[0].max(bodies[1]) as usize + 1), NONE);
         self.counts.resize(self.first_ends.len(), [0; 2]);
-        self.note_growth(bodies[0], extra);
         for (side, body) in bodies.into_iter().enumerate() {
             self.counts[body as usize][0] += 1;
             let end = 2 * id + side as u32;
@@ -251,6 +267,10 @@ impl Pairs {
         if spent.pieces.capacity() > MOST_SPENT_PIECES {
             spent = Pair::new(id, true);
         }
+        spent.room = 0;
+        spent.manifolds.clear();
+        spent.touches.clear();
+        spent.invalidate();
         self.spent[usize::from(spent.pieces.capacity() > 0)].push(spent);
     }
 

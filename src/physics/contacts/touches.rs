@@ -1,6 +1,7 @@
 //! Which parts touch, kept apart from the solver's manifolds so that sleep and reshaping end no touch.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::context::PairContext;
 use super::manifolds::Contact;
@@ -17,7 +18,7 @@ use crate::physics::{BodyPart, TouchEvent};
 const RELEASE_SHARE: f32 = 0.75;
 
 /// What a pair's touches come to, so that most ticks need not read them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum TouchState {
     #[default]
     None,
@@ -31,7 +32,7 @@ pub(super) enum TouchState {
 }
 
 /// Two parts that are close.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Touch {
     user_data: [u64; 2],
     children: [u32; 2],

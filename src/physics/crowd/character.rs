@@ -1,6 +1,7 @@
 //! One character in a world: its controller, its proxy body and its touches.
 
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::around::Around;
 use crate::math::Pose;
@@ -16,7 +17,7 @@ use crate::physics::{BodyPart, CharacterId, CharacterState, TouchEvent};
 /// A proxy that moves more slowly than this may fall asleep.
 const SETTLED_M_PER_S: f32 = 0.01;
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Character {
     pub id: CharacterId,
     pub controller: Controller,
@@ -38,6 +39,8 @@ pub(crate) struct Character {
     /// What it has done in this tick, and what it has had beyond its share and has yet to make up for.
     pub(super) work: u32,
     pub(super) debt: u64,
+    /// How many more times its share is to be quadrupled, when that is not enough.
+    pub(super) appetite: u32,
 }
 
 impl Character {
@@ -55,6 +58,7 @@ impl Character {
             is_waiting: false,
             work: 0,
             debt: 0,
+            appetite: 0,
         }
     }
 
@@ -108,6 +112,14 @@ impl Character {
         }
         // How far it got before it was refused depends on the shape of a tree.
         self.work = self.work.saturating_add(if self.has_ticked { around.work.get() } else { around.allowance });
+    }
+
+    pub(super) fn note_appetite(&mut self, had_the_most: bool, used_little: bool) {
+        if self.is_waiting && !had_the_most {
+            self.appetite += 1;
+        } else if used_little {
+            self.appetite = self.appetite.saturating_sub(1);
+        }
     }
 
     /// Reports its touches, brings its proxy to where its controller went, and presses on what it stands on.

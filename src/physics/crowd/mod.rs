@@ -10,6 +10,7 @@ mod character;
 use std::cell::Cell;
 
 use glam::Quat;
+use serde::{Deserialize, Serialize};
 
 use self::around::Around;
 use self::character::Character;
@@ -29,7 +30,7 @@ const CHARACTERS_PER_CHUNK: usize = 16;
 /// However few there are, a character's part of the budget is no more than that of one in this many.
 const FEWEST_SHARERS: usize = 8;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Crowd(Vec<Character>);
 
 impl Crowd {
@@ -39,6 +40,10 @@ impl Crowd {
 
     pub fn all_mut(&mut self) -> &mut [Character] {
         &mut self.0
+    }
+
+    pub fn get(&self, body: u32) -> &Character {
+        &self.0[self.place(body)]
     }
 
     pub fn get_mut(&mut self, body: u32) -> &mut Character {
@@ -89,8 +94,8 @@ impl Crowd {
 
     /// Moves all characters at once, each against where the others were. Returns the work.
     ///
-    /// Under a budget, each may do an equal part of it. One that needs more tries again by itself, and then waits until
-    /// it has made that up out of half a budget that all such share.
+    /// Under a budget, each may do an equal part of it. One that needs more tries again by itself, with four times as
+    /// much each time, and then waits until it has made that up out of half a budget that all such share.
     pub fn tick(
         &mut self,
         tick: &Tick<'_>,
@@ -117,15 +122,22 @@ impl Crowd {
             }
         });
         let (count, mut extra) = (self.0.len(), 0);
-        // They start from another in each tick, so that none is always last.
-        for place in (0..count).map(|place| (place + tick.clock.ticks as usize) % count) {
+        // The modest go first. They start from another in each tick, so that none is always last.
+        let in_turn = (0..count).map(|place| (place + tick.clock.ticks as usize) % count);
+        let mut waiting: Vec<_> =
+            in_turn.filter(|&place| self.0[place].is_waiting && self.0[place].debt == 0).collect();
+        waiting.sort_by_key(|&place| self.0[place].appetite);
+        for place in waiting {
             let character = &mut self.0[place];
-            if character.is_waiting && character.debt == 0 && extra < u64::from(budget) {
-                character.try_tick(&around(character, budget), &barriers);
-                extra += u64::from(character.work);
+            while character.is_waiting && extra < u64::from(budget) {
+                let allowance = part.max(1).saturating_mul(4_u32.saturating_pow(1 + character.appetite)).min(budget);
+                let before = character.work;
+                character.try_tick(&around(character, allowance), &barriers);
+                extra += u64::from(character.work - before);
+                character.note_appetite(allowance == budget, character.work - before < allowance / 4);
             }
-            character.debt += u64::from(character.work.saturating_sub(part));
         }
+        self.0.iter_mut().for_each(|character| character.debt += u64::from(character.work.saturating_sub(part)));
         let repaid =
             u64::from(budget / 2).div_ceil(self.0.iter().filter(|character| character.debt > 0).count().max(1) as u64);
         for character in &mut self.0 {

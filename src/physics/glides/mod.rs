@@ -7,6 +7,7 @@ mod carry;
 use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::carry::surface_travel;
 use self::carry::{Carriers, is_short_carry};
@@ -16,6 +17,7 @@ use super::scene::{Role, Scene};
 use super::waker::Waker;
 use crate::Result;
 use crate::error::ensure;
+use crate::lasting::lasting;
 use crate::math::{Aabb, Pose, rotation_to_vector};
 
 /// A longer move within one step is a teleport.
@@ -34,7 +36,9 @@ pub(crate) struct Glides {
     pub carriers: Carriers,
 }
 
-#[derive(Clone, Copy, Debug)]
+lasting!(Glides { starts } { sorted under_way jumps spent carriers });
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Start {
     /// Where the body was when the last step ended.
     from: Pose,

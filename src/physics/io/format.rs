@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 use crate::collision::Shape;
 use crate::math::Pose;
 use crate::physics::edit::Edit;
+use crate::table::Slots;
 use crate::{Error, Result};
 
 const SIGNATURE: &[u8; 8] = b"HEFTREC\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Room for the largest height field.
 const LARGEST_BLOCK_BYTES: usize = 1 << 29;
 const COMPRESSION_LEVEL: u8 = 1;
@@ -33,6 +34,20 @@ pub(crate) enum Entry {
     Label {
         user_data: u64,
         name: String,
+    },
+    GroupLabel {
+        group: u32,
+        name: String,
+    },
+    /// The world is emptied, and the edits that follow make one that was restored.
+    Restart,
+    /// Of the bodies and of the joints, once a snapshot's edits have made them.
+    Handles([Slots; 2]),
+    /// Some more of the simulation's structures as they lie, with all that they have cached.
+    CachePart(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// Those parts are complete. An engine with another fingerprint skips them.
+    Cache {
+        fingerprint: String,
     },
     /// `hash` covers the bodies that are awake after it.
     Step {
@@ -78,7 +93,7 @@ fn read_up_to(source: &mut impl Read, length: usize) -> Result<Vec<u8>> {
 pub(crate) fn read_header(source: &mut impl Read) -> Result<()> {
     let header = read_up_to(source, SIGNATURE.len() + 4)?;
     match header.strip_prefix(SIGNATURE).and_then(|version| version.try_into().ok()).map(u32::from_le_bytes) {
-        Some(VERSION) => Ok(()),
+        Some(1..=VERSION) => Ok(()),
         Some(version) if version > VERSION => Err(Error::Io(format!(
             "the recording has format {version}, and this Heft reads only up to {VERSION}: use a newer Heft"
         ))),

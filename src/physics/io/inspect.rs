@@ -6,6 +6,7 @@ use super::Engine;
 use crate::math::Pose;
 use crate::physics::bodies::{Activity, BodySim};
 use crate::physics::scene::{Role, Scene};
+use crate::physics::simulation::Simulation;
 use crate::physics::{BodyId, BodyPart, JointId, JointLoad};
 
 /// What a body costs.
@@ -119,13 +120,15 @@ impl Engine {
         }
     }
 
-    pub fn state_hash(&self, scene: &Scene) -> u64 {
-        hash(scene.colliders().map(|collider| (&collider.pose, self.simulation.bodies.get(collider.id.index()))))
-    }
-
     /// Cheap enough for every step.
     pub fn awake_hash(&self) -> u64 {
         hash(self.simulation.bodies.awake().iter().map(|sim| (&sim.pose, Some(sim))))
+    }
+}
+
+impl Simulation {
+    pub fn state_hash(&self, scene: &Scene) -> u64 {
+        hash(scene.colliders().map(|collider| (&collider.pose, self.bodies.get(collider.id.index()))))
     }
 }
 

@@ -9,11 +9,13 @@ mod publish;
 mod recorder;
 mod snapshot;
 
+use std::collections::BTreeMap;
+
 use self::apply::Editor;
 pub use self::inspect::{BodyCost, BodyInspection, WakeReason};
 pub(crate) use self::recorder::Recorder;
 pub use self::recorder::RecordingStatus;
-use self::snapshot::CarriedTouches;
+pub(crate) use self::snapshot::{FINGERPRINT, Snapshot};
 use super::WorldSettings;
 use super::bodies::Activity;
 use super::edit::Edit;
@@ -29,8 +31,9 @@ pub(crate) struct Engine {
     pub inbox: Vec<Edit>,
     pub recorder: Recorder,
     pub must_panic: bool,
-    simulation: Simulation,
-    carried: CarriedTouches,
+    pub simulation: Simulation,
+    /// For pages and recordings.
+    pub group_names: BTreeMap<u32, String>,
 }
 
 impl Engine {
@@ -51,10 +54,6 @@ impl Engine {
             editor.apply(edit);
         }
         self.simulation.settings = settings;
-    }
-
-    pub fn simulation(&self) -> &Simulation {
-        &self.simulation
     }
 
     /// Checks the scene, the simulation, and that they agree.

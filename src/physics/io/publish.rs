@@ -27,7 +27,6 @@ impl Engine {
         if tally.ticks == 0 {
             return;
         }
-        self.carried.reconcile(&mut report.touches);
         for sim in bodies.awake_mut() {
             sim.loads.for_step = [Vec3::ZERO; 2];
             sim.publish(scene, tally.seconds, &mut report.bodies);

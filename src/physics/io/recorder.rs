@@ -6,6 +6,7 @@ use std::sync::Weak;
 use rustc_hash::FxHashMap;
 
 use super::format::{self, Entry};
+use super::snapshot::{FINGERPRINT, Snapshot};
 use crate::collision::Shape;
 use crate::physics::edit::Edit;
 
@@ -53,6 +54,24 @@ impl Recorder {
         recorder
     }
 
+    /// One whose bytes come from [`Recorder::into_bytes`].
+    pub fn in_memory() -> Self {
+        Self::new(Box::new(std::io::sink()), u64::MAX)
+    }
+
+    pub fn into_bytes(mut self, hash: Option<u64>) -> Vec<u8> {
+        self.flush();
+        self.write(&ending(hash));
+        self.held.unwrap_or_default()
+    }
+
+    pub fn snapshot(&mut self, Snapshot { edits, handles, cache }: Snapshot) {
+        edits.iter().for_each(|edit| self.edit(edit));
+        self.push(&Entry::Handles(handles));
+        cache.chunks(BLOCK_BYTES).for_each(|part| self.push(&Entry::CachePart(part.into())));
+        self.push(&Entry::Cache { fingerprint: FINGERPRINT.into() });
+    }
+
     /// Writes out what has been recorded so far, if that fits the limit.
     pub fn begin(&mut self) {
         self.flush();
@@ -76,6 +95,10 @@ impl Recorder {
 
     pub fn label(&mut self, user_data: u64, name: &str) {
         self.push(&Entry::Label { user_data, name: name.into() });
+    }
+
+    pub fn label_groups<'a>(&mut self, names: impl IntoIterator<Item = (&'a u32, &'a String)>) {
+        names.into_iter().for_each(|(&group, name)| self.push(&Entry::GroupLabel { group, name: name.clone() }));
     }
 
     pub fn step(&mut self, seconds: f32, hash: u64) {
@@ -116,7 +139,7 @@ impl Recorder {
         number
     }
 
-    fn push(&mut self, entry: &Entry) {
+    pub fn push(&mut self, entry: &Entry) {
         if self.is_running() {
             format::encode(entry, &mut self.block);
         }

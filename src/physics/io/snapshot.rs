@@ -1,47 +1,88 @@
-//! Starting a simulation afresh from edits, so that a recording of those edits reproduces it exactly.
+//! A world between two steps, as it is stored.
+//!
+//! Edits make all that a caller defined, and any release can apply them. The cache is the simulation's own structures,
+//! which take the place of what the edits made if they come from this very engine. Only then do the same bits follow.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use glam::Vec3;
-use rustc_hash::FxHashMap;
 
-use super::{Engine, Recorder};
+use super::Engine;
+use crate::physics::bodies::Leaves;
 use crate::physics::edit::{BodyEdit, Edit};
 use crate::physics::inertia::Push;
-use crate::physics::scene::Scene;
-use crate::physics::{BodyDef, BodyId, BodyPart, TouchEvent};
+use crate::physics::scene::{Role, Scene};
+use crate::physics::simulation::Simulation;
+use crate::physics::{BodyDef, BodyId, JointDef, JointId};
+use crate::table::Slots;
+use crate::{Error, Result};
 
-/// The touches that had begun before a fresh start, which must not seem to begin again.
-#[derive(Debug, Default)]
-pub(super) struct CarriedTouches(FxHashMap<[(BodyId, u64); 2], [BodyPart; 2]>);
+pub(crate) const FINGERPRINT: &str = env!("ENGINE_FINGERPRINT");
 
-fn name(parts: [BodyPart; 2]) -> [(BodyId, u64); 2] {
-    let [a, b] = parts.map(|part| (part.body, part.user_data));
-    [a.min(b), a.max(b)]
+pub(crate) struct Snapshot {
+    pub edits: Vec<Edit>,
+    pub handles: [Slots; 2],
+    pub cache: Vec<u8>,
 }
 
-impl CarriedTouches {
-    /// Corrects the events of the first step after the fresh start.
-    pub fn reconcile(&mut self, events: &mut Vec<TouchEvent>) {
-        if self.0.is_empty() {
-            return;
+impl Snapshot {
+    pub fn new<'a>(
+        simulation: &Simulation,
+        scene: &Scene,
+        bodies: impl Iterator<Item = (BodyId, &'a BodyDef)>,
+        joints: impl Iterator<Item = (JointId, &'a JointDef)>,
+        handles: [Slots; 2],
+    ) -> Self {
+        let mut edits = vec![Edit::Settings(Box::new(simulation.settings)), Edit::Terrain(scene.terrain)];
+        for character in simulation.crowd.all() {
+            let (def, commands) = character.controller.snapshot();
+            edits.push(Edit::CreateCharacter(character.id, Box::new(def)));
+            edits.extend(commands.into_iter().map(|command| Edit::Character(character.id, command)));
         }
-        events.retain(|event| !(event.began && self.0.remove(&name([event.a, event.b])).is_some()));
-        let start = events.len();
-        events.extend(std::mem::take(&mut self.0).into_values().map(|[a, b]| TouchEvent {
-            a,
-            b,
-            ..TouchEvent::default()
-        }));
-        events[start..].sort_unstable_by_key(|event| name([event.a, event.b]));
+        bodies.for_each(|(id, def)| simulation.snapshot_body(id, def, &mut edits));
+        edits.extend(joints.map(|(id, def)| Edit::SetJoint(id, Box::new(def.clone()))));
+        // Last, since other edits would wake them.
+        let sleepers = simulation.bodies.all().iter().filter(|sim| sim.role == Role::Dynamic && sim.is_asleep());
+        edits.extend(sleepers.map(|sim| Edit::Body(scene[sim.body].id, BodyEdit::Asleep(true))));
+        Self { edits, handles, cache: postcard::to_stdvec(simulation).expect("a simulation is plain data") }
     }
 }
 
 impl Engine {
-    /// The edits that make a body as it is. It is made awake, so that it finds its touches again.
-    pub fn snapshot_body(&self, id: BodyId, def: &BodyDef, edits: &mut Vec<Edit>) {
-        let sim = self.simulation.bodies.get(id.index());
+    /// Takes the cache of a snapshot whose edits have been applied.
+    pub fn adopt(&mut self, scene: &mut Scene, cache: &[u8]) -> Result<()> {
+        // The checks follow indices, and those of a forged cache may lead nowhere.
+        let adopted = catch_unwind(AssertUnwindSafe(|| {
+            self.simulation = postcard::from_bytes(cache).map_err(|error| Error::invalid(error.to_string()))?;
+            self.simulation.settings.validate()?;
+            self.simulation.meet(scene);
+            self.validate(scene)
+        }));
+        adopted.unwrap_or_else(|_| Err(Error::invalid("its cache does not fit its bodies")))
+    }
+}
+
+impl Simulation {
+    /// Makes anew what is shared with the scene, and so was not stored.
+    fn meet(&mut self, scene: &mut Scene) {
+        for character in self.crowd.all() {
+            scene[character.body()].set_shape(character.controller.shape().clone());
+        }
+        for sim in self.bodies.all_mut() {
+            sim.leaves = Leaves::of(&scene[sim.body].shape, sim.inertia.center);
+            sim.leaves.iter_mut().for_each(|leaves| leaves.turn(&sim.rotation));
+            scene.place(sim.body, sim.pose, sim.aabb(&scene[sim.body]));
+            sim.query_box_until = f64::NEG_INFINITY;
+        }
+        scene.index();
+    }
+
+    /// The edits that make a body as it is.
+    fn snapshot_body(&self, id: BodyId, def: &BodyDef, edits: &mut Vec<Edit>) {
+        let sim = self.bodies.get(id.index());
         let (linear_velocity, angular_velocity) =
             sim.map_or_else(Default::default, |sim| (sim.linear_velocity, sim.angular_velocity));
-        let glide = self.simulation.glides.planned(id.index());
+        let glide = self.glides.planned(id.index());
         let pose = glide.map_or(def.pose, |(from, _)| from);
         edits.push(Edit::CreateBody(
             id,
@@ -50,7 +91,7 @@ impl Engine {
         edits.extend(
             glide.map(|(_, carries)| Edit::Body(id, if carries { BodyEdit::Carry } else { BodyEdit::Glide }(def.pose))),
         );
-        let drive = sim.map_or(self.simulation.bodies.parked_drives.get(&id.index()), |sim| sim.drive.as_ref());
+        let drive = sim.map_or(self.bodies.parked_drives.get(&id.index()), |sim| sim.drive.as_ref());
         edits.extend(
             drive
                 .into_iter()
@@ -60,27 +101,5 @@ impl Engine {
         if let Some([linear, angular]) = sim.map(|sim| sim.loads.for_step).filter(|&loads| loads != [Vec3::ZERO; 2]) {
             edits.push(Edit::Body(id, BodyEdit::Force(Push { linear, angular, point: None })));
         }
-    }
-
-    /// The edits that make the settings, the terrain and the characters as they are.
-    pub fn snapshot_the_rest(&self, scene: &Scene, edits: &mut Vec<Edit>) {
-        edits.extend([Edit::Settings(Box::new(self.simulation.settings)), Edit::Terrain(scene.terrain)]);
-        for character in self.simulation.crowd.all() {
-            let (def, commands) = character.controller.snapshot();
-            edits.push(Edit::CreateCharacter(character.id, Box::new(def)));
-            edits.extend(commands.into_iter().map(|command| Edit::Character(character.id, command)));
-        }
-    }
-
-    /// Forgets everything that `edits` do not say, such as contact forces, and records from here on.
-    pub fn start_afresh(&mut self, scene: &mut Scene, edits: Vec<Edit>, recorder: Recorder) {
-        let mut carried = std::mem::take(&mut self.carried);
-        carried.0.extend(self.touches(scene).map(|parts| (name(parts), parts)));
-        let touches = std::mem::take(&mut self.simulation.contacts.events);
-        (*self, *scene) = (Self { inbox: edits, ..Self::default() }, Scene::default());
-        (self.carried, self.simulation.contacts.events) = (carried, touches);
-        self.apply_inbox(scene);
-        self.recorder = recorder;
-        scene.index();
     }
 }

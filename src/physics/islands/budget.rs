@@ -12,6 +12,7 @@ use super::turns::Turns;
 use super::{Islands, activate, deactivate};
 use crate::Result;
 use crate::error::ensure;
+use crate::lasting::lasting;
 use crate::physics::Notice;
 use crate::physics::bodies::{Activity, Bodies};
 use crate::physics::contacts::Contacts;
@@ -49,6 +50,8 @@ pub(crate) struct Budget {
     /// The bodies to hold as this tick ends, each with the id of its turn.
     to_hold: Vec<(u32, u64)>,
 }
+
+lasting!(Budget { credit running_work throttled turns tolls } { loads members by_key shares stayers to_hold });
 
 #[derive(Clone, Copy, Debug)]
 struct Load {

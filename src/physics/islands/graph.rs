@@ -3,6 +3,7 @@
 //! They are found afresh in every tick, which costs a few nanoseconds a contact and leaves nothing to keep consistent.
 
 use super::statics::Statics;
+use crate::lasting::lasting;
 use crate::math::simd::LANES;
 use crate::physics::bodies::{Bodies, Summary};
 use crate::physics::contacts::{Contacts, GroundedEdges};
@@ -92,6 +93,8 @@ pub(crate) struct Graph {
     search_ticks: Vec<u8>,
     charges_seen: usize,
 }
+
+lasting!(Graph { statics search_ticks } { islands members grounded charges_seen });
 
 impl Member {
     #[inline]

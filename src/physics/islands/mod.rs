@@ -21,6 +21,7 @@ pub(crate) use self::budget::Budget;
 pub(crate) use self::graph::Graph;
 use self::momentum::Momenta;
 pub(crate) use self::sleep::{activate, deactivate, wake, wake_touched};
+use crate::lasting::lasting;
 
 #[derive(Debug, Default)]
 pub(crate) struct Islands {
@@ -29,6 +30,8 @@ pub(crate) struct Islands {
     batches: Batches,
     momenta: Momenta,
 }
+
+lasting!(Islands { graph budget } { batches momenta });
 
 impl Islands {
     pub fn memory_bytes(&self) -> usize {

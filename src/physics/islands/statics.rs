@@ -4,8 +4,10 @@
 //! load squashes it, and a column on such springs can buckle. Each estimate here is the least 1 / *h*² that will do.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::graph::{Island, Member, SMALL_ISLAND_BODIES};
+use crate::lasting::lasting;
 use crate::physics::bodies::{Bodies, Summary};
 use crate::physics::contacts::Contacts;
 use crate::physics::tick::{NONE, Tick};
@@ -87,7 +89,7 @@ struct Heap {
 }
 
 /// What a body keeps of its island's last tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Memory {
     substeps: u8,
     is_swelling: bool,
@@ -104,6 +106,8 @@ pub(super) struct Statics {
     /// By body.
     last: Vec<Memory>,
 }
+
+lasting!(Statics { last } { nodes heaps });
 
 impl Statics {
     pub fn reset(&mut self, bodies: usize) {

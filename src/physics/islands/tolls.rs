@@ -1,8 +1,9 @@
 //! The work that edits and glides cause between ticks, by the body that was edited. It is kept only under a budget.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Tolls {
     pub are_kept: bool,
     owed: FxHashMap<u32, u32>,

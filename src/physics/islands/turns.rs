@@ -5,9 +5,11 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use serde::{Deserialize, Serialize};
+
 use crate::physics::work::Account;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Turn {
     pub id: u64,
     pub bodies: usize,
@@ -15,7 +17,7 @@ pub(super) struct Turn {
     pub work: u64,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Queue {
     turns: VecDeque<Turn>,
     /// Those of all its turns, in order. Some may have been destroyed or let go since.
@@ -27,7 +29,7 @@ struct Queue {
     last_held: Option<u64>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Turns {
     queues: BTreeMap<Account, Queue>,
     /// What the account that was last served had had by then.

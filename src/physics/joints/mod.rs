@@ -16,6 +16,7 @@ use super::tick::NONE;
 use super::{JointDef, JointId, JointLoad};
 use crate::Result;
 use crate::error::ensure;
+use crate::lasting::lasting;
 
 #[derive(Debug, Default)]
 pub(crate) struct Joints {
@@ -26,6 +27,8 @@ pub(crate) struct Joints {
     exemptions: FxHashMap<[u32; 2], u32>,
     broken: Vec<JointId>,
 }
+
+lasting!(Joints { all places of_body exemptions } { broken });
 
 fn ordered([a, b]: [u32; 2]) -> [u32; 2] {
     [a.min(b), a.max(b)]

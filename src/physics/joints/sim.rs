@@ -1,6 +1,7 @@
 //! A joint, as the simulation holds it.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::math::Pose;
 use crate::physics::bodies::Bodies;
@@ -9,7 +10,7 @@ use crate::physics::solver::{JointLayout, JointMemory, JointSetup};
 use crate::physics::tick::NONE;
 use crate::physics::{JointAxis, JointDef, JointId, JointLoad};
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct JointSim {
     pub id: JointId,
     /// [`NONE`] stands for the world.

@@ -140,7 +140,8 @@ mod tests {
     fn bodies_that_all_touch_need_a_few_colours_each_in_whatever_order_their_edges_come() {
         // Each edge shares a body with the one before.
         let bodies = 401;
-        let ends = (1..=bodies / 2).flat_map(|stride| (0..bodies).map(move |n| [n, n + 1].map(|n| n * stride % bodies)));
+        let ends =
+            (1..=bodies / 2).flat_map(|stride| (0..bodies).map(move |n| [n, n + 1].map(|n| n * stride % bodies)));
         let edges: Vec<_> = ends.zip(0..).map(|([a, b], item)| Edge { a, b, item, detail: 0, points: 1 }).collect();
         let mut colors = 0;
         Coloring::default().for_each_color(&edges, bodies as usize, |_| colors += 1);

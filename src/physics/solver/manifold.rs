@@ -1,6 +1,7 @@
 //! Up to four contact points that share a normal, laid out so that eight manifolds load by transposition.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::math::simd::{Row, SharedRow, prefetch};
 
@@ -8,7 +9,7 @@ pub(crate) const MAX_POINTS: usize = 4;
 /// The slots of the friction state that the next tick starts from.
 const CARRIED_FRICTION: [usize; 6] = [0, 1, 2, 3, 6, 7];
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct ManifoldPoint {
     /// On the first body, from its centre of mass, in world axes.
     pub arm: Vec3,
@@ -24,7 +25,7 @@ pub(crate) struct Surface {
     pub rolling_resistance: f32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(crate) struct ContactManifold {
     /// The normal, the offset, friction and restitution.

@@ -2,6 +2,7 @@
 
 mod models;
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use rustc_hash::FxHashMap;
@@ -24,6 +25,7 @@ pub struct Film {
     /// The latest track of each body.
     current: FxHashMap<BodyId, usize>,
     frames: Vec<Frame>,
+    groups: BTreeMap<u32, String>,
 }
 
 /// A body, for as long as it has one shape and kind.
@@ -33,6 +35,7 @@ struct Track {
     user_data: u64,
     kind: &'static str,
     sensor: bool,
+    group: u32,
     model: usize,
     /// The last frame that it is in.
     last: usize,
@@ -46,6 +49,8 @@ struct Key(usize, [f32; 3], [f32; 4], &'static str, u32);
 #[derive(Debug, Serialize)]
 struct Frame {
     seconds: f32,
+    /// In a tick of the step that led to it.
+    work: u64,
     /// Points and normals.
     contacts: Vec<[[f32; 3]; 2]>,
 }
@@ -57,6 +62,7 @@ struct Page<'a> {
     tracks: &'a [Track],
     names: Vec<String>,
     frames: &'a [Frame],
+    groups: &'a BTreeMap<u32, String>,
 }
 
 /// Fewer digits make a much smaller page.
@@ -72,7 +78,7 @@ impl Film {
             let position = rounded(collider.pose.position.as_vec3().into(), 1.0e3);
             let key = Key(frame, position, rounded(collider.pose.rotation.into(), 1.0e4), state, work as u32);
             let track = self.track(collider);
-            track.last = frame;
+            (track.last, track.group) = (frame, collider.group);
             if track.keys.last().is_none_or(|old| (old.1, old.2, old.3, old.4) != (key.1, key.2, key.3, key.4)) {
                 track.keys.push(key);
             }
@@ -80,7 +86,13 @@ impl Film {
         let contacts = engine.contact_points().take(MOST_CONTACTS);
         let contacts =
             contacts.map(|(point, normal)| [rounded(point.as_vec3().into(), 1.0e3), rounded(normal.into(), 1.0e2)]);
-        self.frames.push(Frame { seconds, contacts: contacts.collect() });
+        let tally = &engine.simulation.tally;
+        self.frames.push(Frame {
+            seconds,
+            work: tally.work / u64::from(tally.ticks.max(1)),
+            contacts: contacts.collect(),
+        });
+        self.groups.extend(engine.group_names.clone());
     }
 
     fn track(&mut self, collider: &Collider) -> &mut Track {
@@ -95,7 +107,7 @@ impl Film {
         if self.tracks.get(*place).is_none_or(|track| (track.model, track.kind, track.sensor) != (model, kind, sensor))
         {
             *place = self.tracks.len();
-            self.tracks.push(Track { user_data, kind, sensor, model, last: 0, keys: Vec::new() });
+            self.tracks.push(Track { user_data, kind, sensor, group: 0, model, last: 0, keys: Vec::new() });
         }
         &mut self.tracks[*place]
     }
@@ -107,13 +119,27 @@ impl Film {
         let name =
             |track: &Track| name(track.user_data).unwrap_or_else(|| format!("{} {}", track.kind, track.user_data));
         let names = self.tracks.iter().map(name).collect();
-        let page = Page { title, models: &self.models, tracks: &self.tracks, names, frames: &self.frames };
-        let three = [env!("THREE_VERSION"), include_str!(concat!(env!("OUT_DIR"), "/three.js"))];
+        let page = Page {
+            title,
+            models: &self.models,
+            tracks: &self.tracks,
+            names,
+            frames: &self.frames,
+            groups: &self.groups,
+        };
+        let three = [
+            env!("THREE_VERSION"),
+            include_str!(concat!(env!("OUT_DIR"), "/three.js")),
+            include_str!(concat!(env!("OUT_DIR"), "/controls.js")),
+        ];
         // With every `<` escaped, no name can close the script that holds it.
         let data = serde_json::to_string(&(page, three))
             .map_err(|error| Error::Io(error.to_string()))?
             .replace('<', "\\u003c");
-        let (head, script) = (include_str!("page.html"), include_str!("page.js"));
+        let (head, script) = (
+            include_str!("page.html"),
+            concat!(include_str!("drawing.js"), include_str!("camera.js"), include_str!("panels.js")),
+        );
         write!(
             output,
             "{head}<script id=film type=application/json>{data}</script>\n<script type=module>\n{script}</script>\n"

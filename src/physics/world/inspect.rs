@@ -24,6 +24,6 @@ impl World {
     /// A hash of every pose and velocity. The same calls give the same hash, on any machine and thread count.
     pub fn state_hash(&self) -> Result<u64> {
         let (engine, scene) = self.settled()?;
-        Ok(engine.state_hash(&scene))
+        Ok(engine.simulation.state_hash(&scene))
     }
 }

@@ -1,5 +1,7 @@
 //! What getters answer from, and the queue of edits that the simulation has yet to see.
 
+use std::sync::Arc;
+
 use bitflags::bitflags;
 use rustc_hash::FxHashMap;
 
@@ -7,6 +9,9 @@ use crate::math::Pose;
 use crate::physics::edit::{BodyEdit, Edit};
 use crate::physics::handle::Table;
 use crate::physics::inertia::Inertia;
+use crate::physics::io::Snapshot;
+use crate::physics::scene::Scene;
+use crate::physics::simulation::Simulation;
 use crate::physics::{
     BodyDef, BodyId, BodyKind, BodyState, BodyUpdate, CharacterState, JointDef, JointId, MAX_BODIES, Notice,
     Statistics, StepReport, WorldSettings,
@@ -39,24 +44,24 @@ pub(super) struct Ledger {
     pub stepped_batch: u64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Record {
     Body(BodyRecord),
     Character(CharacterRecord),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct BodyRecord {
     pub def: BodyDef,
     pub move_timestamp: u64,
     /// Only a dynamic body has any.
-    pub inertia: Option<Box<Inertia>>,
+    pub inertia: Option<Arc<Inertia>>,
     /// The fields that edits of `edited_in` have set. While those are queued, a step's results must not undo them.
     edited_fields: Fields,
     pub edited_in: u64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct CharacterRecord {
     pub state: CharacterState,
     pub edited_in: u64,
@@ -70,7 +75,7 @@ impl BodyRecord {
     }
 
     pub fn weigh(&mut self) {
-        self.inertia = (self.def.kind == BodyKind::Dynamic).then(|| Box::new(Inertia::of(&self.def)));
+        self.inertia = (self.def.kind == BodyKind::Dynamic).then(|| Arc::new(Inertia::of(&self.def)));
     }
 
     pub fn state(&self) -> BodyState {
@@ -117,6 +122,25 @@ impl Ledger {
             batch: 1,
             stepped_batch: 0,
         }
+    }
+
+    /// Neither has any edit queued.
+    pub fn copy_from(&mut self, source: &Self) {
+        let Self { settings, records, joints, joints_of, queue: _, statistics, batch, stepped_batch } = source;
+        self.records.copy_from(records);
+        self.joints.copy_from(joints);
+        self.joints_of.clone_from(joints_of);
+        (self.settings, self.statistics, self.batch, self.stepped_batch) =
+            (*settings, *statistics, *batch, *stepped_batch);
+    }
+
+    pub fn snapshot(&self, simulation: &Simulation, scene: &Scene) -> Snapshot {
+        let bodies = self.records.iter().filter_map(|(handle, record)| match record {
+            Record::Body(body) => Some((BodyId::from_bits(handle), &body.def)),
+            Record::Character(_) => None,
+        });
+        let joints = self.joints.iter().map(|(handle, def)| (JointId::from_bits(handle), def));
+        Snapshot::new(simulation, scene, bodies, joints, [self.records.slots(), self.joints.slots()])
     }
 
     #[inline]
@@ -191,10 +215,17 @@ impl Ledger {
         }
     }
 
+    pub fn memory_bytes(&self) -> usize {
+        self.records.memory_bytes() + self.joints.memory_bytes() + self.queue.capacity() * size_of::<Edit>()
+    }
+
     pub fn statistics(&self) -> Statistics {
-        let own_bytes =
-            self.records.memory_bytes() + self.joints.memory_bytes() + self.queue.capacity() * size_of::<Edit>();
         let (bodies, joints) = (self.records.len() as u32, self.joints.len() as u32);
-        Statistics { bodies, joints, memory_bytes: self.statistics.memory_bytes + own_bytes, ..self.statistics }
+        Statistics {
+            bodies,
+            joints,
+            memory_bytes: self.statistics.memory_bytes + self.memory_bytes(),
+            ..self.statistics
+        }
     }
 }

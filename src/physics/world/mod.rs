@@ -7,12 +7,14 @@ mod bodies;
 mod character_commands;
 mod characters;
 mod drives;
+mod history;
 mod inspect;
 mod joints;
 mod ledger;
 mod motion;
 mod queries;
 mod record;
+mod state;
 mod validate;
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
@@ -20,8 +22,10 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use self::history::History;
 use self::ledger::Ledger;
 pub use self::queries::{QueryFilter, WorldHit};
+pub use self::state::WorldState;
 use super::edit::Edit;
 use super::io::Engine;
 use super::scene::Scene;
@@ -41,6 +45,8 @@ pub struct World {
     engine: Mutex<Engine>,
     scene: RwLock<Scene>,
     ledger: Mutex<Ledger>,
+    /// Locked last of all.
+    history: Mutex<History>,
     /// Whether the scene lags behind the ledger.
     scene_is_stale: AtomicBool,
     is_stepping: AtomicBool,
@@ -56,6 +62,7 @@ impl World {
             engine: Mutex::new(Engine::new(settings)),
             scene: RwLock::default(),
             ledger: Mutex::new(Ledger::new(NEXT_TAG.fetch_add(1, Ordering::Relaxed), settings)),
+            history: Mutex::default(),
             scene_is_stale: AtomicBool::new(false),
             is_stepping: AtomicBool::new(false),
             has_failed: AtomicBool::new(false),
@@ -103,8 +110,10 @@ impl World {
         let mut engine = self.engine.lock();
         let _watch = self.watch_for_panic()?;
         let started = Instant::now();
+        self.renew_history(&mut engine);
         let mut scene = self.apply_edits(&mut engine);
         scene.index();
+        self.history.lock().begin_step(seconds);
         self.is_stepping.store(true, Ordering::SeqCst);
         let edit_time = started.elapsed();
 
@@ -114,6 +123,7 @@ impl World {
         let mut scene = self.scene.write();
         self.is_stepping.store(false, Ordering::SeqCst);
         engine.publish(&mut scene, report);
+        self.history.lock().end_step(&engine);
         let mut ledger = self.ledger.lock();
         ledger.absorb(report, engine.statistics(&scene));
         ledger.statistics.times.edits = edit_time;
@@ -187,8 +197,19 @@ impl World {
             ledger.hand_over(&mut engine.inbox);
             self.scene_is_stale.store(false, Ordering::Release);
         }
+        self.history.lock().note(&engine.inbox);
         engine.apply_inbox(&mut scene);
         scene
+    }
+
+    /// Applies the edits with the ledger kept locked, so that it and the simulation agree.
+    fn agreed(&self, engine: &mut Engine) -> (RwLockWriteGuard<'_, Scene>, MutexGuard<'_, Ledger>) {
+        let (mut scene, mut ledger) = (self.scene.write(), self.ledger.lock());
+        ledger.hand_over(&mut engine.inbox);
+        self.history.lock().note(&engine.inbox);
+        engine.apply_inbox(&mut scene);
+        scene.index();
+        (scene, ledger)
     }
 
     #[inline]

@@ -3,54 +3,34 @@
 use std::io::Write;
 
 use super::World;
-use super::ledger::Record;
-use crate::physics::edit::Edit;
 use crate::physics::io::Recorder;
-use crate::physics::{BodyId, Film, JointId, RecordingStatus};
+use crate::physics::{Film, RecordingStatus};
 use crate::{Error, Result};
 
 impl World {
     /// Writes the world as it stands to `output`, and then every edit and step, for a
     /// [`Replay`](crate::physics::Replay).
     ///
-    /// So that the replay can match it bit for bit, the world itself starts afresh from what was written: sleepers wake
-    /// and contacts find their forces again. The recording stops by itself at `max_bytes`, or if a write fails. A
-    /// start that is refused writes nothing.
+    /// Recording changes nothing in the world. It stops by itself at `max_bytes`, or if a write fails. A start that is
+    /// refused writes nothing.
     pub fn start_recording(&self, output: impl Write + Send + 'static, max_bytes: u64) -> Result<()> {
         let mut engine = self.engine.lock();
         let _watch = self.watch_for_panic()?;
         if engine.recorder.is_running() {
             return Err(Error::invalid("the world is already being recorded"));
         }
-        let (mut scene, mut edits) = (self.scene.write(), Vec::new());
-        {
-            // The ledger stays locked until it has been read, so that it and the simulation agree.
-            let mut ledger = self.ledger.lock();
-            ledger.hand_over(&mut engine.inbox);
-            engine.apply_inbox(&mut scene);
-            scene.index();
-            // What the budget was holding starts with its velocity, which no getter has shown.
-            ledger.stepped_batch = 0;
-            engine.snapshot_the_rest(&scene, &mut edits);
-            for (handle, record) in ledger.records.iter() {
-                if let Record::Body(body) = record {
-                    engine.snapshot_body(BodyId::from_bits(handle), &body.def, &mut edits);
-                }
-            }
-            edits.extend(
-                ledger
-                    .joints
-                    .iter()
-                    .map(|(handle, def)| Edit::SetJoint(JointId::from_bits(handle), Box::new(def.clone()))),
-            );
-        }
+        let snapshot = {
+            let (scene, ledger) = self.agreed(&mut engine);
+            ledger.snapshot(&engine.simulation, &scene)
+        };
         let mut recorder = Recorder::new(Box::new(output), max_bytes);
-        edits.iter().for_each(|edit| recorder.edit(edit));
+        recorder.snapshot(snapshot);
+        recorder.label_groups(&engine.group_names);
         recorder.begin();
         if let Some(problem) = recorder.status.problem {
             return Err(Error::Io(format!("the recording could not start: {problem}")));
         }
-        engine.start_afresh(&mut scene, edits, recorder);
+        engine.recorder = recorder;
         Ok(())
     }
 
@@ -59,10 +39,18 @@ impl World {
         self.engine.lock().recorder.label(user_data, name);
     }
 
+    /// Says what pages and recordings are to call a group, such as its owner's name.
+    pub fn name_group(&self, group: u32, name: &str) {
+        let mut engine = self.engine.lock();
+        if engine.group_names.insert(group, name.into()).is_none_or(|old| old != name) {
+            engine.recorder.label_groups([(&group, &name.into())]);
+        }
+    }
+
     /// Ends the recording, if one is running, and says how it stands.
     pub fn stop_recording(&self) -> Result<RecordingStatus> {
         let (mut engine, scene) = self.settled()?;
-        let hash = engine.state_hash(&scene);
+        let hash = engine.simulation.state_hash(&scene);
         engine.recorder.finish(hash);
         Ok(engine.recorder.status.clone())
     }

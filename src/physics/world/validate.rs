@@ -17,13 +17,9 @@ impl World {
     pub fn validate(&self) -> Result<()> {
         let mut engine = self.engine.lock();
         let _watch = self.watch_for_panic()?;
-        // The ledger stays locked, so that no edit comes between it and the simulation.
-        let (mut scene, mut ledger) = (self.scene.write(), self.ledger.lock());
-        ledger.hand_over(&mut engine.inbox);
-        engine.apply_inbox(&mut scene);
-        scene.index();
+        let (scene, ledger) = self.agreed(&mut engine);
         engine.validate(&scene)?;
-        ledger.validate(engine.simulation(), &scene)
+        ledger.validate(&engine.simulation, &scene)
     }
 }
 
@@ -32,7 +28,7 @@ impl Ledger {
         edited_in > self.stepped_batch || self.stepped_batch == 0
     }
 
-    fn validate(&self, simulation: &Simulation, scene: &Scene) -> Result<()> {
+    pub(super) fn validate(&self, simulation: &Simulation, scene: &Scene) -> Result<()> {
         self.records.validate()?;
         self.joints.validate()?;
         ensure!(self.settings == simulation.settings, "the getters have other settings");

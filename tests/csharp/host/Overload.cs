@@ -25,9 +25,32 @@ static class Overload
         Expect.Near(sled.Position.X, 139, 0.01);
         Expect.That(region.Physics.TimeDilation < 0.9);
         foreach (string report in new[] { Commands.Top(region.Physics), Commands.Lag(region.Physics) })
-            Expect.That(report.Contains($"All 900 awake or slowed, owned by {griefer}")
+            Expect.That(report.Contains($"All 900 awake, slowed or edited, owned by {griefer}")
                 && report.Contains("Noisy cube"));
         Expect.That(Commands.Inspect(region.Physics, "noisy").Contains("Noisy cube"));
+    }
+
+    public static void AFaultOrALongFrameSavesTheLastSecondsAndOnlyTenFilesAreKept()
+    {
+        if (Directory.Exists(History.Folder)) Directory.Delete(History.Folder, recursive: true);
+        using var region = new Region(settings: "RollingRecording = 2");
+        region.AddCube(At(0, 0, 30));
+        region.Run(1);
+        region.Physics.History.Saving.Wait();
+        int Saved() => Directory.Exists(History.Folder) ? Directory.GetFiles(History.Folder).Length : 0;
+        int before = Saved();
+        heft_world_inject_fault(region.Physics.World);
+        region.Run(1);
+        Expect.That(Saved() > before);
+        File.WriteAllText(Path.Combine(History.Folder, "kept.heft"), "");
+        for (int minute = 60; minute < 200; minute++)
+        {
+            lock (region.Physics.Gate) region.Physics.History.SaveSoon(DateTime.UtcNow.AddMinutes(minute), "a test");
+            region.Physics.History.Saving.Wait();
+            if (minute == 79) Expect.That(Saved() <= before + 5);
+        }
+        Expect.Equal(Saved(), 11);
+        Directory.Delete(History.Folder, recursive: true);
     }
 
     public static void TheBudgetFollowsTheMachineUnderACeiling()
@@ -37,7 +60,7 @@ static class Overload
         Expect.That(governor.Measure(500_000, 2_500_000, 5, 0.25, 0.1));
         Expect.Near(governor.Budget(500_000), 100_000, 1);
         Expect.That(!governor.Measure(500_000, 1000, 5, 0.5, 0.1));
-        for (int frame = 0; frame < 40; frame++) governor.Measure(500_000, 500_000, 5, 0.025, 0.1);
+        for (int frame = 0; frame < 100; frame++) governor.Measure(500_000, 500_000, 5, 0.025, 0.1);
         Expect.Near(governor.Budget(500_000), 200_000, 20_000);
         Expect.That(governor.Budget(50_000) == 50_000 && governor.Budget(0) == 0);
     }

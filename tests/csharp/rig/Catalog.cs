@@ -19,6 +19,7 @@ static class Catalog
         new TallStack(), new HeavyStack(),
         new Far("far-high", 256, 4000), new Far("far-var", 4096, 30),
         new Tiny(), new Huge(), new Overlap(), new Overload(),
+        .. Enum.GetValues<Loads.Load>().Select(load => new Loads(load)),
         .. Enum.GetValues<BadInput.Topic>().Select(topic => new BadInput(topic)),
         new Threads(), new Restart(),
     ];

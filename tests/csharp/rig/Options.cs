@@ -11,7 +11,7 @@ sealed record Options(
     public List<Trial> SelectTrials()
     {
         string[] scenes = Scenes.Length + Checks.Length == 0 ? ["*"] : Scenes;
-        return [.. Select("scene", scenes).Concat(Select("check", Checks)).Where(t => !(Untimed && t is Overload))];
+        return [.. Select("scene", scenes).Concat(Select("check", Checks)).Where(t => !(Untimed && t is Overload or Loads))];
     }
 
     static IEnumerable<Trial> Select(string kind, string[] patterns)

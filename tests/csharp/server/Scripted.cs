@@ -43,6 +43,27 @@ static class Scripted
         ExpectSwing(restored);
     }
 
+    public static void TheEstatesOwnerSeesWhatLagsOnABoardAndAStrangerDoesNot()
+    {
+        Command("physics set RollingRecording 2");
+        Command("physics set WorkBudget 100");
+        var swarm = Enumerable.Range(0, 40).Select(n => Rez("Gnat", Models.Box(), new(100 + 2 * n, 240, 900), Vector3.One)).ToList();
+        swarm.ForEach(gnat => gnat.ScriptSetPhysicsStatus(true));
+        Expect.That(Await(() => Command("heft top").Contains(", slowed")));
+        Expect.That(Command("heft record recent recent.heft").Contains("last seconds are in"));
+        SceneObjectGroup board = Rez("Board", Models.Box(), new(90, 240, 30), Vector3.One),
+            strangers = Rez("Board", Models.Box(), new(92, 240, 30), Vector3.One);
+        strangers.SetOwnerId(OpenMetaverse.UUID.Random());
+        StartScript(board, "LagBoard");
+        StartScript(strangers, "LagBoard");
+        Await(() => board.RootPart.Text != "" && strangers.RootPart.Text != "");
+        swarm.ForEach(gnat => Region.DeleteSceneObject(gnat, silent: false));
+        Command("physics set WorkBudget 500000");
+        Command("physics set RollingRecording 0");
+        Expect.That(board.RootPart.Text.Contains(" min ago, "), board.RootPart.Text);
+        Expect.Equal(strangers.RootPart.Text, "Physics has had no slow frame.");
+    }
+
     /// <summary>The first release saved it in mid-swing, with no script left in it.</summary>
     public static void AHingeFromTheReleasedArchiveSwings()
     {

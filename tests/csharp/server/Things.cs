@@ -35,7 +35,7 @@ static class Things
         Scene region = prim.ParentGroup.Scene;
         var item = new TaskInventoryItem
         {
-            ItemID = UUID.Random(), Name = name, OwnerID = region.Owner(), CreatorID = region.Owner(),
+            ItemID = UUID.Random(), Name = name, OwnerID = prim.OwnerID, CreatorID = region.Owner(),
             AssetID = region.Store(AssetType.LSLText, Encoding.UTF8.GetBytes(source)),
             Type = (int)AssetType.LSLText, InvType = (int)InventoryType.LSL,
             BasePermissions = Full, CurrentPermissions = Full, NextPermissions = Full,

@@ -32,7 +32,8 @@ pub fn test(host: &Host) -> Result<Outcome> {
     for engine in ["ubODE", "Heft", "BulletSim"] {
         server.run(engine, "")?;
     }
-    check_recording(&server.folder.join("server.heft"))?;
+    check_recording(&server.folder.join("server.heft"), &["Table", "Pivot", "Test Owner"])?;
+    check_recording(&server.folder.join("recent.heft"), &["Gnat", "Test Owner"])?;
     Ok(Outcome::Passed)
 }
 
@@ -46,13 +47,13 @@ pub fn test_in_world(host: &Host, engine: &str, cases: &Path, only: &str) -> Res
     Server::prepare(host, "inworld")?.run(engine, &tests).map(|()| Outcome::Passed)
 }
 
-/// The server's recording must replay bit for bit, and name objects from before it started and from after.
-fn check_recording(recording: &Path) -> Result<()> {
+/// A server's recording must replay bit for bit, and name its objects and their owners.
+fn check_recording(recording: &Path, names: &[&str]) -> Result<()> {
     heft_command().arg("replay").arg(recording).run()?;
     let page = recording.with_extension("html");
     heft_command().arg("view").arg(recording).arg("--output").arg(&page).run()?;
     let page = fs::read_to_string(page)?;
-    ensure!(page.contains(r#""Table""#) && page.contains(r#""Pivot""#), "{} lacks names", recording.display());
+    ensure!(names.iter().all(|name| page.contains(&format!("{name:?}"))), "{} lacks names", recording.display());
     Ok(())
 }
 

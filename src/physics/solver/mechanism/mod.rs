@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use self::bundle::MechanismBundle;
 use self::kernels::{Answer, Repay, Sweep, SweepKnots};
@@ -52,7 +53,7 @@ pub(crate) struct JointSetup<'a> {
 }
 
 /// What a joint keeps from one tick for the next.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct JointMemory {
     /// Along each axis.
     forces: [f32; 6],

@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 use std::f32::consts::PI;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::physics::{JointAxis, JointKind};
 
 /// Marks a link that the solver cannot move.
@@ -17,7 +19,7 @@ const FREE_OPERATIONS: usize = 20_000;
 const OPERATIONS_PER_ROW: usize = 150;
 
 /// Which rows a joint has, and what they measure.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct JointLayout {
     /// A bit for each of the six axes that is not free, and for each that is locked.
     used: u8,

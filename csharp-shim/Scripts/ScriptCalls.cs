@@ -1,0 +1,69 @@
+using OpenMetaverse;
+using OpenSim.Framework;
+using OpenSim.Region.Framework.Interfaces;
+using OpenSim.Region.Framework.Scenes;
+using OpenSim.Region.ScriptEngine.Interfaces;
+using OpenSim.Region.ScriptEngine.Shared;
+using OpenSim.Region.ScriptEngine.Shared.Api;
+using OpenSim.Region.ScriptEngine.Shared.Api.Interfaces;
+
+namespace OpenSim.Region.PhysicsModule.Heft;
+
+/// <summary>
+/// The calls that Heft gives scripts. Every region has them, so that an object compiles wherever it goes, and on
+/// another engine they do nothing. The host passes the prim and the script before the script's own values.
+/// </summary>
+sealed class ScriptCalls(Scene region)
+{
+    const int DebugChannel = int.MaxValue;
+
+    public static void Register(Scene region)
+    {
+        if (region.RequestModuleInterface<IScriptModuleComms>() is not { } comms) return;
+        comms.RegisterScriptInvocation(new ScriptCalls(region), [nameof(heftGetLag)]);
+    }
+
+    /// <summary>Eight values for each cause of each of the slowest frames. <c>docs/opensim.md</c> lists them.</summary>
+    public object[] heftGetLag(UUID prim, UUID script)
+    {
+        if (region.GetSceneObjectPart(prim) is not { } part || !IsPermitted(part, script, nameof(heftGetLag))) return [];
+        return
+        [
+            .. from frame in (region.PhysicsScene as HeftScene)?.SlowestFrames() ?? []
+            from cause in frame.Causes.DefaultIfEmpty(new(0, "", null))
+            from value in new object[]
+            {
+                Util.ToUnixTime(frame.At), (float)(1000 * frame.Seconds), frame.Phase, cause.Owner ?? UUID.Zero,
+                cause.Key, cause.What, cause.Position, cause.Work,
+            }
+            select value,
+        ];
+    }
+
+    /// <summary>As OSSL decides it. Unless the operator says otherwise, the estate's managers need no threat level.</summary>
+    bool IsPermitted(SceneObjectPart part, UUID script, string call)
+    {
+        var ossl = region.RequestModuleInterfaces<IScriptModule>().OfType<IScriptEngine>()
+            .Select(engine => engine.GetApi(script, "OSSL")).OfType<OSSL_Api>().FirstOrDefault();
+        bool isManager = region.RegionInfo.EstateSettings.IsEstateManagerOrOwner(part.OwnerID);
+        try
+        {
+            ossl?.CheckThreatLevel(isManager ? ThreatLevel.None : ThreatLevel.High, call);
+            return ossl != null;
+        }
+        catch (ScriptException refusal)
+        {
+            Complain(part, refusal.Message);
+            return false;
+        }
+    }
+
+    /// <summary>A script error, as the host gives them.</summary>
+    void Complain(SceneObjectPart part, string message)
+    {
+        region.SimChat(Utils.StringToBytes(message), ChatTypeEnum.Shout, DebugChannel, part.AbsolutePosition, part.Name,
+            part.UUID, false);
+        region.RequestModuleInterface<IWorldComm>()
+            ?.DeliverMessage(ChatTypeEnum.Shout, DebugChannel, part.Name, part.UUID, message);
+    }
+}

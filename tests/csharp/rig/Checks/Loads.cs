@@ -1,0 +1,80 @@
+namespace Heft.Tests.Rig;
+
+/// <summary>
+/// A load of seeded size that one resident could make, under the engine's default settings. Frames must keep their
+/// time, memory its cap, and an avatar who walks away from beside it its pace.
+/// </summary>
+sealed class Loads(Loads.Load load) : Check($"load-{load}".ToLowerInvariant())
+{
+    public enum Load { Heap, Spot, Linksets, Slabs, Movers, Rezzing, Toggling, Avatars }
+
+    const int Frames = 44;
+    const float MostPrims = 15_000, MostMb = 700;
+
+    protected override void Measure()
+    {
+        var region = new Region(Ground.Flat());
+        Start(region);
+        double before = Meter.SettledRssMb();
+        (float reach, Action<int> runScripts) = Build(region, region.Ground.At(100, 128));
+        Avatar walker = region.AddAvatar(region.Ground.At(100 + reach + 1, 128));
+
+        (List<double> frames, double megabytes, float from) = ([], 0, walker.Position.X);
+        for (int frame = 0; frame < Frames; frame++)
+        {
+            runScripts(frame);
+            walker.WalkToward(region.Ground.At(255, 128));
+            if (frame == 4) from = walker.Position.X;
+            double begun = Meter.WallMs;
+            region.Simulate();
+            frames.Add(Meter.WallMs - begun);
+            megabytes = Math.Max(megabytes, Meter.RssMb(Environment.ProcessId) - before);
+        }
+        AtMost("first frame", frames[0], 1000, "ms");
+        AtMost("worst later frame", frames.Skip(1).Max(), 1e3 * Clock.Frame, "ms");
+        AtMost("memory", megabytes, MostMb, "MB");
+        AtLeast("pace kept", 100 * (walker.Position.X - from) / (Avatar.UsualSpeed * (Frames - 4) * Clock.Frame), 90, "%");
+    }
+
+    /// <summary>From a twentieth of the most up to all of it.</summary>
+    int Count(float most) => Pick(Scaled((int)(most * Pow(20, -Dice.Range(0, 1)))), 3);
+
+    /// <returns>How far it reaches from the middle, and what its scripts do before a frame.</returns>
+    (float, Action<int>) Build(Region region, Vector3 middle)
+    {
+        Shape shape = Dice.Pick([Shape.Box, Shape.Sphere, Shape.Cylinder]);
+        Vector3 Within(float reach) => middle + Up(reach + 1) + Dice.Vector(-reach, reach);
+        Prim Loose(float reach) => region.AddPhysical(shape, Cube(0.5f), Within(reach), Dice.Rotation());
+        static List<T> Many<T>(int count, Func<int, T> make) => [.. Enumerable.Range(0, count).Select(make)];
+        switch (load)
+        {
+            case Load.Linksets:
+                (int links, float spread) = (Count(254), Dice.Range(0.01f, 4));
+                Prim Part(int _) => new(shape, Cube(1), Within(spread)) { Physical = true };
+                Many(Count(MostPrims / 255), _ => region.Add(Part(0), [.. Many(links, Part)]));
+                return (spread + 1, _ => { });
+            case Load.Slabs or Load.Movers:
+                var slabs = Many(Count(2000), _ => region.AddStatic(Shape.Box, new(40, 40, 1), middle + Up(0.5f)));
+                Many(Count(2000), n => region.AddPhysical(shape, Cube(0.5f), middle + new Vector3(n % 45 - 22, n / 45 - 22, 1.5f) * 0.85f));
+                if (load == Load.Slabs) slabs.Clear();
+                return (20, frame => slabs.ForEach(slab => slab.Move(middle + new Vector3(-0.1f * (frame % 2), 0, 0.5f))));
+            case Load.Avatars:
+                Many(Count(5000), _ => region.AddStatic(Shape.Box, new(0.5f, 2, 2), Within(1), Dice.Rotation()));
+                var crowd = Many(Count(100), _ => region.AddAvatar(middle + Dice.Vector(0, 1)));
+                return (4, _ => crowd.ForEach(avatar => avatar.WalkToward(middle + Dice.Direction() * 9)));
+            default:
+                int count = Count(MostPrims), changed = Math.Min(count, Count(500));
+                float reach = 0.4f * Cbrt(count) * (load == Load.Spot ? 0.02f : 1);
+                var heap = Many(count, _ => Loose(reach));
+                return (reach + 1, frame =>
+                {
+                    for (int n = 0; n < changed && load == Load.Toggling; n++) heap[n].Actor.IsPhysical = frame % 2 == 0;
+                    for (int n = 0; n < changed && load == Load.Rezzing; n++)
+                    {
+                        heap[n].Delete();
+                        heap[n] = Loose(reach);
+                    }
+                });
+        }
+    }
+}
