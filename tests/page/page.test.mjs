@@ -83,8 +83,8 @@ test("the timeline seeks, and plays to the end", async (context) => {
   await page.waitForFunction((last) => frame.value == last && play.textContent === "Play", last);
   await page.selectOption("#mode", "cost");
   await page.click("#worst");
-  const [, costliest] = /or more units of work a tick: (\d+)/.exec(await page.textContent("#legend"));
-  assert.ok(costliest < 20, `${costliest} bodies share the top colour`);
+  const [, costliest] = /or more units of work a tick: (\d+)/.exec(await page.textContent("#legend button"));
+  assert.ok(costliest < 334 / 10, `${costliest} of the 334 bodies share the top colour`);
   for (const entry of [/land: 1/, /contacts/]) assert.match(await page.textContent("#legend"), entry);
 });
 

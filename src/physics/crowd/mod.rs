@@ -8,6 +8,7 @@ mod around;
 mod character;
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 
 use glam::Quat;
 use serde::{Deserialize, Serialize};
@@ -127,15 +128,15 @@ impl Crowd {
         let mut waiting: Vec<_> =
             in_turn.filter(|&place| self.0[place].is_waiting && self.0[place].debt == 0).collect();
         waiting.sort_by_key(|&place| self.0[place].appetite);
-        for place in waiting {
+        let mut waiting = VecDeque::from(waiting);
+        while let Some(place) = waiting.pop_front().filter(|_| extra < u64::from(budget)) {
             let character = &mut self.0[place];
-            while character.is_waiting && extra < u64::from(budget) {
-                let allowance = part.max(1).saturating_mul(4_u32.saturating_pow(1 + character.appetite)).min(budget);
-                let before = character.work;
-                character.try_tick(&around(character, allowance), &barriers);
-                extra += u64::from(character.work - before);
-                character.note_appetite(allowance == budget, character.work - before < allowance / 4);
-            }
+            let allowance = part.max(1).saturating_mul(4_u32.saturating_pow(1 + character.appetite)).min(budget);
+            let before = character.work;
+            character.try_tick(&around(character, allowance), &barriers);
+            extra += u64::from(character.work - before);
+            character.note_appetite(allowance == budget, character.work - before < allowance / 4);
+            waiting.extend(character.is_waiting.then_some(place));
         }
         self.0.iter_mut().for_each(|character| character.debt += u64::from(character.work.saturating_sub(part)));
         let repaid =

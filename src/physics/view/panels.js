@@ -52,7 +52,7 @@ function show() {
 
   element("summary").textContent = `${present.length} bodies, ${points.length} contact points`;
   element("frame").value = view.frame;
-  element("time").textContent = `${seconds.toFixed(2)} s\n${number(work)} units a tick`;
+  element("time").textContent = `${seconds.toFixed(2)} s\nwork ${number(work)}`;
   element("reveal").hidden = view.hidden.size === 0;
   showLegend(entries, contacts.visible && points.length > 0);
   showRanks(present);
@@ -124,7 +124,7 @@ function select(track, owner) {
 function flyToSelection() {
   const tracks = selection(film.tracks), busy = tracks.filter(workOf);
   const { center, radius } = boundsOf(busy.length ? busy : tracks);
-  flyTo(center, 1 + 4 * radius);
+  flyTo(center, 3 + 6 * radius);
 }
 
 function seek(frame) {
