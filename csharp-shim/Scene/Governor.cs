@@ -3,8 +3,8 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 /// <summary>Fits the work budget to the machine, from the time that heavy frames take. The gate guards it.</summary>
 sealed class Governor
 {
-    /// <summary>A frame may use up to 1.6 budgets, and the host needs some of its time too.</summary>
-    const double FrameShare = 0.5;
+    /// <summary>A frame may use up to 1.8 budgets, and the host needs some of its time too.</summary>
+    const double FrameShare = 0.4;
     /// <summary>A frame with less of its budget used says more about the host than about the work.</summary>
     const double LeastUse = 0.25;
     /// <summary>A slower frame is believed at once, and a faster one by this share: a load's next phase may be slow.</summary>

@@ -56,11 +56,11 @@ static class Overload
     public static void TheBudgetFollowsTheMachineUnderACeiling()
     {
         var governor = new Governor();
-        // At 100 ns a unit, half of a frame of 0.1 s holds five ticks of 100,000.
-        Expect.That(governor.Measure(500_000, 2_500_000, 5, 0.25, 0.1));
+        // At 100 ns a unit, two fifths of a frame of 0.125 s hold five ticks of 100,000.
+        Expect.That(governor.Measure(500_000, 2_500_000, 5, 0.25, 0.125));
         Expect.Near(governor.Budget(500_000), 100_000, 1);
-        Expect.That(!governor.Measure(500_000, 1000, 5, 0.5, 0.1));
-        for (int frame = 0; frame < 100; frame++) governor.Measure(500_000, 500_000, 5, 0.025, 0.1);
+        Expect.That(!governor.Measure(500_000, 1000, 5, 0.5, 0.125));
+        for (int frame = 0; frame < 100; frame++) governor.Measure(500_000, 500_000, 5, 0.025, 0.125);
         Expect.Near(governor.Budget(500_000), 200_000, 20_000);
         Expect.That(governor.Budget(50_000) == 50_000 && governor.Budget(0) == 0);
     }

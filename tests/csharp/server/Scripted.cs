@@ -49,7 +49,7 @@ static class Scripted
         Command("physics set WorkBudget 100");
         var swarm = Enumerable.Range(0, 40).Select(n => Rez("Gnat", Models.Box(), new(100 + 2 * n, 240, 900), Vector3.One)).ToList();
         swarm.ForEach(gnat => gnat.ScriptSetPhysicsStatus(true));
-        Expect.That(Await(() => Command("heft top").Contains(", slowed")));
+        Expect.That(Await(() => Command("heft top").Contains("slowed, owned")));
         Expect.That(Command("heft record recent recent.heft").Contains("last seconds are in"));
         SceneObjectGroup board = Rez("Board", Models.Box(), new(90, 240, 30), Vector3.One),
             strangers = Rez("Board", Models.Box(), new(92, 240, 30), Vector3.One);
