@@ -62,7 +62,7 @@
 #define HEFT_ABI_MAJOR 1
 
 // Grows when calls or fields are added.
-#define HEFT_ABI_MINOR 1
+#define HEFT_ABI_MINOR 2
 
 // The most rays in one batch.
 #define HEFT_MAX_WORLD_RAYS 1048576
@@ -236,7 +236,7 @@ typedef struct HeftMassProperties {
     HeftVec3 inertia_z;
 } HeftMassProperties;
 
-// A set of a body's own axes.
+// A set of axes.
 typedef uint32_t HeftAxes;
 // The X axis.
 #define HEFT_AXIS_X 1
@@ -298,6 +298,18 @@ typedef struct HeftBodyDef {
     float rolling_resistance;
     // See `heft_body_set_group`.
     uint32_t group;
+    // See `heft_body_set_collision_group`.
+    int32_t collision_group;
+    // Whether the world's contact hooks are asked about it.
+    HeftBool hooked;
+    // Whether a sensor reports kinematic bodies too.
+    HeftBool senses_kinematic;
+    // The world's axes along which its centre of mass may not move.
+    HeftAxes locked_translation;
+    // See `heft_body_set_surface_velocity`.
+    HeftVec3 surface_velocity;
+    // Zero.
+    uint32_t reserved;
 } HeftBodyDef;
 
 // A body of one world. Zero is no body.
@@ -319,6 +331,12 @@ typedef struct HeftBodyState {
     HeftBool asleep;
     HeftBool suspended;
 } HeftBodyState;
+
+// An axis-aligned box.
+typedef struct HeftAabb {
+    HeftVec3 min;
+    HeftVec3 max;
+} HeftAabb;
 
 // An upright capsule that walks, jumps and flies. The default is a person 1.8 m tall.
 typedef struct HeftCharacterDef {
@@ -344,6 +362,14 @@ typedef struct HeftCharacterDef {
     uint32_t reserved;
     // The caller's own value, which comes back in hits and events.
     uint64_t user_data;
+    // The most that its own steering changes its velocity on foot and in flight, in m/s^2. The default is infinity.
+    float acceleration;
+    // The same while it jumps or falls. At zero it has no control in the air.
+    float air_acceleration;
+    // As a body's.
+    int32_t collision_group;
+    // Zero.
+    uint32_t reserved_2;
 } HeftCharacterDef;
 
 // A character of one world. Zero is no character.
@@ -460,12 +486,6 @@ typedef struct HeftSpace {
 typedef struct HeftGeom {
     uint64_t id;
 } HeftGeom;
-
-// An axis-aligned box.
-typedef struct HeftAabb {
-    HeftVec3 min;
-    HeftVec3 max;
-} HeftAabb;
 
 // What a shape is made of.
 typedef uint32_t HeftShapeKind;
@@ -600,6 +620,116 @@ typedef struct HeftGeomPair {
     HeftGeom b;
 } HeftGeomPair;
 
+// What to draw.
+typedef uint32_t HeftDrawFlags;
+// Shapes and wheels, as triangles.
+#define HEFT_DRAW_SURFACES 1
+// The same, as the lines around their faces.
+#define HEFT_DRAW_EDGES 2
+// Each body's box.
+#define HEFT_DRAW_BOUNDS 4
+// The normal at each point that bears load.
+#define HEFT_DRAW_CONTACTS 8
+// A line from each joined body to its frame, and between the frames.
+#define HEFT_DRAW_JOINTS 16
+
+// Receives a line of 2 corners, or a triangle of 3 that go anticlockwise from outside. `color` is 0xRRGGBB, and a
+// body's says what it is doing. It may call Heft, but must not throw.
+typedef void (*HeftDrawCallback)(const struct HeftPosition *corners, uint32_t count, uint32_t color, void *context);
+
+// Frames of one world over time, to be written as a page. Zero is no film.
+typedef struct HeftFilm {
+    uint64_t id;
+} HeftFilm;
+
+// What to call whatever has some user data.
+typedef struct HeftLabel {
+    uint64_t user_data;
+    // UTF-8.
+    const char *name;
+} HeftLabel;
+
+// A wheel on a spring. It rolls along its body's X axis, and hangs down its Z axis.
+typedef struct HeftWheel {
+    // Set by `heft_wheel_init`.
+    uint32_t size;
+    // Where its centre is, in the body's frame, when its spring is pressed all the way.
+    HeftVec3 position;
+    // The default is 0.35.
+    float radius;
+    // How far below that it hangs when its spring is slack. The default is 0.3.
+    float travel;
+    // How often a second it would bounce under an even share of the body's mass. The default is 1.5.
+    float frequency;
+    // At 1 it would just not bounce. The default is 0.5.
+    float damping_ratio;
+    // Of its tyre, which the world's rule combines with the ground's. The default is 1.
+    float friction;
+    // Its angle at full steering, to the left. Inner wheels turn further, by Ackermann's rule.
+    float steering;
+    // At full throttle.
+    float drive_torque;
+    // At full braking.
+    float brake_torque;
+    // It is not driven beyond this speed of its rim. The default is 100.
+    float top_speed;
+    // Its moment of inertia over its radius squared, as a share of the body's mass. The default is 0.01.
+    float inertia_share;
+} HeftWheel;
+
+// A body, or one part of it, that was touched or hit.
+typedef struct HeftBodyPart {
+    // The body, or a character's. At the end of a touch it may already have been destroyed.
+    HeftBody body;
+    // That of the part if the body has parts, else that of the body.
+    uint64_t user_data;
+    // The child of a compound shape, else zero.
+    uint32_t child;
+    HeftBool sensor;
+} HeftBodyPart;
+
+// A wheel, as of the last tick.
+typedef struct HeftWheelState {
+    // In the world, steered and rolled. Its axle is Y.
+    HeftPose pose;
+    // What it stands on, or all zero.
+    HeftBodyPart ground;
+    // How far its spring is pressed.
+    float compression;
+    // In rad/s, forward.
+    float spin;
+    // The force with which the ground bears it.
+    float load;
+    // How fast its tyre slides over the ground.
+    float slip;
+} HeftWheelState;
+
+// Says whether two bodies that are near each other may touch at all.
+typedef HeftBool (*HeftPairHook)(const struct HeftBodyPart *a, const struct HeftBodyPart *b, void *context);
+
+// Where two parts touch, or may before the tick is out. A hook may change the last four fields.
+typedef struct HeftPendingContact {
+    HeftBodyPart a;
+    HeftBodyPart b;
+    // The deepest point.
+    HeftPosition point;
+    // A unit vector from `a` into `b`.
+    HeftVec3 normal;
+    // The gap there, which is negative for an overlap.
+    float separation;
+    // The velocity of `a` there, less that of `b`.
+    HeftVec3 relative_velocity;
+    // At 0 the two pass through each other. Their touch is still reported.
+    HeftBool enabled;
+    float friction;
+    float restitution;
+    // The velocity at which friction would have `a` slide over `b`, in world axes.
+    HeftVec3 slide;
+} HeftPendingContact;
+
+// Changes or drops a contact before it is solved. A change that is out of range is ignored.
+typedef void (*HeftContactHook)(struct HeftPendingContact *contact, void *context);
+
 // The size of a world, and the cost of its last step.
 typedef struct HeftStatistics {
     // Bodies of all types, one for each character among them.
@@ -672,16 +802,22 @@ typedef struct HeftBodyInspection {
     float work;
 } HeftBodyInspection;
 
-// A body, or one part of it, that was touched or hit.
-typedef struct HeftBodyPart {
-    // The body, or a character's. At the end of a touch it may already have been destroyed.
-    HeftBody body;
-    // That of the part if the body has parts, else that of the body.
-    uint64_t user_data;
-    // The child of a compound shape, else zero.
-    uint32_t child;
-    HeftBool sensor;
-} HeftBodyPart;
+// One point of a contact, as of the last tick in which it was awake.
+typedef struct HeftContactPoint {
+    // The part of the body that was asked about.
+    HeftBodyPart own;
+    // What it touches, or is about to.
+    HeftBodyPart other;
+    HeftPosition point;
+    // A unit vector into `other`.
+    HeftVec3 normal;
+    // The gap, which is negative for an overlap.
+    float separation;
+    // What passed along the normal in that tick, in N s.
+    float impulse;
+    // The force of friction on the body as that tick ended, shared out by the load.
+    HeftVec3 friction;
+} HeftContactPoint;
 
 // How a joint's second frame may move within its first.
 typedef uint32_t HeftJointType;
@@ -700,11 +836,19 @@ typedef uint32_t HeftJointType;
 // It turns about their shared origin, like a shoulder or a hip. `angular.x` governs the angle between their Z axes, so
 // its `max` is the cone's half angle. `axis` governs the turn about its own Z axis.
 #define HEFT_JOINT_CONE_TWIST 6
+// It turns about its own Z axis `ratio` times as fast as the first does about that one's, and the other way. Both are
+// measured against the world, and other joints must hold the two in place.
+#define HEFT_JOINT_GEAR 7
+// A rope leads from each frame's origin over `anchor_a` or `anchor_b`. The second stretch counts `ratio` times, and the
+// two add up to no more than `axis.max`.
+#define HEFT_JOINT_PULLEY 8
+// In any way. The joint only keeps the two from colliding, and they sleep apart.
+#define HEFT_JOINT_FILTER 9
 
 // What one freedom of a joint may do. Units are metres and newtons, or radians and newton metres.
 // All zero, it is locked.
 typedef struct HeftJointAxis {
-    // The lower limit, or minus infinity. Angular limits beyond pi either way never act.
+    // The lower limit, or minus infinity. Angular limits beyond pi either way never act, but see `multi_turn`.
     float min;
     // The upper limit, or infinity. If the two are equal the axis is locked there.
     float max;
@@ -716,7 +860,7 @@ typedef struct HeftJointAxis {
     float stiffness;
     // The damper's force for each unit of speed.
     float damping;
-    // Where the spring is slack.
+    // Where the spring is slack, and where a position motor goes.
     float rest;
 } HeftJointAxis;
 
@@ -726,6 +870,23 @@ typedef struct HeftJointAxes {
     HeftJointAxis y;
     HeftJointAxis z;
 } HeftJointAxes;
+
+// One of the freedoms in a `HeftJointDef`, or a set of them.
+typedef uint32_t HeftFreedom;
+// `axis`.
+#define HEFT_FREEDOM_MAIN 1
+// `linear.x`.
+#define HEFT_FREEDOM_LINEAR_X 2
+// `linear.y`.
+#define HEFT_FREEDOM_LINEAR_Y 4
+// `linear.z`.
+#define HEFT_FREEDOM_LINEAR_Z 8
+// `angular.x`.
+#define HEFT_FREEDOM_ANGULAR_X 16
+// `angular.y`.
+#define HEFT_FREEDOM_ANGULAR_Y 32
+// `angular.z`.
+#define HEFT_FREEDOM_ANGULAR_Z 64
 
 // Everything about a joint.
 typedef struct HeftJointDef {
@@ -754,6 +915,17 @@ typedef struct HeftJointDef {
     float break_torque;
     // Whether the two bodies still collide. By default they do not.
     HeftBool collide_connected;
+    // The freedoms whose motors go to `rest` and stay there, at no more than the size of `motor_speed`.
+    HeftFreedom servos;
+    // A hinge counts its turns, so its limits, spring and target may lie beyond pi. It starts within half a turn.
+    HeftBool multi_turn;
+    // Of a gear or a pulley. The default is 1.
+    float ratio;
+    // Zero.
+    uint32_t reserved;
+    // The points of the world that a pulley's rope leads over.
+    HeftPosition anchor_a;
+    HeftPosition anchor_b;
 } HeftJointDef;
 
 // A joint of one world. Zero is no joint.
@@ -766,6 +938,13 @@ typedef struct HeftJointLoad {
     HeftVec3 force;
     HeftVec3 torque;
 } HeftJointLoad;
+
+// How far a freedom has gone, and how fast.
+typedef struct HeftJointState {
+    // In metres, or in radians from -pi to pi unless the joint counts its turns.
+    float position;
+    float speed;
+} HeftJointState;
 
 // How much a log message matters.
 typedef uint32_t HeftLogLevel;
@@ -798,6 +977,10 @@ typedef uint32_t HeftMeshAssetUse;
 // Flag: the prim is inside out, which makes a shell of a closed mesh.
 #define HEFT_MESH_ASSET_INVERTED 1024
 
+// Says whether a query may find a part. It may be asked several times, in any order, and must not throw. It may call
+// the world's getters and nothing else of it.
+typedef HeftBool (*HeftQueryCallback)(const struct HeftBodyPart *part, void *context);
+
 // What a query of a world may find. Queries take null for the defaults.
 typedef struct HeftQueryFilter {
     // Set by `heft_query_filter_init`.
@@ -816,6 +999,9 @@ typedef struct HeftQueryFilter {
     HeftBool hit_from_inside;
     // Zero.
     uint32_t reserved;
+    // A test of the caller's own, or null.
+    HeftQueryCallback accept;
+    void *context;
 } HeftQueryFilter;
 
 // What a query of a world found. If it found nothing, all of this is zero.
@@ -832,13 +1018,6 @@ typedef struct HeftWorldHit {
     // Whether anything was found.
     HeftBool found;
 } HeftWorldHit;
-
-// What to call whatever has some user data.
-typedef struct HeftLabel {
-    uint64_t user_data;
-    // UTF-8.
-    const char *name;
-} HeftLabel;
 
 // How a world's latest recording stands.
 typedef struct HeftRecordingStatus {
@@ -1039,12 +1218,25 @@ typedef uint32_t HeftVehicleParameter;
 // A quaternion.
 #define HEFT_VEHICLE_REFERENCE_FRAME 44
 
-// How the restitutions of two surfaces combine. Frictions always take the geometric mean.
+// How the restitutions of two surfaces combine.
 typedef uint32_t HeftRestitutionRule;
 // The greater of the two, so that a ball bounces on any floor.
 #define HEFT_RESTITUTION_MAX 0
 // Their product.
 #define HEFT_RESTITUTION_PRODUCT 1
+
+// How the frictions of two surfaces combine.
+typedef uint32_t HeftFrictionRule;
+// The root of their product.
+#define HEFT_FRICTION_GEOMETRIC_MEAN 0
+// Half their sum.
+#define HEFT_FRICTION_MEAN 1
+// The lesser.
+#define HEFT_FRICTION_MIN 2
+// The greater.
+#define HEFT_FRICTION_MAX 3
+// Their product.
+#define HEFT_FRICTION_PRODUCT 4
 
 // The settings of a world. All of them can be changed while it runs.
 typedef struct HeftWorldSettings {
@@ -1052,7 +1244,7 @@ typedef struct HeftWorldSettings {
     uint32_t size;
     // In m/s^2. The default is 9.8 down the Z axis.
     HeftVec3 gravity;
-    // The height of the water, for things that hover over it.
+    // The height of the water, for things that hover over it or float in it.
     double water_level;
     // Every dynamic body's speed decays as exp(-linear_drag * seconds). The default is none.
     float linear_drag;
@@ -1076,6 +1268,13 @@ typedef struct HeftWorldSettings {
     HeftBool wide_vectors;
     // Zero.
     uint32_t reserved;
+    HeftFrictionRule friction_rule;
+    // Bodies that strike each other faster than this are reported as hits. The default is infinity.
+    float hit_speed;
+    // For bodies that float, in kg/m^3. The default is 1000.
+    float water_density;
+    // The velocity of the water.
+    HeftVec3 water_current;
 } HeftWorldSettings;
 
 // Records that Heft owns. They lie `stride` bytes apart, since later versions may lengthen them: read them with
@@ -1100,6 +1299,8 @@ typedef struct HeftFrame {
     float time_dilation;
     // The ticks that the step was divided into.
     uint32_t ticks;
+    // A `HeftHitEvent` for each blow that was faster than the world's `hit_speed`.
+    HeftArray hits;
 } HeftFrame;
 
 // What a notice is about. Ignore kinds that you do not know.
@@ -1144,6 +1345,20 @@ typedef struct HeftTouch {
     HeftBool began;
     uint32_t reserved;
 } HeftTouch;
+
+// A blow between two bodies, whether or not they touched before. One that lasts several ticks is reported once.
+typedef struct HeftHitEvent {
+    HeftBodyPart a;
+    HeftBodyPart b;
+    HeftPosition point;
+    // A unit vector from `a` into `b`.
+    HeftVec3 normal;
+    // How fast they were closing along the normal.
+    float speed;
+    // What passed along the normal while they were that fast, and within this step, in N s.
+    float impulse;
+    uint32_t reserved;
+} HeftHitEvent;
 
 // Something out of the ordinary happened to a body or a joint. The other handle is null.
 typedef struct HeftNotice {
@@ -1251,6 +1466,31 @@ HeftStatus heft_body_get_user_data(HeftWorld world, HeftBody body, uint64_t *use
 // Sets the caller's own value, which comes back in hits and events.
 HeftStatus heft_body_set_user_data(HeftWorld world, HeftBody body, uint64_t user_data);
 
+// Gives a new handle to a body's shape, which the caller destroys.
+HeftStatus heft_body_get_shape(HeftWorld world, HeftBody body, HeftShape *shape);
+
+// Reads a box in the world that holds a body.
+HeftStatus heft_body_get_bounds(HeftWorld world, HeftBody body, HeftAabb *bounds);
+
+// Two bodies with the same negative number never meet, and two with the same positive one always do. Otherwise their
+// filters decide. To keep just one pair apart, join it by `HEFT_JOINT_FILTER`.
+HeftStatus heft_body_set_collision_group(HeftWorld world, HeftBody body, int32_t group);
+
+// Sets the world's axes along which a body's centre of mass may not move.
+HeftStatus heft_body_set_locked_translation(HeftWorld world, HeftBody body, HeftAxes axes);
+
+// Has a body's surface drag what touches it along at a velocity in its own axes, as a conveyor's does.
+HeftStatus heft_body_set_surface_velocity(HeftWorld world, HeftBody body, HeftVec3 velocity);
+
+// Gives each triangle of a body's mesh or height field one of up to 256 materials, until it gets another shape.
+// `indices` has one entry for each triangle. With none, all have the body's material again.
+HeftStatus heft_body_set_triangle_materials(HeftWorld world,
+                                            HeftBody body,
+                                            const HeftMaterial *materials,
+                                            size_t material_count,
+                                            const uint8_t *indices,
+                                            size_t index_count);
+
 // Fills `def` with the defaults. `size` is its sizeof.
 HeftStatus heft_body_def_init(HeftBodyDef *def, size_t size);
 
@@ -1313,6 +1553,29 @@ HeftStatus heft_body_apply_impulse(HeftWorld world,
 
 // Changes a body's angular momentum at once.
 HeftStatus heft_body_apply_angular_impulse(HeftWorld world, HeftBody body, HeftVec3 impulse);
+
+// Reads the velocity of the point of a body that is at a point of the world.
+HeftStatus heft_body_get_point_velocity(HeftWorld world,
+                                        HeftBody body,
+                                        HeftPosition point,
+                                        HeftVec3 *velocity);
+
+// Gives a kinematic body the velocity and the spin that bring it to a pose in `seconds`. It keeps them after that.
+HeftStatus heft_body_set_target_pose(HeftWorld world,
+                                     HeftBody body,
+                                     const HeftPose *pose,
+                                     float seconds);
+
+// Pushes dynamic bodies away from `center`, each at its nearest point and by the area that it turns to the blast.
+//
+// It has its full strength, in N s/m^2, out to `radius`, and fades over `falloff` more. Only bodies whose category has a
+// bit of `mask` feel it. Nothing gives shelter.
+HeftStatus heft_world_explode(HeftWorld world,
+                              HeftPosition center,
+                              float radius,
+                              float falloff,
+                              float impulse_per_area,
+                              uint32_t mask);
 
 // Fills `def` with the defaults. `size` is its sizeof.
 HeftStatus heft_character_def_init(HeftCharacterDef *def, size_t size);
@@ -1393,6 +1656,16 @@ HeftStatus heft_character_move_to(HeftWorld world,
                                   HeftCharacter character,
                                   const HeftPosition *position,
                                   float timescale);
+
+// Changes a character's height with its feet kept in place, unless it would grow into something. `done` receives whether
+// it did. So a character crouches, and does not stand up under a roof.
+HeftStatus heft_character_crouch(HeftWorld world,
+                                 HeftCharacter character,
+                                 float height,
+                                 HeftBool *done);
+
+// Changes what a character meets.
+HeftStatus heft_character_set_filter(HeftWorld world, HeftCharacter character, HeftFilter filter);
 
 // The view from the origin through two whole angles, between two distances along it.
 HeftStatus heft_frustum_perspective(float fov_x,
@@ -1593,6 +1866,14 @@ HeftStatus heft_shape_height_field(const float *heights,
                                    float cell_y,
                                    HeftShape *shape);
 
+// A height field without the cells that are not zero in `holes`, which has one byte for each cell, row by row.
+//
+// The result is a mesh with the same numbers for its triangles. So it is not solid underneath, and a cave may lie there.
+HeftStatus heft_shape_with_holes(HeftShape field,
+                                 const uint8_t *holes,
+                                 size_t count,
+                                 HeftShape *shape);
+
 // Several shapes as one. They may be compounds themselves, and their handles may be given up afterwards.
 HeftStatus heft_shape_compound(const HeftChild *children, size_t count, HeftShape *shape);
 
@@ -1676,6 +1957,50 @@ HeftStatus heft_space_sweep(HeftSpace space,
                             HeftHit *hit,
                             size_t size);
 
+// Adds a child after the others. A shape that is no compound becomes the first child of one.
+//
+// With a null `part` it has the body's user data and material. The body's mass follows, and its touches go on. Like the
+// next two calls, this takes time that grows with the number of children.
+HeftStatus heft_body_add_child(HeftWorld world,
+                               HeftBody body,
+                               HeftShape shape,
+                               const HeftPose *pose,
+                               const HeftPart *part);
+
+// Moves a child, and replaces its shape and its part unless those are null.
+HeftStatus heft_body_set_child(HeftWorld world,
+                               HeftBody body,
+                               size_t index,
+                               HeftShape shape,
+                               const HeftPose *pose,
+                               const HeftPart *part);
+
+// Removes a child, unless it is the last. Those after it move up by one.
+HeftStatus heft_body_remove_child(HeftWorld world, HeftBody body, size_t index);
+
+// Draws what meets a region, or with a null one the world's bounds. This waits for a step that is under way.
+HeftStatus heft_world_draw(HeftWorld world,
+                           const HeftAabb *region,
+                           HeftDrawFlags flags,
+                           HeftDrawCallback draw,
+                           void *context);
+
+// Creates a film with no frame.
+HeftStatus heft_film_create(HeftFilm *film);
+
+// Destroys a film.
+HeftStatus heft_film_destroy(HeftFilm film);
+
+// Adds the world as it stands to a film, as its frame at this time.
+HeftStatus heft_world_add_to_film(HeftWorld world, HeftFilm film, float seconds);
+
+// Writes a web page that plays a film in 3D.
+HeftStatus heft_film_write_page(HeftFilm film,
+                                const char *path,
+                                const char *title,
+                                const HeftLabel *labels,
+                                size_t count);
+
 // Brings a body's origin to `position` and holds it there against gravity, covering 63% of the way in `timescale`
 // seconds, at up to 50 m/s. A null position lets it go. A vehicle ignores this.
 HeftStatus heft_body_move_to(HeftWorld world,
@@ -1694,11 +2019,51 @@ HeftStatus heft_body_look_at(HeftWorld world,
 // this, and so does a body with a position to reach.
 HeftStatus heft_body_hover(HeftWorld world, HeftBody body, const HeftHover *hover);
 
+// Fills `wheel` with the defaults. It neither steers, drives nor brakes. `size` is its sizeof.
+HeftStatus heft_wheel_init(HeftWheel *wheel, size_t size);
+
+// Gives a body up to 32 wheels in place of any that it had. Each keeps the spin of the one that was in its place.
+// They act while it is dynamic, and are kept while it is not.
+HeftStatus heft_body_set_wheels(HeftWorld world,
+                                HeftBody body,
+                                const HeftWheel *wheels,
+                                size_t count);
+
+// Sets the throttle from -1 to 1, the brake from 0 to 1, and the steering from -1, to the right, to 1, until they are
+// changed. It does nothing without wheels.
+HeftStatus heft_body_control_wheels(HeftWorld world,
+                                    HeftBody body,
+                                    float throttle,
+                                    float brake,
+                                    float steering);
+
+// Lists how a body's wheels stand. `stride` is the sizeof a state. This waits for a step that is under way.
+HeftStatus heft_body_get_wheel_states(HeftWorld world,
+                                      HeftBody body,
+                                      HeftWheelState *states,
+                                      size_t capacity,
+                                      size_t stride,
+                                      size_t *count);
+
+// Lets the world's water lift a body by the weight of what its shape displaces, and drag it, or stops that.
+// `drag` is the coefficient of a face that meets the water squarely: 1 is usual. An open mesh displaces none.
+HeftStatus heft_body_set_floating(HeftWorld world, HeftBody body, HeftBool floats, float drag);
+
+// Sets what is asked in every tick about the awake pairs of bodies of which one is `hooked`. Either may be null.
+//
+// They run on the thread that steps, in the same order in every run, and must not throw. They may call getters, setters
+// and queries, which see the world as the step began, but nothing that waits for a step. A recording holds their
+// answers, so it replays without them. Characters are not asked about.
+HeftStatus heft_world_set_contact_hooks(HeftWorld world,
+                                        HeftPairHook pair,
+                                        HeftContactHook contact,
+                                        void *context);
+
 // Reads the size of a world and the cost of its last step. `size` is the sizeof `statistics`.
 HeftStatus heft_world_get_statistics(HeftWorld world, HeftStatistics *statistics, size_t size);
 
-// Lists up to `capacity` bodies that are awake or throttled, the costliest first. `stride` is the sizeof a record.
-// Like the calls that follow, it waits for a step that is under way.
+// Lists up to `capacity` bodies that are awake, throttled or have just been charged for an edit, the costliest first.
+// `stride` is the sizeof a record. Like the calls that follow, it waits for a step that is under way.
 HeftStatus heft_world_get_costliest_bodies(HeftWorld world,
                                            HeftBodyCost *costs,
                                            size_t capacity,
@@ -1721,6 +2086,15 @@ HeftStatus heft_body_get_touching(HeftWorld world,
                                   size_t capacity,
                                   size_t *count);
 
+// Lists the points of a body's contacts with solid bodies. Some may not yet touch. `stride` is the sizeof a point, and
+// `count` receives the full number.
+HeftStatus heft_body_get_contacts(HeftWorld world,
+                                  HeftBody body,
+                                  HeftContactPoint *points,
+                                  size_t capacity,
+                                  size_t stride,
+                                  size_t *count);
+
 // Fills `def` with the defaults. `size` is its sizeof.
 HeftStatus heft_joint_def_init(HeftJointDef *def, size_t size);
 
@@ -1738,6 +2112,30 @@ HeftStatus heft_joint_configure(HeftWorld world, HeftJoint joint, const HeftJoin
 
 // Reads what a joint carries. This waits for a step that is under way.
 HeftStatus heft_joint_get_load(HeftWorld world, HeftJoint joint, HeftJointLoad *load);
+
+// Reads a freedom's angle or travel, and its speed. This waits for a step that is under way.
+HeftStatus heft_joint_get_state(HeftWorld world,
+                                HeftJoint joint,
+                                HeftFreedom freedom,
+                                HeftJointState *state);
+
+// Makes a freedom's motor run at a speed, with up to a force or torque.
+HeftStatus heft_joint_set_motor(HeftWorld world,
+                                HeftJoint joint,
+                                HeftFreedom freedom,
+                                float speed,
+                                float max_force);
+
+// Makes a freedom's motor go to a position and stay there, at up to a speed and with up to a force or torque.
+HeftStatus heft_joint_set_servo(HeftWorld world,
+                                HeftJoint joint,
+                                HeftFreedom freedom,
+                                float target,
+                                float max_speed,
+                                float max_force);
+
+// Moves the target of a freedom's spring and position motor.
+HeftStatus heft_joint_set_target(HeftWorld world, HeftJoint joint, HeftFreedom freedom, float target);
 
 // The library's `HEFT_ABI_MAJOR` times 65536, plus its `HEFT_ABI_MINOR`. A program needs the major number of
 // its header, and at least the minor one.
@@ -1814,6 +2212,20 @@ HeftStatus heft_world_overlap_shape(HeftWorld world,
                                     size_t capacity,
                                     size_t stride,
                                     size_t *count);
+
+// Moves a convex shape by `motion`, sliding along what it meets and out of what it overlaps, for a character of the
+// caller's own. `end` receives where it ends, and `hits` what it touches there, one for each of up to 8 directions.
+// Nothing in the world is moved.
+HeftStatus heft_world_move_and_slide(HeftWorld world,
+                                     HeftShape shape,
+                                     const HeftPose *pose,
+                                     HeftVec3 motion,
+                                     const HeftQueryFilter *filter,
+                                     HeftPosition *end,
+                                     HeftWorldHit *hits,
+                                     size_t capacity,
+                                     size_t stride,
+                                     size_t *count);
 
 // Finds the bodies whose boxes meet a box. `count` receives the full number, which may exceed `capacity`.
 HeftStatus heft_world_find_bodies_in_box(HeftWorld world,

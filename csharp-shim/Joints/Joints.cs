@@ -1,5 +1,4 @@
 using OpenMetaverse.StructuredData;
-using OpenSim.Framework;
 using OpenSim.Region.Framework.Scenes;
 
 namespace OpenSim.Region.PhysicsModule.Heft;
@@ -9,11 +8,11 @@ enum LinksetType { Constraint, Compound, Manual }
 
 /// <summary>
 /// What the extended-physics script calls have set on one prim. The host stores none of it, so it is kept in the
-/// prim's dynamic attributes, which go with it through restarts, inventories and crossings.
+/// prim's <see cref="Attributes"/>.
 /// </summary>
 sealed class Joints
 {
-    const string Namespace = "Heft", StoreName = "Joints";
+    const string StoreName = "Joints";
 
     /// <summary>
     /// On a root. Unless it is compound, children with links that are not fixed get bodies of their own.
@@ -41,15 +40,11 @@ sealed class Joints
         return map;
     }
 
-    public static void Write(SceneObjectPart part, OSDMap store)
-    {
-        (part.DynAttrs ??= new DAMap()).SetStore(Namespace, StoreName, store);
-        part.ParentGroup.HasGroupChanged = true;
-    }
+    public static void Write(SceneObjectPart part, OSDMap store) => Attributes.Write(part, StoreName, store);
 
     public static Joints? Read(SceneObjectPart part)
     {
-        if (part.DynAttrs == null || !part.DynAttrs.TryGetStore(Namespace, StoreName, out OSDMap map)) return null;
+        if (Attributes.Read(part, StoreName) is not { } map) return null;
         var type = (LinksetType)map[nameof(LinksetType)].AsInteger();
         return new()
         {

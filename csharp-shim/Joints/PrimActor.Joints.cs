@@ -27,7 +27,7 @@ unsafe partial class PrimActor
             (int result, OSDMap? store, PrimActor changed) = (Refused, null, child ?? this);
             lock (Scene.Gate)
             {
-                result = Extend(pFunct, child, new ScriptList(pParams, 2));
+                result = Extend(pFunct, child, new JointList(pParams));
                 if (result != Refused && !pFunct.Contains(".Get")) store = changed.Joints.Store();
             }
             if (store != null && changed.HostPart is { } part) Joints.Write(part, store);
@@ -40,7 +40,7 @@ unsafe partial class PrimActor
         }
     }
 
-    int Extend(string function, PrimActor? child, ScriptList values)
+    int Extend(string function, PrimActor? child, JointList values)
     {
         switch (function)
         {
@@ -89,11 +89,16 @@ unsafe partial class PrimActor
         Rehang();
     }
 
-    /// <summary>Introduces the host's side of this prim, and takes up the joints that were stored with it.</summary>
+    /// <summary>Introduces the host's side of this prim, and takes up what was stored with it.</summary>
     internal void Meet(SceneObjectPart part)
     {
         HostPart = part;
         NoticeOwner();
+        if (Fittings.Read(part) is { } fittings)
+        {
+            Fit(fittings);
+            if (fittings != fittings.Parked) StoreFittings(isCrossing: false);
+        }
         if (Joints.Read(part) is not { } stored) return;
         lock (Scene.Gate)
         {

@@ -50,6 +50,11 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         internal const uint HEFT_RAY_CLOSEST = 0;
         internal const uint HEFT_RAY_ANY = 1;
         internal const uint HEFT_RAY_ALL = 2;
+        internal const uint HEFT_DRAW_SURFACES = 1;
+        internal const uint HEFT_DRAW_EDGES = 2;
+        internal const uint HEFT_DRAW_BOUNDS = 4;
+        internal const uint HEFT_DRAW_CONTACTS = 8;
+        internal const uint HEFT_DRAW_JOINTS = 16;
         internal const uint HEFT_HOVER_ABOVE_WATER = 1;
         internal const uint HEFT_HOVER_REPEL_ONLY = 2;
         internal const uint HEFT_NOTICE_LEFT_BOUNDS = 0;
@@ -75,8 +80,18 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         internal const uint HEFT_JOINT_DISTANCE = 4;
         internal const uint HEFT_JOINT_SIX_AXIS = 5;
         internal const uint HEFT_JOINT_CONE_TWIST = 6;
+        internal const uint HEFT_JOINT_GEAR = 7;
+        internal const uint HEFT_JOINT_PULLEY = 8;
+        internal const uint HEFT_JOINT_FILTER = 9;
+        internal const uint HEFT_FREEDOM_MAIN = 1;
+        internal const uint HEFT_FREEDOM_LINEAR_X = 2;
+        internal const uint HEFT_FREEDOM_LINEAR_Y = 4;
+        internal const uint HEFT_FREEDOM_LINEAR_Z = 8;
+        internal const uint HEFT_FREEDOM_ANGULAR_X = 16;
+        internal const uint HEFT_FREEDOM_ANGULAR_Y = 32;
+        internal const uint HEFT_FREEDOM_ANGULAR_Z = 64;
         internal const uint HEFT_ABI_MAJOR = 1;
-        internal const uint HEFT_ABI_MINOR = 1;
+        internal const uint HEFT_ABI_MINOR = 2;
         internal const uint HEFT_LOG_OFF = 0;
         internal const uint HEFT_LOG_ERROR = 1;
         internal const uint HEFT_LOG_WARNING = 2;
@@ -145,6 +160,11 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         internal const uint HEFT_VEHICLE_REFERENCE_FRAME = 44;
         internal const uint HEFT_RESTITUTION_MAX = 0;
         internal const uint HEFT_RESTITUTION_PRODUCT = 1;
+        internal const uint HEFT_FRICTION_GEOMETRIC_MEAN = 0;
+        internal const uint HEFT_FRICTION_MEAN = 1;
+        internal const uint HEFT_FRICTION_MIN = 2;
+        internal const uint HEFT_FRICTION_MAX = 3;
+        internal const uint HEFT_FRICTION_PRODUCT = 4;
 
 
 
@@ -227,6 +247,24 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_body_set_user_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_set_user_data(HeftWorld world, HeftBody body, ulong user_data);
 
+        [DllImport(__DllName, EntryPoint = "heft_body_get_shape", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_shape(HeftWorld world, HeftBody body, HeftShape* shape);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_bounds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_bounds(HeftWorld world, HeftBody body, HeftAabb* bounds);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_collision_group", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_collision_group(HeftWorld world, HeftBody body, int group);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_locked_translation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_locked_translation(HeftWorld world, HeftBody body, uint axes);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_surface_velocity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_surface_velocity(HeftWorld world, HeftBody body, HeftVec3 velocity);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_triangle_materials", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_triangle_materials(HeftWorld world, HeftBody body, HeftMaterial* materials, nuint material_count, byte* indices, nuint index_count);
+
         [DllImport(__DllName, EntryPoint = "heft_body_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_def_init(HeftBodyDef* def, nuint size);
 
@@ -277,6 +315,15 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
 
         [DllImport(__DllName, EntryPoint = "heft_body_apply_angular_impulse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_apply_angular_impulse(HeftWorld world, HeftBody body, HeftVec3 impulse);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_point_velocity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_point_velocity(HeftWorld world, HeftBody body, HeftPosition point, HeftVec3* velocity);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_target_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_target_pose(HeftWorld world, HeftBody body, HeftPose* pose, float seconds);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_explode", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_explode(HeftWorld world, HeftPosition center, float radius, float falloff, float impulse_per_area, uint mask);
 
         [DllImport(__DllName, EntryPoint = "heft_character_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_character_def_init(HeftCharacterDef* def, nuint size);
@@ -334,6 +381,12 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
 
         [DllImport(__DllName, EntryPoint = "heft_character_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_character_move_to(HeftWorld world, HeftCharacter character, HeftPosition* position, float timescale);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_crouch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_crouch(HeftWorld world, HeftCharacter character, float height, uint* done);
+
+        [DllImport(__DllName, EntryPoint = "heft_character_set_filter", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_character_set_filter(HeftWorld world, HeftCharacter character, HeftFilter filter);
 
         [DllImport(__DllName, EntryPoint = "heft_frustum_perspective", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_frustum_perspective(float fov_x, float fov_y, float near_distance, float far_distance, HeftFrustum* frustum);
@@ -473,6 +526,9 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_shape_height_field", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_shape_height_field(float* heights, nuint columns, nuint rows, float cell_x, float cell_y, HeftShape* shape);
 
+        [DllImport(__DllName, EntryPoint = "heft_shape_with_holes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_shape_with_holes(HeftShape field, byte* holes, nuint count, HeftShape* shape);
+
         [DllImport(__DllName, EntryPoint = "heft_shape_compound", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_shape_compound(HeftChild* children, nuint count, HeftShape* shape);
 
@@ -518,6 +574,30 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_space_sweep", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_space_sweep(HeftSpace space, HeftPlaced* moving, HeftVec3 motion, uint mask, HeftHit* hit, nuint size);
 
+        [DllImport(__DllName, EntryPoint = "heft_body_add_child", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_add_child(HeftWorld world, HeftBody body, HeftShape shape, HeftPose* pose, HeftPart* part);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_child", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_child(HeftWorld world, HeftBody body, nuint index, HeftShape shape, HeftPose* pose, HeftPart* part);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_remove_child", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_remove_child(HeftWorld world, HeftBody body, nuint index);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_draw", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_draw(HeftWorld world, HeftAabb* region, uint flags, delegate* unmanaged[Cdecl]<HeftPosition*, uint, uint, void*, void> draw, void* context);
+
+        [DllImport(__DllName, EntryPoint = "heft_film_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_film_create(HeftFilm* film);
+
+        [DllImport(__DllName, EntryPoint = "heft_film_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_film_destroy(HeftFilm film);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_add_to_film", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_add_to_film(HeftWorld world, HeftFilm film, float seconds);
+
+        [DllImport(__DllName, EntryPoint = "heft_film_write_page", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_film_write_page(HeftFilm film, byte* path, byte* title, HeftLabel* labels, nuint count);
+
         [DllImport(__DllName, EntryPoint = "heft_body_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_move_to(HeftWorld world, HeftBody body, HeftPosition* position, float timescale);
 
@@ -526,6 +606,24 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
 
         [DllImport(__DllName, EntryPoint = "heft_body_hover", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_hover(HeftWorld world, HeftBody body, HeftHover* hover);
+
+        [DllImport(__DllName, EntryPoint = "heft_wheel_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_wheel_init(HeftWheel* wheel, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_wheels", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_wheels(HeftWorld world, HeftBody body, HeftWheel* wheels, nuint count);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_control_wheels", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_control_wheels(HeftWorld world, HeftBody body, float throttle, float brake, float steering);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_wheel_states", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_wheel_states(HeftWorld world, HeftBody body, HeftWheelState* states, nuint capacity, nuint stride, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_set_floating", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_set_floating(HeftWorld world, HeftBody body, uint floats, float drag);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_set_contact_hooks", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_set_contact_hooks(HeftWorld world, delegate* unmanaged[Cdecl]<HeftBodyPart*, HeftBodyPart*, void*, uint> pair, delegate* unmanaged[Cdecl]<HeftPendingContact*, void*, void> contact, void* context);
 
         [DllImport(__DllName, EntryPoint = "heft_world_get_statistics", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_world_get_statistics(HeftWorld world, HeftStatistics* statistics, nuint size);
@@ -541,6 +639,9 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
 
         [DllImport(__DllName, EntryPoint = "heft_body_get_touching", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_get_touching(HeftWorld world, HeftBody body, HeftBodyPart* parts, nuint capacity, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_body_get_contacts", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_body_get_contacts(HeftWorld world, HeftBody body, HeftContactPoint* points, nuint capacity, nuint stride, nuint* count);
 
         [DllImport(__DllName, EntryPoint = "heft_joint_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_joint_def_init(HeftJointDef* def, nuint size);
@@ -559,6 +660,18 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
 
         [DllImport(__DllName, EntryPoint = "heft_joint_get_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_joint_get_load(HeftWorld world, HeftJoint joint, HeftJointLoad* load);
+
+        [DllImport(__DllName, EntryPoint = "heft_joint_get_state", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_joint_get_state(HeftWorld world, HeftJoint joint, uint freedom, HeftJointState* state);
+
+        [DllImport(__DllName, EntryPoint = "heft_joint_set_motor", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_joint_set_motor(HeftWorld world, HeftJoint joint, uint freedom, float speed, float max_force);
+
+        [DllImport(__DllName, EntryPoint = "heft_joint_set_servo", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_joint_set_servo(HeftWorld world, HeftJoint joint, uint freedom, float target, float max_speed, float max_force);
+
+        [DllImport(__DllName, EntryPoint = "heft_joint_set_target", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_joint_set_target(HeftWorld world, HeftJoint joint, uint freedom, float target);
 
         [DllImport(__DllName, EntryPoint = "heft_abi_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint heft_abi_version();
@@ -592,6 +705,9 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
 
         [DllImport(__DllName, EntryPoint = "heft_world_overlap_shape", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_world_overlap_shape(HeftWorld world, HeftShape shape, HeftPose* pose, float margin, HeftQueryFilter* filter, HeftWorldHit* hits, nuint capacity, nuint stride, nuint* count);
+
+        [DllImport(__DllName, EntryPoint = "heft_world_move_and_slide", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_world_move_and_slide(HeftWorld world, HeftShape shape, HeftPose* pose, HeftVec3 motion, HeftQueryFilter* filter, HeftPosition* end, HeftWorldHit* hits, nuint capacity, nuint stride, nuint* count);
 
         [DllImport(__DllName, EntryPoint = "heft_world_find_bodies_in_box", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_world_find_bodies_in_box(HeftWorld world, HeftAabb* region, HeftQueryFilter* filter, HeftBody* bodies, nuint capacity, nuint* count);
@@ -775,6 +891,12 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public float skid_height;
         public float rolling_resistance;
         public uint group;
+        public int collision_group;
+        public uint hooked;
+        public uint senses_kinematic;
+        public uint locked_translation;
+        public HeftVec3 surface_velocity;
+        public uint reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -797,6 +919,10 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public HeftFilter filter;
         public uint reserved;
         public ulong user_data;
+        public float acceleration;
+        public float air_acceleration;
+        public int collision_group;
+        public uint reserved_2;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -968,11 +1094,45 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftFilm
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct HeftHover
     {
         public float height;
         public float timescale;
         public uint flags;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftWheel
+    {
+        public uint size;
+        public HeftVec3 position;
+        public float radius;
+        public float travel;
+        public float frequency;
+        public float damping_ratio;
+        public float friction;
+        public float steering;
+        public float drive_torque;
+        public float brake_torque;
+        public float top_speed;
+        public float inertia_share;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftWheelState
+    {
+        public HeftPose pose;
+        public HeftBodyPart ground;
+        public float compression;
+        public float spin;
+        public float load;
+        public float slip;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -992,6 +1152,7 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public HeftArray notices;
         public float time_dilation;
         public uint ticks;
+        public HeftArray hits;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1022,6 +1183,18 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public HeftVec3 normal;
         public float approach_speed;
         public uint began;
+        public uint reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftHitEvent
+    {
+        public HeftBodyPart a;
+        public HeftBodyPart b;
+        public HeftPosition point;
+        public HeftVec3 normal;
+        public float speed;
+        public float impulse;
         public uint reserved;
     }
 
@@ -1080,6 +1253,21 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftPendingContact
+    {
+        public HeftBodyPart a;
+        public HeftBodyPart b;
+        public HeftPosition point;
+        public HeftVec3 normal;
+        public float separation;
+        public HeftVec3 relative_velocity;
+        public uint enabled;
+        public float friction;
+        public float restitution;
+        public HeftVec3 slide;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct HeftStatistics
     {
         public uint bodies;
@@ -1117,6 +1305,18 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
     {
         public uint wake_reason;
         public float work;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftContactPoint
+    {
+        public HeftBodyPart own;
+        public HeftBodyPart other;
+        public HeftPosition point;
+        public HeftVec3 normal;
+        public float separation;
+        public float impulse;
+        public HeftVec3 friction;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1161,6 +1361,12 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public float break_force;
         public float break_torque;
         public uint collide_connected;
+        public uint servos;
+        public uint multi_turn;
+        public float ratio;
+        public uint reserved;
+        public HeftPosition anchor_a;
+        public HeftPosition anchor_b;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1168,6 +1374,13 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
     {
         public HeftVec3 force;
         public HeftVec3 torque;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftJointState
+    {
+        public float position;
+        public float speed;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1181,6 +1394,8 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public uint back_faces;
         public uint hit_from_inside;
         public uint reserved;
+        public delegate* unmanaged[Cdecl]<HeftBodyPart*, void*, uint> accept;
+        public void* context;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1336,6 +1551,10 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public uint threads;
         public uint wide_vectors;
         public uint reserved;
+        public uint friction_rule;
+        public float hit_speed;
+        public float water_density;
+        public HeftVec3 water_current;
     }
 
 

@@ -36,6 +36,7 @@ sealed class Motion
 
     /// <summary>What the extended-physics script calls have set up.</summary>
     public Joints? Joints;
+    public Fittings? Fittings;
 
     public void Halt() => Velocity = Spin = Acceleration = Impulse = AngularImpulse = Vector3.Zero;
 }

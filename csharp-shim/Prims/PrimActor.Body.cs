@@ -20,6 +20,7 @@ enum Dirty : ushort
     Targets = 512,
     Vehicle = 1024,
     Joints = 2048,
+    Fittings = 4096,
     Pose = Position | Rotation,
 }
 
@@ -88,6 +89,7 @@ unsafe partial class PrimActor
             Describe(dynamic, suspended, (changes & Dirty.Shape) != 0);
         if (body.id == 0) return;
         if (!isNew) FlushState(wakes ? changes | Dirty.Velocity | Dirty.Spin : changes, suspended);
+        if (Fittings is { } fittings && (isNew || (changes & Dirty.Fittings) != 0)) FlushFittings(fittings);
         if (!isDynamic) return;
         FlushImpulses();
         if (Motion.Targets is { } targets && (wakes || (changes & Dirty.Targets) != 0)) FlushTargets(targets);
@@ -141,6 +143,7 @@ unsafe partial class PrimActor
         (def.user_data, def.material, def.sensor) = (UserData, MaterialAt(1), root.isDetector || isDetector ? 1u : 0);
         (def.pose, def.suspended) = (HeftPose.Of(position, rotation), suspended ? 1u : 0);
         def.shell = IsShell ? 1u : 0;
+        def.surface_velocity = Fittings?.Belt ?? Vector3.Zero;
         def.group = group = root.OwnersGroup;
         if (isPhysical) DescribeMotion(ref def, root);
         if (!withShape) Send(&def);

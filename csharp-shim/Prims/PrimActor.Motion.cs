@@ -220,6 +220,7 @@ partial class PrimActor
             Motion.IsCrossing = true;
             Mark(Dirty.Mode);
         }
+        StoreFittings(isCrossing: true);
     }
 
     public override void CrossingFailure()
@@ -229,6 +230,7 @@ partial class PrimActor
             if (motion is not ({ IsCrossing: true } or { IsOutside: true })) return;
             TurnBack();
         }
+        StoreFittings(isCrossing: false);
         RequestPhysicsterseUpdate();
     }
 

@@ -12,7 +12,7 @@ sealed partial class PrimActor : HeftActor
 {
     const float MinSize = 0.001f, MaxSize = 65_536;
     /// <summary>Scripts count mass in lindograms, of 100 kg, and so does the region's world.</summary>
-    const float LindogramsPerKilogram = 0.01f;
+    internal const float LindogramsPerKilogram = 0.01f;
     const float MinMass = 1e-9f, MaxMass = 10_000.01f;
     /// <summary>ubODE weighs a prim that is no larger than this as a full box.</summary>
     const float TinySize = 0.1f;

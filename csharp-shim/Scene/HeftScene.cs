@@ -74,6 +74,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
         (world.max_linear_speed, world.max_angular_speed) = (Settings.MaxSpeed.Value, Settings.MaxSpin.Value);
         (world.bounds.min, world.bounds.max) = (new Vector3(0, 0, Floor), new Vector3(SizeX, SizeY, Ceiling));
         (world.restitution_rule, world.water_level) = (HEFT_RESTITUTION_PRODUCT, waterLevel);
+        world.water_density *= PrimActor.LindogramsPerKilogram;
         (world.work_budget, world.threads) = (WorkBudget, Settings.ThreadCount);
         world.allow_sleep = Settings.AllowSleep.Value ? 1u : 0;
         Check(heft_world_set_settings(World, &world));

@@ -1,3 +1,4 @@
+using System.Runtime.CompilerServices;
 using OpenMetaverse;
 using OpenSim.Framework;
 using OpenSim.Region.Framework.Interfaces;
@@ -15,12 +16,12 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 /// </summary>
 sealed class ScriptCalls(Scene region)
 {
-    const int DebugChannel = int.MaxValue;
-
     public static void Register(Scene region)
     {
         if (region.RequestModuleInterface<IScriptModuleComms>() is not { } comms) return;
-        comms.RegisterScriptInvocation(new ScriptCalls(region), [nameof(heftGetLag)]);
+        comms.RegisterScriptInvocation(new ScriptCalls(region), [
+            nameof(heftGetLag), nameof(heftSetWheels), nameof(heftDrive), nameof(heftSetFloating), nameof(heftSetConveyor),
+        ]);
     }
 
     /// <summary>Eight values for each cause of each of the slowest frames. <c>docs/opensim.md</c> lists them.</summary>
@@ -40,6 +41,31 @@ sealed class ScriptCalls(Scene region)
         ];
     }
 
+    public void heftSetWheels(UUID prim, UUID script, float frequency, float friction, object[] wheels) =>
+        Refit(prim, old => old with { Wheels = [frequency, friction, .. wheels] });
+
+    public void heftDrive(UUID prim, UUID script, float throttle, float brake, float steering) =>
+        Refit(prim, old => old with { Controls = new(throttle, brake, steering) });
+
+    public void heftSetFloating(UUID prim, UUID script, int floats, float drag) =>
+        Refit(prim, old => old with { Drag = floats != 0 ? drag : null });
+
+    public void heftSetConveyor(UUID prim, UUID script, Vector3 velocity) =>
+        Refit(prim, old => old with { Belt = velocity }, isOnRoot: false);
+
+    void Refit(UUID prim, Func<Fittings, Fittings> change, bool isOnRoot = true, [CallerMemberName] string call = "") =>
+        region.Answer(prim, call, part =>
+        {
+            if (isOnRoot) part = part.ParentGroup.RootPart;
+            lock (this)
+            {
+                var actor = part.PhysActor as PrimActor;
+                Fittings old = actor?.Fittings ?? Fittings.Read(part) ?? new(), fittings = change(old).Checked();
+                if (fittings.Parked != old.Parked) fittings.Parked.Write(part);
+                actor?.Fit(fittings);
+            }
+        });
+
     /// <summary>As OSSL decides it. Unless the operator says otherwise, the estate's managers need no threat level.</summary>
     bool IsPermitted(SceneObjectPart part, UUID script, string call)
     {
@@ -53,17 +79,8 @@ sealed class ScriptCalls(Scene region)
         }
         catch (ScriptException refusal)
         {
-            Complain(part, refusal.Message);
+            part.Complain(refusal.Message);
             return false;
         }
-    }
-
-    /// <summary>A script error, as the host gives them.</summary>
-    void Complain(SceneObjectPart part, string message)
-    {
-        region.SimChat(Utils.StringToBytes(message), ChatTypeEnum.Shout, DebugChannel, part.AbsolutePosition, part.Name,
-            part.UUID, false);
-        region.RequestModuleInterface<IWorldComm>()
-            ?.DeliverMessage(ChatTypeEnum.Shout, DebugChannel, part.Name, part.UUID, message);
     }
 }

@@ -5,7 +5,7 @@
 #include "../../tests/c/world_support.h"
 
 enum { SLOTS = 8, ROOM = 4, MOST_POINTS = 24, MOST_STEPS = 40, PLENTY_OF_CHILDREN = 64 };
-enum Kind { WORLD, SHAPE, BODY, CHARACTER, JOINT, SPACE, GEOM, FRUSTUM, KINDS };
+enum Kind { WORLD, SHAPE, BODY, CHARACTER, JOINT, SPACE, GEOM, FRUSTUM, STATE, KINDS };
 
 static struct {
     const uint8_t *bytes, *end;
@@ -72,6 +72,7 @@ static void destroy(enum Kind kind, uint64_t id) {
     if (kind == SHAPE) heft_shape_destroy((HeftShape){id});
     if (kind == SPACE) heft_space_destroy((HeftSpace){id});
     if (kind == FRUSTUM) heft_frustum_destroy((HeftFrustum){id});
+    if (kind == STATE) heft_state_destroy((HeftState){id});
 }
 
 static HeftStatus keep(enum Kind kind, HeftStatus status, const uint64_t *id) {
@@ -185,6 +186,7 @@ static HeftStatus make_body(void) {
     if (def.geometry.kind == HEFT_GEOMETRY_SHAPE) def.geometry.data.shape = SHAPE_;
     if (byte() & 1) def.linear_velocity = vector(), def.angular_velocity = vector();
     if (rarely()) def.sensor = flag(), def.asleep = flag(), def.suspended = flag(), def.size -= byte() % 2;
+    if (byte() % 4 == 3) def.hooked = flag(), def.sensor = def.senses_kinematic = flag();
     HeftBody body = {0};
     if (rarely()) return heft_body_configure(BODY_, OR_NULL(&def));
     return keep(BODY, heft_body_create(fuzz.world, OR_NULL(&def), OR_NULL(&body)), &body.id);
@@ -257,6 +259,7 @@ static HeftStatus call_characters(void) {
         def.position = position();
         if (byte() & 1)
             def.height = amount(), def.radius = length(), def.mass = amount(), def.terminal_speed = amount();
+        if (byte() & 1) def.acceleration = amount(), def.air_acceleration = amount(), def.collision_group = -1;
         return keep(CHARACTER, heft_character_create(fuzz.world, OR_NULL(&def), &character), &character.id);
     case 1: return heft_character_destroy(CHARACTER_);
     case 2: return heft_character_steer(CHARACTER_, vector());
@@ -292,18 +295,96 @@ static HeftStatus call_joints(void) {
     if (action == 3) return heft_joint_get_load(fuzz.world, joint, OUT(HeftJointLoad));
     HeftJointDef def;
     OK(heft_joint_def_init(&def, sizeof def));
-    def.type = choice(6), def.body_a = ANY(HeftBody, BODY), def.body_b = ANY(HeftBody, BODY);
+    def.type = choice(10), def.body_a = ANY(HeftBody, BODY), def.body_b = ANY(HeftBody, BODY);
     def.frame_a = pose(), def.frame_b = pose(), def.axis = joint_axis(), def.collide_connected = flag();
     if (def.type == HEFT_JOINT_SIX_AXIS)
         def.linear.x = joint_axis(), def.angular.y = joint_axis(), def.angular.z = def.axis;
+    if (def.type > HEFT_JOINT_SIX_AXIS) def.ratio = number(), def.anchor_a = position(), def.anchor_b = position();
+    if (def.type == HEFT_JOINT_HINGE) def.multi_turn = flag(), def.servos = flag();
     if (byte() & 1) def.break_force = 1e4f * amount();
     if (action == 2) return heft_joint_configure(fuzz.world, joint, OR_NULL(&def));
     return keep(JOINT, heft_joint_create(fuzz.world, OR_NULL(&def), &joint), &joint.id);
 }
 
+static void ignore_drawing(const HeftPosition *corners, uint32_t count, uint32_t color, void *context) {
+    CHECK(corners && (count == 2 || count == 3) && color <= 0xffffff && !context);
+}
+
+static HeftBool accept_part(const HeftBodyPart *part, void *context) { return !context && part->body.id % 3; }
+static HeftBool accept_pair(const HeftBodyPart *a, const HeftBodyPart *b, void *context) {
+    return accept_part(a, context) || accept_part(b, context);
+}
+
+static void change_contact(HeftPendingContact *contact, void *context) {
+    if (byte() & 1) contact->enabled = flag() && !context, contact->friction = amount(), contact->slide = vector();
+}
+
+static HeftStatus set_wheels(void) {
+    HeftWheel wheels[ROOM];
+    unsigned count = byte() % (ROOM + 1);
+    for (unsigned i = 0; i < count; i++)
+        wheels[i] = (HeftWheel){sizeof *wheels, vector(), length(),     length(), 4 * length(), length(),
+                                length(),       length(), 9 * length(), length(), 9 * length(), length()};
+    return heft_body_set_wheels(BODY_, OR_NULL(wheels), count);
+}
+
+static HeftStatus call_states(void) {
+    HeftState state = ANY(HeftState, STATE);
+    static uint8_t bytes[1 << 16];
+    size_t size = 0;
+    switch (byte() % 4) {
+    case 0: return keep(STATE, heft_state_create(&state), &state.id);
+    case 1: return heft_world_save(fuzz.world, state);
+    case 2: return heft_world_restore(fuzz.world, state);
+    default:
+        if (heft_state_write(state, bytes, sizeof bytes, &size) != HEFT_OK || size > sizeof bytes) return HEFT_OK;
+        if (!rarely()) OK(heft_state_read(state, bytes, size));
+        return heft_state_read(state, bytes, size - byte() % 2);
+    }
+}
+
+static HeftStatus call_games(void) {
+    HeftJoint joint = ANY(HeftJoint, JOINT);
+    HeftShape shape = {0};
+    uint8_t marks[MOST_POINTS] = {0, 1, 0, 0, 1};
+    switch (byte() % 27) {
+    case 0: return heft_world_draw(fuzz.world, &(HeftAabb){{-3, -3, -3}, extents()}, choice(32), ignore_drawing, NULL);
+    case 1: return heft_world_set_contact_hooks(fuzz.world, OR_NULL(accept_pair), OR_NULL(change_contact), NULL);
+    case 2: return heft_world_explode(fuzz.world, position(), amount(), amount(), 1e3f * number(), ~byte());
+    case 3:
+        return heft_world_move_and_slide(fuzz.world, SHAPE_, GIVEN(HeftPose, pose()), vector(), NULL, OUT(HeftPosition),
+                                         STRIDED(HeftWorldHit));
+    case 4: return heft_body_get_contacts(BODY_, STRIDED(HeftContactPoint));
+    case 5: return heft_body_get_bounds(BODY_, OUT(HeftAabb));
+    case 6: return keep(SHAPE, heft_body_get_shape(BODY_, &shape), &shape.id);
+    case 7: return heft_body_get_point_velocity(BODY_, position(), OUT(HeftVec3));
+    case 8: return heft_body_set_target_pose(BODY_, GIVEN(HeftPose, pose()), amount());
+    case 9: return heft_body_set_locked_translation(BODY_, choice(8));
+    case 10: return heft_body_set_surface_velocity(BODY_, vector());
+    case 11: return heft_body_set_collision_group(BODY_, (int)choice(3) - 1);
+    case 12:
+        return heft_body_set_triangle_materials(BODY_, (HeftMaterial[]){material(), material()}, byte() % 3, marks,
+                                                byte() % MOST_POINTS);
+    case 13: return keep(SHAPE, heft_shape_with_holes(SHAPE_, marks, byte() % 13, &shape), &shape.id);
+    case 14: return heft_body_add_child(BODY_, SHAPE_, GIVEN(HeftPose, pose()), NULL);
+    case 15: return heft_body_set_child(BODY_, choice(3), SHAPE_, GIVEN(HeftPose, pose()), NULL);
+    case 16: return heft_body_remove_child(BODY_, choice(3));
+    case 17: return set_wheels();
+    case 18: return heft_body_control_wheels(BODY_, number() / 4, amount() / 4, number() / 4);
+    case 19: return heft_body_get_wheel_states(BODY_, STRIDED(HeftWheelState));
+    case 20: return heft_body_set_floating(BODY_, flag(), amount());
+    case 21: return heft_joint_get_state(fuzz.world, joint, 1u << choice(7) % 32, OUT(HeftJointState));
+    case 22: return heft_joint_set_servo(fuzz.world, joint, 1u << choice(7) % 32, number(), amount(), amount());
+    case 23: return heft_joint_set_motor(fuzz.world, joint, 1u << choice(7) % 32, number(), amount());
+    case 24: return heft_character_crouch(CHARACTER_, amount(), OUT(HeftBool));
+    case 25: return heft_character_set_filter(CHARACTER_, filter());
+    default: return heft_joint_set_target(fuzz.world, joint, 1u << choice(7) % 32, number());
+    }
+}
+
 static HeftStatus call_worlds(void) {
     HeftQueryFilter only = {sizeof only, ~byte(), ANY(HeftBody, BODY), {rarely() ? handle(BODY) : 0}, flag(), flag(),
-                            flag(),      0};
+                            flag(),      0,       byte() & 1 ? accept_part : NULL, NULL};
     HeftWorldSettings settings;
     OK(heft_world_settings_init(&settings, sizeof settings));
     HeftWorld world = {0};
@@ -320,6 +401,7 @@ static HeftStatus call_worlds(void) {
         }
         settings.gravity = vector(), settings.work_budget = byte() * byte(), settings.allow_sleep = flag();
         settings.max_linear_speed = 100 * amount(), settings.linear_drag = amount(), settings.wide_vectors = flag();
+        settings.friction_rule = choice(5), settings.hit_speed = amount(), settings.water_current = vector();
         if (byte() & 1) settings.bounds = (HeftAabb){{-3, -3, -amount()}, {3, amount(), 3}};
         return heft_world_set_settings(fuzz.world, OR_NULL(&settings));
     case 4: return heft_world_cast_ray(fuzz.world, RAY, OR_NULL(&only), SIZED(HeftWorldHit));
@@ -373,7 +455,8 @@ static uint64_t hash_of(HeftWorld world) {
 
 static void call_any(void) {
     static HeftStatus (*const groups[])(void) = {make_body,   call_bodies, call_bodies, call_drives, call_characters,
-                                                 call_joints, call_shapes, call_spaces, call_worlds, step};
+                                                 call_joints, call_shapes, call_spaces, call_worlds, step,
+                                                 call_games,  call_games,  call_states, step};
     unsigned pick = byte();
     // Hashing applies the queue, so most calls must go without it.
     int is_watched = pick >= 200;

@@ -1,5 +1,7 @@
 //! Creating, describing and changing bodies.
 
+use std::sync::Arc;
+
 use libc::size_t;
 
 use super::body_def::{
@@ -9,10 +11,10 @@ use super::collision::HeftMassProperties;
 use super::pointer::{In, Out};
 use super::shape_handle::HeftShape;
 use super::status::HeftStatus;
-use super::value::{HeftBool, HeftPose, HeftVec3, read_bool};
+use super::value::{HeftAabb, HeftBool, HeftPose, HeftVec3, read_bool};
 use super::world::HeftWorld;
 use crate::Error;
-use crate::physics::{BodyDef, BodyId, BodyState, Mass};
+use crate::physics::{BodyDef, BodyId, BodyState, Mass, TriangleMaterials};
 
 /// A body of one world. Zero is no body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -98,7 +100,7 @@ pub extern "C" fn heft_body_get_def(
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_body_configure(world: HeftWorld, body: HeftBody, def: In<HeftBodyDef>) -> HeftStatus {
     world.with(|world| {
-        let new = def.read_def("def")?.read(|| world.body(body.id()).map(|old| (old.shape, old.parts)))?;
+        let new = def.read_def("def")?.read(|| world.body(body.id()))?;
         world.update_body(body.id(), |def| {
             let BodyDef { pose, linear_velocity, angular_velocity, asleep, suspended, .. } = *def;
             *def = BodyDef { pose, linear_velocity, angular_velocity, asleep, suspended, ..new };
@@ -137,8 +139,8 @@ pub extern "C" fn heft_body_set_shape(
     part_count: size_t,
 ) -> HeftStatus {
     world.with(|world| {
-        let new = (shape.get()?, read_parts(parts, part_count)?);
-        world.update_body(body.id(), |def| (def.shape, def.parts) = new)
+        let new = (shape.get()?, read_parts(parts, part_count)?, None);
+        world.update_body(body.id(), |def| (def.shape, def.parts, def.triangle_materials) = new)
     })
 }
 
@@ -280,4 +282,57 @@ pub extern "C" fn heft_body_get_user_data(world: HeftWorld, body: HeftBody, user
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_body_set_user_data(world: HeftWorld, body: HeftBody, user_data: u64) -> HeftStatus {
     world.with(|world| world.update_body(body.id(), |def| def.user_data = user_data))
+}
+
+/// Gives a new handle to a body's shape, which the caller destroys.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_get_shape(world: HeftWorld, body: HeftBody, shape: Out<HeftShape>) -> HeftStatus {
+    world.with(|world| shape.put("shape", || HeftShape::new(world.body(body.id())?.shape)))
+}
+
+/// Reads a box in the world that holds a body.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_get_bounds(world: HeftWorld, body: HeftBody, bounds: Out<HeftAabb>) -> HeftStatus {
+    world.with(|world| bounds.put("bounds", || Ok(world.body_bounds(body.id())?.into())))
+}
+
+/// Two bodies with the same negative number never meet, and two with the same positive one always do. Otherwise their
+/// filters decide. To keep just one pair apart, join it by `HEFT_JOINT_FILTER`.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_set_collision_group(world: HeftWorld, body: HeftBody, group: i32) -> HeftStatus {
+    world.with(|world| world.update_body(body.id(), |def| def.collision_group = group))
+}
+
+/// Sets the world's axes along which a body's centre of mass may not move.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_set_locked_translation(world: HeftWorld, body: HeftBody, axes: HeftAxes) -> HeftStatus {
+    world.with(|world| {
+        let axes = read_axes(axes)?;
+        world.update_body(body.id(), |def| def.locked_translation = axes)
+    })
+}
+
+/// Has a body's surface drag what touches it along at a velocity in its own axes, as a conveyor's does.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_set_surface_velocity(world: HeftWorld, body: HeftBody, velocity: HeftVec3) -> HeftStatus {
+    world.with(|world| world.update_body(body.id(), |def| def.surface_velocity = velocity.into()))
+}
+
+/// Gives each triangle of a body's mesh or height field one of up to 256 materials, until it gets another shape.
+/// `indices` has one entry for each triangle. With none, all have the body's material again.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_set_triangle_materials(
+    world: HeftWorld,
+    body: HeftBody,
+    materials: In<HeftMaterial>,
+    material_count: size_t,
+    indices: In<u8>,
+    index_count: size_t,
+) -> HeftStatus {
+    world.with(|world| {
+        let materials = materials.slice("materials", material_count, 256)?.iter().map(|&one| one.into()).collect();
+        let indices = indices.slice("indices", index_count, usize::MAX)?.to_vec();
+        let all = (index_count > 0).then(|| Arc::new(TriangleMaterials { materials, indices }));
+        world.update_body(body.id(), |def| def.triangle_materials = all)
+    })
 }

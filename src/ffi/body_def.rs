@@ -8,8 +8,7 @@ use super::collision::HeftMassProperties;
 use super::geometry::HeftGeometry;
 use super::pointer::{Growable, In, Out};
 use super::status::{HeftStatus, guard};
-use super::value::{HeftBool, HeftPose, HeftVec3, read_bool, read_enum};
-use crate::collision::Shape;
+use super::value::{HeftBool, HeftPose, HeftVec3, check_reserved, read_bool, read_enum};
 use crate::physics::{BodyDef, BodyKind, Filter, Mass, Material, Part};
 use crate::{Error, Result};
 
@@ -31,7 +30,7 @@ pub const HEFT_MASS_TOTAL: HeftMassSource = 1;
 /// All of `mass`, whatever the shape.
 pub const HEFT_MASS_EXACT: HeftMassSource = 2;
 
-/// A set of a body's own axes.
+/// A set of axes.
 pub type HeftAxes = u32;
 /// The X axis.
 pub const HEFT_AXIS_X: HeftAxes = 1;
@@ -129,6 +128,18 @@ pub struct HeftBodyDef {
     pub rolling_resistance: f32,
     /// See `heft_body_set_group`.
     pub group: u32,
+    /// See `heft_body_set_collision_group`.
+    pub collision_group: i32,
+    /// Whether the world's contact hooks are asked about it.
+    pub hooked: HeftBool,
+    /// Whether a sensor reports kinematic bodies too.
+    pub senses_kinematic: HeftBool,
+    /// The world's axes along which its centre of mass may not move.
+    pub locked_translation: HeftAxes,
+    /// See `heft_body_set_surface_velocity`.
+    pub surface_velocity: HeftVec3,
+    /// Zero.
+    pub reserved: u32,
 }
 
 impl Growable for HeftBodyDef {
@@ -172,19 +183,23 @@ impl Default for HeftBodyDef {
             skid_height: 0.0,
             rolling_resistance: 0.0,
             group: 0,
+            collision_group: 0,
+            hooked: 0,
+            senses_kinematic: 0,
+            locked_translation: 0,
+            surface_velocity: HeftVec3::default(),
+            reserved: 0,
         }
     }
 }
 
-/// A shape, and a part for each of its children if it has any.
-pub(super) type ShapeAndParts = (Shape, Option<Arc<[Part]>>);
-
 impl HeftBodyDef {
-    /// `current` is asked for the shape if the geometry is to stay unchanged.
-    pub(super) fn read(&self, current: impl FnOnce() -> Result<ShapeAndParts>) -> Result<BodyDef> {
-        let (shape, parts) = match self.geometry.read()? {
-            Some(shape) => (shape, read_parts(self.parts, self.part_count)?),
-            None => current()?,
+    /// `current` is asked for the shape, with its parts and materials, if the geometry is to stay unchanged.
+    pub(super) fn read(&self, current: impl FnOnce() -> Result<BodyDef>) -> Result<BodyDef> {
+        check_reserved(self.reserved)?;
+        let (shape, parts, triangle_materials) = match self.geometry.read()? {
+            Some(shape) => (shape, read_parts(self.parts, self.part_count)?, None),
+            None => current().map(|old| (old.shape, old.parts, old.triangle_materials))?,
         };
         Ok(BodyDef {
             kind: read_body_type(self.r#type)?,
@@ -212,6 +227,12 @@ impl HeftBodyDef {
             skid_height: self.skid_height,
             rolling_resistance: self.rolling_resistance,
             group: self.group,
+            collision_group: self.collision_group,
+            hooked: read_bool("hooked", self.hooked)?,
+            senses_kinematic: read_bool("senses_kinematic", self.senses_kinematic)?,
+            locked_translation: read_axes(self.locked_translation)?,
+            surface_velocity: self.surface_velocity.into(),
+            triangle_materials,
         })
     }
 
@@ -253,7 +274,7 @@ impl From<BodyDef> for HeftBodyDef {
             angular_drag: def.angular_drag,
             constant_force: def.constant_force.into(),
             constant_torque: def.constant_torque.into(),
-            locked_axes: (0..3).map(|axis| u32::from(def.locked_axes[axis]) << axis).sum(),
+            locked_axes: axis_bits(def.locked_axes),
             allow_sleep: def.allow_sleep.into(),
             asleep: def.asleep.into(),
             suspended: def.suspended.into(),
@@ -261,6 +282,11 @@ impl From<BodyDef> for HeftBodyDef {
             skid_height: def.skid_height,
             rolling_resistance: def.rolling_resistance,
             group: def.group,
+            collision_group: def.collision_group,
+            hooked: def.hooked.into(),
+            senses_kinematic: def.senses_kinematic.into(),
+            locked_translation: axis_bits(def.locked_translation),
+            surface_velocity: def.surface_velocity.into(),
             ..Self::default()
         }
     }
@@ -268,6 +294,10 @@ impl From<BodyDef> for HeftBodyDef {
 
 pub(super) fn read_body_type(value: HeftBodyType) -> Result<BodyKind> {
     read_enum("body type", value, &[BodyKind::Static, BodyKind::Kinematic, BodyKind::Dynamic])
+}
+
+fn axis_bits(axes: [bool; 3]) -> HeftAxes {
+    (0..3).map(|axis| u32::from(axes[axis]) << axis).sum()
 }
 
 pub(super) fn read_axes(axes: HeftAxes) -> Result<[bool; 3]> {

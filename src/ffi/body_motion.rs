@@ -5,6 +5,7 @@ use super::pointer::{In, Out};
 use super::status::HeftStatus;
 use super::value::{HeftPose, HeftPosition, HeftQuat, HeftVec3};
 use super::world::HeftWorld;
+use crate::physics::Explosion;
 
 /// Reads where a body's origin is.
 #[unsafe(no_mangle)]
@@ -124,4 +125,42 @@ pub extern "C" fn heft_body_apply_impulse(
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_body_apply_angular_impulse(world: HeftWorld, body: HeftBody, impulse: HeftVec3) -> HeftStatus {
     world.with(|world| world.apply_angular_impulse(body.id(), impulse.into()))
+}
+
+/// Reads the velocity of the point of a body that is at a point of the world.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_get_point_velocity(
+    world: HeftWorld,
+    body: HeftBody,
+    point: HeftPosition,
+    velocity: Out<HeftVec3>,
+) -> HeftStatus {
+    world.with(|world| velocity.put("velocity", || Ok(world.point_velocity(body.id(), point.into())?.into())))
+}
+
+/// Gives a kinematic body the velocity and the spin that bring it to a pose in `seconds`. It keeps them after that.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_set_target_pose(
+    world: HeftWorld,
+    body: HeftBody,
+    pose: In<HeftPose>,
+    seconds: f32,
+) -> HeftStatus {
+    world.with(|world| world.set_target_pose(body.id(), pose.read("pose")?.into(), seconds))
+}
+
+/// Pushes dynamic bodies away from `center`, each at its nearest point and by the area that it turns to the blast.
+///
+/// It has its full strength, in N s/m^2, out to `radius`, and fades over `falloff` more. Only bodies whose category has a
+/// bit of `mask` feel it. Nothing gives shelter.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_explode(
+    world: HeftWorld,
+    center: HeftPosition,
+    radius: f32,
+    falloff: f32,
+    impulse_per_area: f32,
+    mask: u32,
+) -> HeftStatus {
+    world.with(|world| world.explode(&Explosion { center: center.into(), radius, falloff, impulse_per_area, mask }))
 }

@@ -51,9 +51,19 @@ pub struct HeftCharacterDef {
     pub reserved: u32,
     /// The caller's own value, which comes back in hits and events.
     pub user_data: u64,
+    /// The most that its own steering changes its velocity on foot and in flight, in m/s^2. The default is infinity.
+    pub acceleration: f32,
+    /// The same while it jumps or falls. At zero it has no control in the air.
+    pub air_acceleration: f32,
+    /// As a body's.
+    pub collision_group: i32,
+    /// Zero.
+    pub reserved_2: u32,
 }
 
-impl Growable for HeftCharacterDef {}
+impl Growable for HeftCharacterDef {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, acceleration);
+}
 
 impl Default for HeftCharacterDef {
     fn default() -> Self {
@@ -70,6 +80,10 @@ impl Default for HeftCharacterDef {
             filter: def.filter.into(),
             reserved: 0,
             user_data: def.user_data,
+            acceleration: def.acceleration,
+            air_acceleration: def.air_acceleration,
+            collision_group: def.collision_group,
+            reserved_2: 0,
         }
     }
 }
@@ -78,7 +92,21 @@ impl From<HeftCharacterDef> for CharacterDef {
     fn from(def: HeftCharacterDef) -> Self {
         let HeftCharacterDef { height, radius, mass, step_height, slope_limit, terminal_speed, user_data, .. } = def;
         let (position, filter) = (def.position.into(), def.filter.into());
-        Self { position, height, radius, mass, step_height, slope_limit, terminal_speed, filter, user_data }
+        let HeftCharacterDef { acceleration, air_acceleration, collision_group, .. } = def;
+        Self {
+            position,
+            height,
+            radius,
+            mass,
+            step_height,
+            slope_limit,
+            terminal_speed,
+            filter,
+            user_data,
+            acceleration,
+            air_acceleration,
+            collision_group,
+        }
     }
 }
 
@@ -347,4 +375,26 @@ pub extern "C" fn heft_character_move_to(
     timescale: f32,
 ) -> HeftStatus {
     world.with(|world| world.set_character_move_to(character.id(), read_move_to(position, timescale)?))
+}
+
+/// Changes a character's height with its feet kept in place, unless it would grow into something. `done` receives whether
+/// it did. So a character crouches, and does not stand up under a roof.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_character_crouch(
+    world: HeftWorld,
+    character: HeftCharacter,
+    height: f32,
+    done: Out<HeftBool>,
+) -> HeftStatus {
+    world.with(|world| done.put("done", || Ok(world.crouch_character(character.id(), height)?.into())))
+}
+
+/// Changes what a character meets.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_character_set_filter(
+    world: HeftWorld,
+    character: HeftCharacter,
+    filter: HeftFilter,
+) -> HeftStatus {
+    world.with(|world| world.set_character_filter(character.id(), filter.into()))
 }

@@ -6,7 +6,7 @@ use super::body::{HeftBody, HeftBodyState};
 use super::character::HeftCharacterUpdate;
 use super::joint::HeftJoint;
 use super::value::{HeftBool, HeftPosition, HeftVec3};
-use crate::physics::{BodyId, BodyPart, BodyUpdate, Notice, StepReport, TouchEvent, World};
+use crate::physics::{BodyId, BodyPart, BodyUpdate, HitEvent, Notice, StepReport, TouchEvent, World};
 
 /// Records that Heft owns. They lie `stride` bytes apart, since later versions may lengthen them: read them with
 /// `HEFT_RECORD`.
@@ -34,6 +34,8 @@ pub struct HeftFrame {
     pub time_dilation: f32,
     /// The ticks that the step was divided into.
     pub ticks: u32,
+    /// A `HeftHitEvent` for each blow that was faster than the world's `hit_speed`.
+    pub hits: HeftArray,
 }
 
 /// A body after a step.
@@ -78,6 +80,22 @@ pub struct HeftTouch {
     pub reserved: u32,
 }
 
+/// A blow between two bodies, whether or not they touched before. One that lasts several ticks is reported once.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct HeftHitEvent {
+    pub a: HeftBodyPart,
+    pub b: HeftBodyPart,
+    pub point: HeftPosition,
+    /// A unit vector from `a` into `b`.
+    pub normal: HeftVec3,
+    /// How fast they were closing along the normal.
+    pub speed: f32,
+    /// What passed along the normal while they were that fast, and within this step, in N s.
+    pub impulse: f32,
+    pub reserved: u32,
+}
+
 /// What a notice is about. Ignore kinds that you do not know.
 pub type HeftNoticeKind = u32;
 /// The body left the world's bounds and is now suspended, with the velocity that it had.
@@ -109,6 +127,7 @@ pub(super) struct FrameBuffers {
     characters: Vec<HeftCharacterUpdate>,
     touches: Vec<HeftTouch>,
     notices: Vec<HeftNotice>,
+    hits: Vec<HeftHitEvent>,
 }
 
 impl FrameBuffers {
@@ -121,6 +140,7 @@ impl FrameBuffers {
             notices: refill(&mut self.notices, report.notices.iter().map(|notice| translate_notice(notice, world))),
             time_dilation: statistics.time_dilation,
             ticks: statistics.ticks,
+            hits: refill(&mut self.hits, report.hits.iter().map(Into::into)),
         }
     }
 }
@@ -170,5 +190,11 @@ impl From<&TouchEvent> for HeftTouch {
             began: touch.began.into(),
             reserved: 0,
         }
+    }
+}
+
+impl From<&HitEvent> for HeftHitEvent {
+    fn from(&HitEvent { a, b, point, normal, speed, impulse }: &HitEvent) -> Self {
+        Self { a: a.into(), b: b.into(), point: point.into(), normal: normal.into(), speed, impulse, reserved: 0 }
     }
 }

@@ -6,7 +6,7 @@ use super::body::HeftBody;
 use super::frame::HeftBodyPart;
 use super::pointer::Out;
 use super::status::HeftStatus;
-use super::value::HeftBool;
+use super::value::{HeftBool, HeftPosition, HeftVec3};
 use super::world::HeftWorld;
 use crate::physics::{Statistics, WakeReason};
 
@@ -88,6 +88,25 @@ pub struct HeftBodyInspection {
     pub work: f32,
 }
 
+/// One point of a contact, as of the last tick in which it was awake.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct HeftContactPoint {
+    /// The part of the body that was asked about.
+    pub own: HeftBodyPart,
+    /// What it touches, or is about to.
+    pub other: HeftBodyPart,
+    pub point: HeftPosition,
+    /// A unit vector into `other`.
+    pub normal: HeftVec3,
+    /// The gap, which is negative for an overlap.
+    pub separation: f32,
+    /// What passed along the normal in that tick, in N s.
+    pub impulse: f32,
+    /// The force of friction on the body as that tick ended, shared out by the load.
+    pub friction: HeftVec3,
+}
+
 /// Reads the size of a world and the cost of its last step. `size` is the sizeof `statistics`.
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_world_get_statistics(
@@ -98,8 +117,8 @@ pub extern "C" fn heft_world_get_statistics(
     world.with(|world| statistics.put_sized("statistics", size, || Ok(world.statistics().into())))
 }
 
-/// Lists up to `capacity` bodies that are awake or throttled, the costliest first. `stride` is the sizeof a record.
-/// Like the calls that follow, it waits for a step that is under way.
+/// Lists up to `capacity` bodies that are awake, throttled or have just been charged for an edit, the costliest first.
+/// `stride` is the sizeof a record. Like the calls that follow, it waits for a step that is under way.
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_world_get_costliest_bodies(
     world: HeftWorld,
@@ -164,6 +183,33 @@ pub extern "C" fn heft_body_get_touching(
         count.put("count", || {
             let parts = parts.records("parts", capacity, size_of::<HeftBodyPart>())?;
             Ok(parts.fill(world.inspect_body(body.id())?.touching.into_iter().map(Into::into)))
+        })
+    })
+}
+
+/// Lists the points of a body's contacts with solid bodies. Some may not yet touch. `stride` is the sizeof a point, and
+/// `count` receives the full number.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_body_get_contacts(
+    world: HeftWorld,
+    body: HeftBody,
+    points: Out<HeftContactPoint>,
+    capacity: size_t,
+    stride: size_t,
+    count: Out<size_t>,
+) -> HeftStatus {
+    world.with(|world| {
+        count.put("count", || {
+            let points = points.records("points", capacity, stride)?;
+            Ok(points.fill(world.contacts(body.id())?.into_iter().map(|one| HeftContactPoint {
+                own: one.own.into(),
+                other: one.other.into(),
+                point: one.point.into(),
+                normal: one.normal.into(),
+                separation: one.separation,
+                impulse: one.impulse,
+                friction: one.friction.into(),
+            })))
         })
     })
 }

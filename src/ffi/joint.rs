@@ -5,10 +5,10 @@ use libc::size_t;
 use super::body::HeftBody;
 use super::pointer::{Growable, In, Out};
 use super::status::{HeftStatus, guard};
-use super::value::{HeftBool, HeftPose, HeftVec3, mirror, read_bool};
+use super::value::{HeftBool, HeftPose, HeftPosition, HeftVec3, check_reserved, read_bool};
 use super::world::HeftWorld;
 use crate::math::Pose;
-use crate::physics::{BodyId, JointAxis, JointDef, JointId, JointKind};
+use crate::physics::{BodyId, Freedom, JointAxis, JointDef, JointId, JointKind};
 use crate::{Error, Result};
 
 /// A joint of one world. Zero is no joint.
@@ -35,13 +35,44 @@ pub const HEFT_JOINT_SIX_AXIS: HeftJointType = 5;
 /// It turns about their shared origin, like a shoulder or a hip. `angular.x` governs the angle between their Z axes, so
 /// its `max` is the cone's half angle. `axis` governs the turn about its own Z axis.
 pub const HEFT_JOINT_CONE_TWIST: HeftJointType = 6;
+/// It turns about its own Z axis `ratio` times as fast as the first does about that one's, and the other way. Both are
+/// measured against the world, and other joints must hold the two in place.
+pub const HEFT_JOINT_GEAR: HeftJointType = 7;
+/// A rope leads from each frame's origin over `anchor_a` or `anchor_b`. The second stretch counts `ratio` times, and the
+/// two add up to no more than `axis.max`.
+pub const HEFT_JOINT_PULLEY: HeftJointType = 8;
+/// In any way. The joint only keeps the two from colliding, and they sleep apart.
+pub const HEFT_JOINT_FILTER: HeftJointType = 9;
+
+/// One of the freedoms in a `HeftJointDef`, or a set of them.
+pub type HeftFreedom = u32;
+/// `axis`.
+pub const HEFT_FREEDOM_MAIN: HeftFreedom = 1;
+/// `linear.x`.
+pub const HEFT_FREEDOM_LINEAR_X: HeftFreedom = 2;
+/// `linear.y`.
+pub const HEFT_FREEDOM_LINEAR_Y: HeftFreedom = 4;
+/// `linear.z`.
+pub const HEFT_FREEDOM_LINEAR_Z: HeftFreedom = 8;
+/// `angular.x`.
+pub const HEFT_FREEDOM_ANGULAR_X: HeftFreedom = 16;
+/// `angular.y`.
+pub const HEFT_FREEDOM_ANGULAR_Y: HeftFreedom = 32;
+/// `angular.z`.
+pub const HEFT_FREEDOM_ANGULAR_Z: HeftFreedom = 64;
+
+/// In the order of their bits.
+pub(super) fn freedoms() -> impl Iterator<Item = (HeftFreedom, Freedom)> {
+    let all = [Freedom::Main].into_iter().chain((0..3).map(Freedom::Linear)).chain((0..3).map(Freedom::Angular));
+    (0..).map(|bit| 1 << bit).zip(all)
+}
 
 /// What one freedom of a joint may do. Units are metres and newtons, or radians and newton metres.
 /// All zero, it is locked.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct HeftJointAxis {
-    /// The lower limit, or minus infinity. Angular limits beyond pi either way never act.
+    /// The lower limit, or minus infinity. Angular limits beyond pi either way never act, but see `multi_turn`.
     pub min: f32,
     /// The upper limit, or infinity. If the two are equal the axis is locked there.
     pub max: f32,
@@ -53,7 +84,7 @@ pub struct HeftJointAxis {
     pub stiffness: f32,
     /// The damper's force for each unit of speed.
     pub damping: f32,
-    /// Where the spring is slack.
+    /// Where the spring is slack, and where a position motor goes.
     pub rest: f32,
 }
 
@@ -95,6 +126,17 @@ pub struct HeftJointDef {
     pub break_torque: f32,
     /// Whether the two bodies still collide. By default they do not.
     pub collide_connected: HeftBool,
+    /// The freedoms whose motors go to `rest` and stay there, at no more than the size of `motor_speed`.
+    pub servos: HeftFreedom,
+    /// A hinge counts its turns, so its limits, spring and target may lie beyond pi. It starts within half a turn.
+    pub multi_turn: HeftBool,
+    /// Of a gear or a pulley. The default is 1.
+    pub ratio: f32,
+    /// Zero.
+    pub reserved: u32,
+    /// The points of the world that a pulley's rope leads over.
+    pub anchor_a: HeftPosition,
+    pub anchor_b: HeftPosition,
 }
 
 /// What a joint exerted on its second body in world axes: the mean over the last tick.
@@ -155,7 +197,7 @@ pub extern "C" fn heft_joint_get_load(world: HeftWorld, joint: HeftJoint, load: 
 }
 
 impl HeftJoint {
-    fn id(self) -> JointId {
+    pub(super) fn id(self) -> JointId {
         JointId::from_bits(self.id)
     }
 }
@@ -166,9 +208,21 @@ impl From<JointId> for HeftJoint {
     }
 }
 
-mirror!(HeftJointAxis, JointAxis, min, max, motor_speed, motor_force, stiffness, damping, rest);
+impl From<JointAxis> for HeftJointAxis {
+    fn from(JointAxis { min, max, motor_speed, motor_force, stiffness, damping, rest, servo: _ }: JointAxis) -> Self {
+        Self { min, max, motor_speed, motor_force, stiffness, damping, rest }
+    }
+}
 
-impl Growable for HeftJointDef {}
+impl From<HeftJointAxis> for JointAxis {
+    fn from(HeftJointAxis { min, max, motor_speed, motor_force, stiffness, damping, rest }: HeftJointAxis) -> Self {
+        Self { min, max, motor_speed, motor_force, stiffness, damping, rest, servo: false }
+    }
+}
+
+impl Growable for HeftJointDef {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, servos);
+}
 
 impl Default for HeftJointDef {
     fn default() -> Self {
@@ -178,8 +232,9 @@ impl Default for HeftJointDef {
 
 impl HeftJointDef {
     fn read(&self) -> Result<JointDef> {
-        let Self { axis, linear, angular, .. } = *self;
-        let kind = match self.r#type {
+        let Self { axis, linear, angular, ratio, .. } = *self;
+        check_reserved(self.reserved)?;
+        let mut kind = match self.r#type {
             HEFT_JOINT_FIXED => JointKind::Fixed,
             HEFT_JOINT_BALL => JointKind::Ball,
             HEFT_JOINT_HINGE => JointKind::Hinge(axis.into()),
@@ -190,8 +245,19 @@ impl HeftJointDef {
                 JointKind::SixAxis(Box::new(axes.map(Into::into)))
             }
             HEFT_JOINT_CONE_TWIST => JointKind::ConeTwist { swing: angular.x.into(), twist: axis.into() },
+            HEFT_JOINT_GEAR => JointKind::Gear { ratio },
+            HEFT_JOINT_PULLEY => {
+                JointKind::Pulley { anchors: [self.anchor_a, self.anchor_b].map(Into::into), ratio, length: axis.max }
+            }
+            HEFT_JOINT_FILTER => JointKind::Filter,
             other => return Err(Error::invalid(format!("{other} is not a known joint type"))),
         };
+        if self.servos >= 2 * HEFT_FREEDOM_ANGULAR_Z {
+            return Err(Error::invalid(format!("{} is not a set of freedoms", self.servos)));
+        }
+        for (_, freedom) in freedoms().filter(|(bit, _)| self.servos & bit != 0) {
+            kind.freedom(freedom)?.1.servo = true;
+        }
         Ok(JointDef {
             kind,
             body_a: self.body_a.optional(),
@@ -202,15 +268,26 @@ impl HeftJointDef {
             break_torque: self.break_torque,
             collide_connected: read_bool("collide_connected", self.collide_connected)?,
             user_data: self.user_data,
+            multi_turn: read_bool("multi_turn", self.multi_turn)?,
         })
     }
 }
 
 impl From<JointDef> for HeftJointDef {
-    fn from(def: JointDef) -> Self {
+    fn from(mut def: JointDef) -> Self {
+        let servos = freedoms().filter(|&(_, freedom)| def.kind.freedom(freedom).is_ok_and(|(_, axis)| axis.servo));
+        let servos = servos.map(|(bit, _)| bit).sum();
+        let (ratio, [anchor_a, anchor_b]) = match def.kind {
+            JointKind::Gear { ratio } => (ratio, Default::default()),
+            JointKind::Pulley { anchors, ratio, .. } => (ratio, anchors.map(Into::into)),
+            _ => (1.0, Default::default()),
+        };
         let (free, locked) = (JointAxis::FREE, [JointAxis::LOCKED; 6]);
         let (r#type, axis, six) = match def.kind {
             JointKind::Fixed => (HEFT_JOINT_FIXED, free, locked),
+            JointKind::Gear { .. } => (HEFT_JOINT_GEAR, free, locked),
+            JointKind::Pulley { length, .. } => (HEFT_JOINT_PULLEY, JointAxis { max: length, ..free }, locked),
+            JointKind::Filter => (HEFT_JOINT_FILTER, free, locked),
             JointKind::Ball => (HEFT_JOINT_BALL, free, locked),
             JointKind::Hinge(axis) => (HEFT_JOINT_HINGE, axis, locked),
             JointKind::Slider(axis) => (HEFT_JOINT_SLIDER, axis, locked),
@@ -237,6 +314,12 @@ impl From<JointDef> for HeftJointDef {
             break_force: def.break_force,
             break_torque: def.break_torque,
             collide_connected: def.collide_connected.into(),
+            servos,
+            multi_turn: def.multi_turn.into(),
+            ratio,
+            reserved: 0,
+            anchor_a,
+            anchor_b,
         }
     }
 }

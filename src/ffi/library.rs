@@ -13,7 +13,7 @@ use crate::Error;
 /// Changes when a program built against an older header would break.
 pub const HEFT_ABI_MAJOR: u32 = 1;
 /// Grows when calls or fields are added.
-pub const HEFT_ABI_MINOR: u32 = 1;
+pub const HEFT_ABI_MINOR: u32 = 2;
 
 /// The library's `HEFT_ABI_MAJOR` times 65536, plus its `HEFT_ABI_MINOR`. A program needs the major number of
 /// its header, and at least the minor one.

@@ -98,6 +98,21 @@ impl<T: Copy> In<T> {
         Ok(value)
     }
 
+    /// An array of those, which lie as far apart as the first one's size says.
+    pub(super) fn read_defs(&self, name: &str, count: usize, limit: usize) -> Result<Vec<T>>
+    where
+        T: Growable,
+    {
+        check_count("items in an array", count, limit)?;
+        let stride = if count == 0 { 0 } else { In(self.0.cast::<u32>()).read(name)? as usize };
+        let read = |index| {
+            let item = In(self.0.wrapping_byte_add(index * stride));
+            let is_alike = In(item.0.cast::<u32>()).read(name)? as usize == stride;
+            if is_alike { item.read_def(name) } else { Err(Error::invalid(format!("the sizes of {name} differ"))) }
+        };
+        (0..count).map(read).collect()
+    }
+
     /// Like [`In::read_def`], with null standing for the defaults.
     pub(super) fn read_def_or_default(&self, name: &str) -> Result<T>
     where

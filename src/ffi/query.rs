@@ -2,7 +2,7 @@
 //!
 //! A query never waits for the solver. It sees every earlier edit unless a step is under way.
 
-use libc::size_t;
+use libc::{c_void, size_t};
 
 use super::body::HeftBody;
 use super::collision::HeftFrustum;
@@ -14,10 +14,14 @@ use super::value::{HeftAabb, HeftBool, HeftPose, HeftPosition, HeftRay, HeftVec3
 use super::world::HeftWorld;
 use crate::Result;
 use crate::collision::{Ray, RayOptions};
-use crate::physics::{QueryFilter, WorldHit};
+use crate::physics::{BodyPart, Query, QueryFilter, World, WorldHit};
 
 /// The most rays in one batch.
 pub const HEFT_MAX_WORLD_RAYS: usize = 1048576;
+
+/// Says whether a query may find a part. It may be asked several times, in any order, and must not throw. It may call
+/// the world's getters and nothing else of it.
+pub type HeftQueryCallback = Option<extern "C" fn(part: *const HeftBodyPart, context: *mut c_void) -> HeftBool>;
 
 /// What a query of a world may find. Queries take null for the defaults.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +43,9 @@ pub struct HeftQueryFilter {
     pub hit_from_inside: HeftBool,
     /// Zero.
     pub reserved: u32,
+    /// A test of the caller's own, or null.
+    pub accept: HeftQueryCallback,
+    pub context: *mut c_void,
 }
 
 /// What a query of a world found. If it found nothing, all of this is zero.
@@ -76,7 +83,7 @@ pub extern "C" fn heft_world_cast_ray(
     size: size_t,
 ) -> HeftStatus {
     world.with(|world| {
-        hit.put_sized("hit", size, || Ok(world.cast_ray(&ray.read("ray")?.into(), &read_filter(filter)?)?.into()))
+        hit.put_sized("hit", size, || Ok(ask(world, filter, |query| query.cast_ray(&ray.read("ray")?.into()))?.into()))
     })
 }
 
@@ -90,7 +97,9 @@ pub extern "C" fn heft_world_cast_ray_any(
     size: size_t,
 ) -> HeftStatus {
     world.with(|world| {
-        hit.put_sized("hit", size, || Ok(world.cast_ray_any(&ray.read("ray")?.into(), &read_filter(filter)?)?.into()))
+        hit.put_sized("hit", size, || {
+            Ok(ask(world, filter, |query| query.cast_ray_any(&ray.read("ray")?.into()))?.into())
+        })
     })
 }
 
@@ -109,7 +118,7 @@ pub extern "C" fn heft_world_cast_ray_all(
     world.with(|world| {
         count.put("count", || {
             let (hits, mut found) = (hits.records("hits", capacity, stride)?, Vec::new());
-            world.cast_ray_all(&ray.read("ray")?.into(), &read_filter(filter)?, capacity, &mut found)?;
+            ask(world, filter, |query| query.cast_ray_all(&ray.read("ray")?.into(), capacity, &mut found))?;
             Ok(hits.fill(found.into_iter().map(|hit| Some(hit).into())))
         })
     })
@@ -128,7 +137,7 @@ pub extern "C" fn heft_world_cast_rays(
     world.with(|world| {
         let rays: Vec<Ray> = rays.slice("rays", count, HEFT_MAX_WORLD_RAYS)?.iter().map(|&ray| ray.into()).collect();
         let (hits, mut found) = (hits.records("hits", count, stride)?, Vec::new());
-        world.cast_rays(&rays, &read_filter(filter)?, &mut found)?;
+        ask(world, filter, |query| query.cast_rays(&rays, &mut found))?;
         hits.fill(found.into_iter().map(Into::into));
         Ok(())
     })
@@ -146,8 +155,10 @@ pub extern "C" fn heft_world_cast_shape(
     size: size_t,
 ) -> HeftStatus {
     world.with(|world| {
-        let (shape, pose, filter) = (shape.get()?, pose.read("pose")?.into(), read_filter(filter)?);
-        hit.put_sized("hit", size, || Ok(world.cast_shape(&shape, &pose, motion.into(), &filter)?.into()))
+        let (shape, pose) = (shape.get()?, pose.read("pose")?.into());
+        hit.put_sized("hit", size, || {
+            Ok(ask(world, filter, |query| query.cast_shape(&shape, &pose, motion.into()))?.into())
+        })
     })
 }
 
@@ -168,13 +179,37 @@ pub extern "C" fn heft_world_overlap_shape(
     world.with(|world| {
         count.put("count", || {
             let (hits, mut found) = (hits.records("hits", capacity, stride)?, Vec::new());
-            world.overlap_shape(
-                &shape.get()?,
-                &pose.read("pose")?.into(),
-                margin,
-                &read_filter(filter)?,
-                &mut found,
-            )?;
+            ask(world, filter, |query| {
+                query.overlap_shape(&shape.get()?, &pose.read("pose")?.into(), margin, &mut found)
+            })?;
+            Ok(hits.fill(found.into_iter().map(|hit| Some(hit).into())))
+        })
+    })
+}
+
+/// Moves a convex shape by `motion`, sliding along what it meets and out of what it overlaps, for a character of the
+/// caller's own. `end` receives where it ends, and `hits` what it touches there, one for each of up to 8 directions.
+/// Nothing in the world is moved.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_world_move_and_slide(
+    world: HeftWorld,
+    shape: HeftShape,
+    pose: In<HeftPose>,
+    motion: HeftVec3,
+    filter: In<HeftQueryFilter>,
+    end: Out<HeftPosition>,
+    hits: Out<HeftWorldHit>,
+    capacity: size_t,
+    stride: size_t,
+    count: Out<size_t>,
+) -> HeftStatus {
+    world.with(|world| {
+        count.put("count", || {
+            let (hits, mut found) = (hits.records("hits", capacity, stride)?, Vec::new());
+            let (shape, pose) = (shape.get()?, pose.read("pose")?.into());
+            end.put("end", || {
+                Ok(ask(world, filter, |query| query.move_and_slide(&shape, &pose, motion.into(), &mut found))?.into())
+            })?;
             Ok(hits.fill(found.into_iter().map(|hit| Some(hit).into())))
         })
     })
@@ -193,7 +228,7 @@ pub extern "C" fn heft_world_find_bodies_in_box(
     world.with(|world| {
         count.put("count", || {
             let (bodies, mut found) = (bodies.records("bodies", capacity, size_of::<HeftBody>())?, Vec::new());
-            world.bodies_in_box(&region.read("region")?.into(), &read_filter(filter)?, &mut found)?;
+            ask(world, filter, |query| query.bodies_in_box(&region.read("region")?.into(), &mut found))?;
             Ok(bodies.fill(found.into_iter().map(Into::into)))
         })
     })
@@ -212,13 +247,15 @@ pub extern "C" fn heft_world_find_bodies_in_frustum(
     world.with(|world| {
         count.put("count", || {
             let (bodies, mut found) = (bodies.records("bodies", capacity, size_of::<HeftBody>())?, Vec::new());
-            world.bodies_in_frustum(&frustum.get()?, &read_filter(filter)?, &mut found)?;
+            ask(world, filter, |query| query.bodies_in_frustum(&frustum.get()?, &mut found))?;
             Ok(bodies.fill(found.into_iter().map(Into::into)))
         })
     })
 }
 
-impl Growable for HeftQueryFilter {}
+impl Growable for HeftQueryFilter {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, accept);
+}
 
 impl Default for HeftQueryFilter {
     fn default() -> Self {
@@ -232,13 +269,24 @@ impl Default for HeftQueryFilter {
             back_faces: ray.back_faces.into(),
             hit_from_inside: ray.hit_from_inside.into(),
             reserved: 0,
+            accept: None,
+            context: std::ptr::null_mut(),
         }
     }
 }
 
 #[inline]
-fn read_filter(filter: In<HeftQueryFilter>) -> Result<QueryFilter> {
+fn ask<T>(world: &World, filter: In<HeftQueryFilter>, ask: impl FnOnce(Query<'_>) -> Result<T>) -> Result<T> {
     let filter = filter.read_def_or_default("filter")?;
+    let plain = read_filter(&filter)?;
+    match filter.accept {
+        Some(accept) => ask(world.query(&plain).accepting(&|part: BodyPart| accept(&part.into(), filter.context) != 0)),
+        None => ask(world.query(&plain)),
+    }
+}
+
+#[inline]
+fn read_filter(filter: &HeftQueryFilter) -> Result<QueryFilter> {
     check_reserved(filter.reserved)?;
     Ok(QueryFilter {
         mask: filter.mask,

@@ -157,13 +157,20 @@ pub extern "C" fn heft_world_write_page(
     count: size_t,
 ) -> HeftStatus {
     world.with(|world| {
-        let names: HashMap<_, _> = read_labels(&labels, count)?.into_iter().collect();
-        let (title, mut film) = (title.text("title")?, Film::default());
+        let mut film = Film::default();
         world.add_to_film(&mut film, 0.0)?;
-        film.write_page(
-            title,
-            |user_data| names.get(&user_data).map(|&name| name.to_owned()),
-            BufWriter::new(LateFile::new(&path)?),
-        )
+        write_page(&film, path, title, labels, count)
     })
+}
+
+pub(super) fn write_page(
+    film: &Film,
+    path: In<c_char>,
+    title: In<c_char>,
+    labels: In<HeftLabel>,
+    count: usize,
+) -> Result<()> {
+    let names: HashMap<_, _> = read_labels(&labels, count)?.into_iter().collect();
+    let name = |user_data| names.get(&user_data).map(|&name| name.to_owned());
+    film.write_page(title.text("title")?, name, BufWriter::new(LateFile::new(&path)?))
 }

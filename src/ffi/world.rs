@@ -12,7 +12,7 @@ use super::pointer::{Growable, In, Out};
 use super::status::{HeftStatus, guard};
 use super::value::{HeftAabb, HeftBool, HeftVec3, check_reserved, read_bool, read_enum};
 use crate::Result;
-use crate::physics::{RestitutionRule, World, WorldSettings};
+use crate::physics::{FrictionRule, RestitutionRule, World, WorldSettings};
 
 struct Entry {
     world: World,
@@ -36,12 +36,25 @@ impl HeftWorld {
     }
 }
 
-/// How the restitutions of two surfaces combine. Frictions always take the geometric mean.
+/// How the restitutions of two surfaces combine.
 pub type HeftRestitutionRule = u32;
 /// The greater of the two, so that a ball bounces on any floor.
 pub const HEFT_RESTITUTION_MAX: HeftRestitutionRule = 0;
 /// Their product.
 pub const HEFT_RESTITUTION_PRODUCT: HeftRestitutionRule = 1;
+
+/// How the frictions of two surfaces combine.
+pub type HeftFrictionRule = u32;
+/// The root of their product.
+pub const HEFT_FRICTION_GEOMETRIC_MEAN: HeftFrictionRule = 0;
+/// Half their sum.
+pub const HEFT_FRICTION_MEAN: HeftFrictionRule = 1;
+/// The lesser.
+pub const HEFT_FRICTION_MIN: HeftFrictionRule = 2;
+/// The greater.
+pub const HEFT_FRICTION_MAX: HeftFrictionRule = 3;
+/// Their product.
+pub const HEFT_FRICTION_PRODUCT: HeftFrictionRule = 4;
 
 /// The settings of a world. All of them can be changed while it runs.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +64,7 @@ pub struct HeftWorldSettings {
     pub size: u32,
     /// In m/s^2. The default is 9.8 down the Z axis.
     pub gravity: HeftVec3,
-    /// The height of the water, for things that hover over it.
+    /// The height of the water, for things that hover over it or float in it.
     pub water_level: f64,
     /// Every dynamic body's speed decays as exp(-linear_drag * seconds). The default is none.
     pub linear_drag: f32,
@@ -75,9 +88,18 @@ pub struct HeftWorldSettings {
     pub wide_vectors: HeftBool,
     /// Zero.
     pub reserved: u32,
+    pub friction_rule: HeftFrictionRule,
+    /// Bodies that strike each other faster than this are reported as hits. The default is infinity.
+    pub hit_speed: f32,
+    /// For bodies that float, in kg/m^3. The default is 1000.
+    pub water_density: f32,
+    /// The velocity of the water.
+    pub water_current: HeftVec3,
 }
 
-impl Growable for HeftWorldSettings {}
+impl Growable for HeftWorldSettings {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, friction_rule);
+}
 
 impl Default for HeftWorldSettings {
     fn default() -> Self {
@@ -105,12 +127,17 @@ impl From<WorldSettings> for HeftWorldSettings {
             threads: settings.threads,
             wide_vectors: settings.wide_vectors.into(),
             reserved: 0,
+            friction_rule: settings.friction_rule as HeftFrictionRule,
+            hit_speed: settings.hit_speed,
+            water_density: settings.water_density,
+            water_current: settings.water_current.into(),
         }
     }
 }
 
 impl HeftWorldSettings {
     fn read(self) -> Result<WorldSettings> {
+        use FrictionRule::{GeometricMean, Max, Mean, Min, Product};
         check_reserved(self.reserved)?;
         let rules = [RestitutionRule::Max, RestitutionRule::Product];
         Ok(WorldSettings {
@@ -127,6 +154,10 @@ impl HeftWorldSettings {
             threads: self.threads,
             wide_vectors: read_bool("wide_vectors", self.wide_vectors)?,
             tuning: Default::default(),
+            friction_rule: read_enum("friction rule", self.friction_rule, &[GeometricMean, Mean, Min, Max, Product])?,
+            hit_speed: self.hit_speed,
+            water_density: self.water_density,
+            water_current: self.water_current.into(),
         })
     }
 }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::MAX_SPEED;
-use crate::collision::{MassProperties, Shape};
+use crate::collision::{Geometry, MassProperties, Shape};
 use crate::error::{check_range, check_vector};
 use crate::math::Pose;
 use crate::{Error, Result};
@@ -46,7 +46,7 @@ impl Material {
         Self { friction, restitution, density }
     }
 
-    fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         check_range("friction", self.friction, 0.0, 255.0)?;
         check_range("restitution", self.restitution, 0.0, 1.0)?;
         check_range("density", self.density, 1.0e-9, 1.0e12)
@@ -99,6 +99,15 @@ impl Part {
     pub const fn new(user_data: u64, material: Material) -> Self {
         Self { user_data, material, sensor: false }
     }
+}
+
+/// The friction and restitution of each triangle of a mesh or a height field.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TriangleMaterials {
+    /// Their densities do not count.
+    pub materials: Vec<Material>,
+    /// One for each triangle, into `materials`.
+    pub indices: Vec<u8>,
 }
 
 /// Where the mass of a body comes from.
@@ -175,6 +184,25 @@ pub struct BodyDef {
     /// part with the bodies near it that have no group either.
     #[serde(default)]
     pub group: u32,
+    /// Two bodies with the same negative number never meet, and two with the same positive one always do. Otherwise
+    /// their filters decide.
+    #[serde(default)]
+    pub collision_group: i32,
+    /// Whether the world's [`ContactHooks`](super::ContactHooks) are asked about it.
+    #[serde(default)]
+    pub hooked: bool,
+    /// Whether a sensor reports kinematic bodies too.
+    #[serde(default)]
+    pub senses_kinematic: bool,
+    /// The world's axes along which its centre of mass may not move.
+    #[serde(default)]
+    pub locked_translation: [bool; 3],
+    /// Its surface drags what touches it along at this velocity, in its own axes, as a conveyor's does.
+    #[serde(default)]
+    pub surface_velocity: Vec3,
+    /// For a mesh or a height field, in place of `material`.
+    #[serde(default)]
+    pub triangle_materials: Option<Arc<TriangleMaterials>>,
 }
 
 impl BodyDef {
@@ -206,6 +234,12 @@ impl BodyDef {
             skid_height: 0.0,
             rolling_resistance: 0.0,
             group: 0,
+            collision_group: 0,
+            hooked: false,
+            senses_kinematic: false,
+            locked_translation: [false; 3],
+            surface_velocity: Vec3::ZERO,
+            triangle_materials: None,
         }
     }
 
@@ -225,7 +259,8 @@ impl BodyDef {
         }
         are_equal!(
             kind material parts mass filter sensor gravity_scale buoyancy linear_drag angular_drag constant_force
-            constant_torque locked_axes allow_sleep user_data shell skid_height rolling_resistance group
+            constant_torque locked_axes allow_sleep user_data shell skid_height rolling_resistance group collision_group
+            hooked senses_kinematic locked_translation surface_velocity triangle_materials
         )
     }
 
@@ -242,7 +277,9 @@ impl BodyDef {
         check_vector("torque", self.constant_torque, MAX_FORCE)?;
         check_range("the skid height", self.skid_height, 0.0, 1.0)?;
         check_range("rolling resistance", self.rolling_resistance, 0.0, 1.0)?;
+        check_vector("the surface velocity", self.surface_velocity, 1.0e3)?;
         self.material.validate()?;
+        self.validate_triangle_materials()?;
         self.validate_parts()?;
         self.validate_mass()?;
         if self.kind == BodyKind::Dynamic {
@@ -262,6 +299,20 @@ impl BodyDef {
             return Err(Error::invalid(format!("{} parts were given for a shape of {children} children", parts.len())));
         }
         parts.iter().try_for_each(|part| part.material.validate())
+    }
+
+    fn validate_triangle_materials(&self) -> Result<()> {
+        let Some(TriangleMaterials { materials, indices }) = self.triangle_materials.as_deref() else { return Ok(()) };
+        let has_triangles = matches!(self.shape.geometry(), Geometry::Mesh(_) | Geometry::HeightField(_));
+        let triangles = if has_triangles { self.shape.piece_count() as usize } else { 0 };
+        if indices.len() != triangles || triangles == 0 {
+            let given = indices.len();
+            return Err(Error::invalid(format!("{given} materials were given for a shape of {triangles} triangles")));
+        }
+        if let Some(index) = indices.iter().max().filter(|&&index| usize::from(index) >= materials.len()) {
+            return Err(Error::invalid(format!("a triangle has material {index}, but there are {}", materials.len())));
+        }
+        materials.iter().try_for_each(Material::validate)
     }
 
     fn validate_mass(&self) -> Result<()> {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::character::CharacterCommand;
 use super::drive::DriveCommand;
+use super::fitting::FittingCommand;
 use super::inertia::Push;
 use super::{BodyDef, BodyId, CharacterDef, CharacterId, JointDef, JointId, MAX_FORCE, MAX_SPEED, WorldSettings};
 use crate::Result;
@@ -23,6 +24,8 @@ pub(crate) enum Edit {
     /// Creates or replaces.
     SetJoint(JointId, Box<JointDef>),
     DestroyJoint(JointId),
+    /// The angle of a hinge that counts its turns, for a snapshot.
+    JointAngle(JointId, f64),
     CreateCharacter(CharacterId, Box<CharacterDef>),
     Character(CharacterId, CharacterCommand),
 }
@@ -42,14 +45,19 @@ pub(crate) enum BodyEdit {
     Asleep(bool),
     Suspended(bool),
     Drive(DriveCommand),
+    Fit(FittingCommand),
 }
 
 impl Edit {
     pub fn is_boxed(&self) -> bool {
         match self {
-            Self::Body(_, edit) => matches!(edit, BodyEdit::Configure(_) | BodyEdit::Drive(_)),
+            Self::Body(_, edit) => matches!(edit, BodyEdit::Configure(_) | BodyEdit::Drive(_) | BodyEdit::Fit(_)),
             Self::Settings(_) | Self::CreateBody(..) | Self::SetJoint(..) | Self::CreateCharacter(..) => true,
-            Self::Terrain(_) | Self::DestroyBody(_) | Self::DestroyJoint(_) | Self::Character(..) => false,
+            Self::Terrain(_)
+            | Self::DestroyBody(_)
+            | Self::DestroyJoint(_)
+            | Self::JointAngle(..)
+            | Self::Character(..) => false,
         }
     }
 
@@ -78,6 +86,7 @@ impl BodyEdit {
                 push.point.map(|position| Pose { position, ..Pose::IDENTITY }.validated()).transpose()?;
             }
             Self::Drive(command) => command.validate()?,
+            Self::Fit(command) => command.validate()?,
             Self::Asleep(_) | Self::Suspended(_) => {}
         }
         Ok(self)

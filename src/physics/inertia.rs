@@ -22,11 +22,18 @@ pub(crate) struct Inertia {
     pub axes: Quat,
     /// The square roots of the inverse principal moments, and zero about a locked axis.
     pub root_inverse_inertia: Vec3,
+    /// The world's axes along which it may not move.
+    pub rails: [bool; 3],
 }
 
 impl Inertia {
-    pub const IMMOVABLE: Self =
-        Self { inverse_mass: 0.0, center: Vec3::ZERO, axes: Quat::IDENTITY, root_inverse_inertia: Vec3::ZERO };
+    pub const IMMOVABLE: Self = Self {
+        inverse_mass: 0.0,
+        center: Vec3::ZERO,
+        axes: Quat::IDENTITY,
+        root_inverse_inertia: Vec3::ZERO,
+        rails: [false; 3],
+    };
 
     pub fn of(def: &BodyDef) -> Self {
         let MassProperties { mass, center, inertia } = mass_properties(def);
@@ -42,7 +49,18 @@ impl Inertia {
         {
             (axes, root_inverse_inertia) = (axes * Quat::from_array([0.5; 4]), root_inverse_inertia.yzx());
         }
-        Self { inverse_mass: mass.recip(), center, axes, root_inverse_inertia }
+        Self { inverse_mass: mass.recip(), center, axes, root_inverse_inertia, rails: def.locked_translation }
+    }
+
+    #[inline]
+    pub fn has_rails(&self) -> bool {
+        self.rails != [false; 3]
+    }
+
+    /// A motion, without its parts along the locked axes.
+    #[inline]
+    pub fn on_rails(&self, motion: Vec3) -> Vec3 {
+        if self.has_rails() { Vec3::select(self.rails.into(), Vec3::ZERO, motion) } else { motion }
     }
 
     /// The inverse inertia in world axes, for a body with this rotation.
@@ -51,12 +69,19 @@ impl Inertia {
         factor * factor.transpose()
     }
 
+    /// The inertia in world axes, with none about a locked axis.
+    pub fn tensor(&self, rotation: Quat) -> Mat3 {
+        let roots = self.root_inverse_inertia.map(|root| if root > 0.0 { root.recip() } else { 0.0 });
+        let factor = Mat3::from_quat(rotation * self.axes) * Mat3::from_diagonal(roots);
+        factor * factor.transpose()
+    }
+
     /// The changes of velocity and spin that a push gives a body with this pose.
     #[inline]
     pub fn response(&self, pose: &crate::math::Pose, push: &Push) -> (Vec3, Vec3) {
         let torque = push.torque_about(|| pose.point(self.center));
         let spin = if torque == Vec3::ZERO { torque } else { self.inverse_tensor(pose.rotation) * torque };
-        (push.linear * self.inverse_mass, spin)
+        (self.on_rails(push.linear) * self.inverse_mass, spin)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a joint is.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{BodyId, MAX_FORCE, MAX_SPEED};
@@ -12,7 +12,8 @@ use crate::{Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct JointAxis {
-    /// The lower limit, or minus infinity. Angular limits beyond π either way never act.
+    /// The lower limit, or minus infinity. Angular limits beyond π either way never act, but see
+    /// [`JointDef::multi_turn`].
     pub min: f32,
     /// The upper limit, or infinity. If the two are equal the axis is locked there.
     pub max: f32,
@@ -24,8 +25,11 @@ pub struct JointAxis {
     pub stiffness: f32,
     /// The damper's force for each unit of speed.
     pub damping: f32,
-    /// Where the spring is slack.
+    /// Where the spring is slack, and where a position motor goes.
     pub rest: f32,
+    /// Makes the motor go to `rest` and stay there, at no more than the size of `motor_speed`.
+    #[serde(default)]
+    pub servo: bool,
 }
 
 impl JointAxis {
@@ -36,12 +40,17 @@ impl JointAxis {
 
     /// Free between two limits.
     pub const fn limited(min: f32, max: f32) -> Self {
-        Self { min, max, motor_speed: 0.0, motor_force: 0.0, stiffness: 0.0, damping: 0.0, rest: 0.0 }
+        Self { min, max, motor_speed: 0.0, motor_force: 0.0, stiffness: 0.0, damping: 0.0, rest: 0.0, servo: false }
     }
 
     /// The same with a motor.
     pub const fn with_motor(self, speed: f32, max_force: f32) -> Self {
         Self { motor_speed: speed, motor_force: max_force, ..self }
+    }
+
+    /// The same with a position motor.
+    pub const fn with_servo(self, target: f32, max_speed: f32, max_force: f32) -> Self {
+        Self { rest: target, servo: true, ..self.with_motor(max_speed, max_force) }
     }
 
     /// The same with a spring and damper.
@@ -88,6 +97,45 @@ pub enum JointKind {
         /// Governs the turn about its own Z axis.
         twist: JointAxis,
     },
+    /// It turns about its own Z axis `ratio` times as fast as the first does about that one's, and the other way. Both
+    /// are measured against the world, and other joints must hold the two in place.
+    Gear {
+        /// A negative one makes a belt.
+        ratio: f32,
+    },
+    /// A rope leads from each frame's origin over a point of the world.
+    Pulley {
+        /// Those points, for the first and the second.
+        anchors: [DVec3; 2],
+        /// The second's stretch of rope counts this many times, as in a tackle.
+        ratio: f32,
+        /// The most that the two stretches may add up to.
+        length: f32,
+    },
+    /// In any way. The joint only keeps the two from colliding, and they sleep apart.
+    Filter,
+}
+
+/// One freedom of a joint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Freedom {
+    /// The only one of a hinge, a slider or a distance joint, or the twist of a cone and twist.
+    Main,
+    /// Along X, Y or Z of a six-axis joint.
+    Linear(usize),
+    /// About X, Y or Z of a six-axis joint. The first is also the swing of a cone and twist.
+    Angular(usize),
+}
+
+/// How far a freedom has gone, and how fast.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct JointState {
+    /// In metres, or in radians from -π to π unless the joint counts its turns.
+    pub position: f32,
+    /// In those units a second.
+    pub speed: f32,
 }
 
 impl JointKind {
@@ -101,12 +149,26 @@ impl JointKind {
             Self::Slider(axis) => [locked, locked, *axis, locked, locked, locked],
             Self::Distance(axis) => [*axis, free, free, free, free, free],
             Self::SixAxis(axes) => **axes,
+            Self::Gear { .. } | Self::Pulley { .. } | Self::Filter => [free; 6],
             Self::ConeTwist { swing, twist } if swing.max <= 0.0 => Self::Hinge(*twist).axes(),
             Self::ConeTwist { swing, twist } => {
                 // The angle is never negative, so a lower limit of zero would only be struck in passing the middle.
                 let min = if swing.min > 0.0 { swing.min } else { f32::NEG_INFINITY };
                 [locked, locked, locked, JointAxis { min, ..*swing }, free, *twist]
             }
+        }
+    }
+
+    /// A freedom, and its place among [`JointKind::axes`].
+    pub(crate) fn freedom(&mut self, freedom: Freedom) -> Result<(usize, &mut JointAxis)> {
+        match (self, freedom) {
+            (Self::Hinge(axis) | Self::ConeTwist { twist: axis, .. }, Freedom::Main) => Ok((5, axis)),
+            (Self::Slider(axis), Freedom::Main) => Ok((2, axis)),
+            (Self::Distance(axis), Freedom::Main) => Ok((0, axis)),
+            (Self::ConeTwist { swing, .. }, Freedom::Angular(0)) => Ok((3, swing)),
+            (Self::SixAxis(axes), Freedom::Linear(axis @ ..3)) => Ok((axis, &mut axes[axis])),
+            (Self::SixAxis(axes), Freedom::Angular(axis @ ..3)) => Ok((3 + axis, &mut axes[3 + axis])),
+            _ => Err(Error::invalid(format!("this kind of joint has no freedom {freedom:?}"))),
         }
     }
 }
@@ -133,6 +195,9 @@ pub struct JointDef {
     pub collide_connected: bool,
     /// The caller's own value.
     pub user_data: u64,
+    /// A hinge counts its turns, so its limits, spring and target may lie beyond π. It starts within half a turn.
+    #[serde(default)]
+    pub multi_turn: bool,
 }
 
 impl JointDef {
@@ -149,6 +214,7 @@ impl JointDef {
             break_torque,
             collide_connected: false,
             user_data: 0,
+            multi_turn: false,
         }
     }
 
@@ -167,6 +233,19 @@ impl JointDef {
         if let JointKind::ConeTwist { swing, .. } = &self.kind {
             swing.validate()?;
             check_range("a cone's half angle", swing.max, 0.0, f32::INFINITY)?;
+        }
+        match self.kind {
+            JointKind::Hinge(_) => {}
+            _ if self.multi_turn => return Err(Error::invalid("only a hinge can count its turns")),
+            JointKind::Gear { ratio } => check_range("a gear's ratio", ratio, -1.0e4, 1.0e4)?,
+            JointKind::Pulley { anchors, ratio, length } => {
+                anchors
+                    .into_iter()
+                    .try_for_each(|position| Pose { position, ..Pose::IDENTITY }.validated().map(drop))?;
+                check_range("a pulley's ratio", ratio, 1.0e-4, 1.0e4)?;
+                check_range("a pulley's length", length, 0.0, MAX_COORDINATE_M as f32)?;
+            }
+            _ => {}
         }
         self.kind.axes().iter().try_for_each(JointAxis::validate)?;
         Ok(self)

@@ -7,8 +7,11 @@ mod contacts;
 mod crowd;
 mod drive;
 mod edit;
+mod fitting;
+mod fittings;
 mod glides;
 mod handle;
+mod hook;
 mod inertia;
 mod io;
 mod islands;
@@ -29,15 +32,20 @@ mod waker;
 mod work;
 mod world;
 
-pub use body::{BodyDef, BodyKind, BodyState, Filter, MASS_RANGE, MAX_FORCE, Mass, Material, Part};
+pub use body::{BodyDef, BodyKind, BodyState, Filter, MASS_RANGE, MAX_FORCE, Mass, Material, Part, TriangleMaterials};
 pub use character::{CharacterDef, CharacterState, CharacterTuning};
 pub use drive::{Hover, LookAt, MoveTo, VehicleDef, VehicleFlags, VehicleModel, VehicleParameter, VehicleType};
+pub use fitting::{Floating, MAX_WHEELS, Wheel, WheelControls, WheelState};
 pub use handle::{BodyId, CharacterId, JointId, MAX_BODIES};
+pub use hook::{ContactHooks, ContactResponse, PendingContact};
 pub use io::{BodyCost, BodyInspection, RecordingStatus, WakeReason};
-pub use joint::{JointAxis, JointDef, JointKind, JointLoad};
+pub use joint::{Freedom, JointAxis, JointDef, JointKind, JointLoad, JointState};
 pub use replay::{Replay, ReplayEvent};
-pub use report::{BodyPart, BodyUpdate, CharacterUpdate, Notice, PhaseTimes, Statistics, StepReport, TouchEvent};
-pub use settings::{MAX_SPEED, MAX_STEP_SECONDS, MAX_THREADS, RestitutionRule, WorldSettings};
+pub use report::{
+    BodyPart, BodyUpdate, CharacterUpdate, ContactPoint, HitEvent, Notice, PhaseTimes, Statistics, StepReport,
+    TouchEvent,
+};
+pub use settings::{FrictionRule, MAX_SPEED, MAX_STEP_SECONDS, MAX_THREADS, RestitutionRule, WorldSettings};
 pub use tuning::WorldTuning;
 pub use view::Film;
-pub use world::{QueryFilter, World, WorldHit, WorldState};
+pub use world::{DrawFlags, Drawn, Explosion, Query, QueryFilter, World, WorldHit, WorldState};

@@ -185,11 +185,16 @@ impl<R: Read> Replay<R> {
                     self.engine.adopt(&mut self.scene, &cache)?;
                 }
             }
+            Entry::Answers(answers) => {
+                answers.iter().filter_map(|answer| answer.1).try_for_each(|response| response.validate())?;
+                self.engine.simulation.hooks.answers = answers;
+            }
             Entry::Step { seconds, hash } => {
                 check_range("a step's length", seconds, 0.0, MAX_STEP_SECONDS)?;
                 self.scene.index();
                 self.engine.step(&self.scene, seconds);
                 self.engine.publish(&mut self.scene, &mut self.report);
+                self.engine.simulation.hooks.answers.clear();
                 return Ok(Some(ReplayEvent::Step { seconds, is_exact: self.engine.awake_hash() == hash }));
             }
             Entry::End { hash: Some(hash) } => {
@@ -209,7 +214,7 @@ impl<R: Read> Replay<R> {
         let is_body = |id: BodyId| role(id).is_some_and(|role| role != Role::Character);
         let is_free = |id: BodyId| (id.index() as usize) < MAX_BODIES && self.scene.get(id.index()).is_none();
         let names_are_right = match &edit {
-            Edit::Settings(_) | Edit::Terrain(_) | Edit::DestroyJoint(_) => true,
+            Edit::Settings(_) | Edit::Terrain(_) | Edit::DestroyJoint(_) | Edit::JointAngle(..) => true,
             Edit::CreateBody(id, _) => is_free(*id),
             Edit::Body(id, _) => is_body(*id),
             Edit::DestroyBody(id) => role(*id).is_some(),
@@ -227,6 +232,9 @@ impl<R: Read> Replay<R> {
             Edit::SetJoint(id, def) => Edit::SetJoint(id, Box::new(def.validated()?)),
             Edit::CreateCharacter(_, ref def) => def.validate().map(|()| edit.clone())?,
             Edit::Character(_, ref command) => command.validate().map(|()| edit.clone())?,
+            Edit::JointAngle(_, angle) => {
+                check_range("a hinge's angle", angle as f32, -1.0e15, 1.0e15).map(|()| edit)?
+            }
             Edit::Terrain(_) | Edit::DestroyBody(_) | Edit::DestroyJoint(_) => edit,
         })
     }

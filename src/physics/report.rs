@@ -19,6 +19,8 @@ pub struct StepReport {
     pub touches: Vec<TouchEvent>,
     /// What else the caller should know.
     pub notices: Vec<Notice>,
+    /// The blows that were faster than [`WorldSettings::hit_speed`](super::WorldSettings::hit_speed).
+    pub hits: Vec<HitEvent>,
 }
 
 /// A body after a step.
@@ -77,6 +79,44 @@ pub struct TouchEvent {
     pub normal: Vec3,
     /// How fast they were closing along the normal before they met.
     pub approach_speed: f32,
+}
+
+/// A blow between two bodies, whether or not they touched before. One that lasts several ticks is reported once.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct HitEvent {
+    /// One of the two.
+    pub a: BodyPart,
+    /// The other.
+    pub b: BodyPart,
+    /// Where it struck.
+    pub point: DVec3,
+    /// A unit vector from `a` into `b`.
+    pub normal: Vec3,
+    /// How fast they were closing along the normal.
+    pub speed: f32,
+    /// What passed along the normal while they were that fast, and within this step, in N s.
+    pub impulse: f32,
+}
+
+/// One point of a contact, as of the last tick in which it was awake.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactPoint {
+    /// The part of the body that was asked about.
+    pub own: BodyPart,
+    /// What it touches, or is about to.
+    pub other: BodyPart,
+    /// Where.
+    pub point: DVec3,
+    /// A unit vector into `other`.
+    pub normal: Vec3,
+    /// The gap, which is negative for an overlap.
+    pub separation: f32,
+    /// What passed along the normal in that tick, in N s.
+    pub impulse: f32,
+    /// The force of friction on the body as that tick ended, shared out by the load.
+    pub friction: Vec3,
 }
 
 /// Something out of the ordinary.

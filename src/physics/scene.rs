@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{BodyDef, BodyId, BodyKind, BodyPart, Filter, Material, Part};
+use super::{BodyDef, BodyId, BodyKind, BodyPart, Filter, Material, Part, TriangleMaterials};
 use crate::Result;
 use crate::collision::{Convex, Shape, Tree};
 use crate::error::ensure;
@@ -68,6 +68,14 @@ impl Primitive {
     }
 }
 
+/// What few bodies have.
+#[derive(Debug)]
+struct Extras {
+    parts: Option<Arc<[Part]>>,
+    triangle_materials: Option<Arc<TriangleMaterials>>,
+    surface_velocity: Vec3,
+}
+
 /// What collision needs to know of a body.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
@@ -78,26 +86,33 @@ pub(crate) struct Collider {
     primitive: Primitive,
     /// As of the last edit or the end of the last step.
     pub pose: Pose,
-    pub parts: Option<Arc<[Part]>>,
+    extras: Option<Arc<Extras>>,
     pub user_data: u64,
     pub material: Material,
     pub rolling_resistance: f32,
     pub filter: Filter,
     pub group: u32,
+    pub collision_group: i32,
     pub role: Role,
     pub sensor: bool,
     pub shell: bool,
     pub suspended: bool,
+    pub hooked: bool,
+    /// It is a sensor, and sees kinematic bodies.
+    pub senses_kinematic: bool,
 }
 
 impl Collider {
     pub fn new(id: BodyId, def: &BodyDef) -> Self {
+        let (parts, triangle_materials) = (def.parts.clone(), def.triangle_materials.clone());
+        let has_extras = parts.is_some() || triangle_materials.is_some() || def.surface_velocity != Vec3::ZERO;
         Self {
             id,
             shape: def.shape.clone(),
             primitive: Primitive::of(&def.shape),
             pose: def.pose,
-            parts: def.parts.clone(),
+            extras: has_extras
+                .then(|| Arc::new(Extras { parts, triangle_materials, surface_velocity: def.surface_velocity })),
             user_data: def.user_data,
             material: def.material,
             rolling_resistance: def.rolling_resistance,
@@ -107,6 +122,9 @@ impl Collider {
             sensor: def.sensor,
             shell: def.shell,
             suspended: def.suspended,
+            collision_group: def.collision_group,
+            hooked: def.hooked,
+            senses_kinematic: def.sensor && def.senses_kinematic,
         }
     }
 
@@ -142,17 +160,49 @@ impl Collider {
 
     #[inline]
     pub fn meets(&self, other: &Self) -> bool {
-        self.filter.meets(other.filter) && !self.suspended && !other.suspended
+        let is_grouped = self.collision_group != 0 && self.collision_group == other.collision_group;
+        let meets = if is_grouped { self.collision_group > 0 } else { self.filter.meets(other.filter) };
+        meets && !self.suspended && !other.suspended
+    }
+
+    /// Whether it could be the first body of a pair with this one.
+    #[inline]
+    pub fn may_lead(&self, other: &Self) -> bool {
+        self.role == Role::Dynamic || (self.role == Role::Kinematic && other.senses_kinematic)
+    }
+
+    #[inline]
+    pub fn parts(&self) -> &[Part] {
+        self.extras.as_ref().and_then(|extras| extras.parts.as_deref()).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn triangle_materials(&self) -> Option<&Arc<TriangleMaterials>> {
+        self.extras.as_ref()?.triangle_materials.as_ref()
+    }
+
+    /// In its own axes.
+    #[inline]
+    pub fn surface_velocity(&self) -> Option<Vec3> {
+        Some(self.extras.as_ref()?.surface_velocity).filter(|&velocity| velocity != Vec3::ZERO)
     }
 
     #[inline]
     fn own_part(&self, child: u32) -> Option<&Part> {
-        self.parts.as_ref()?.get(child as usize)
+        self.parts().get(child as usize)
     }
 
     #[inline]
-    pub fn material_of(&self, child: u32) -> &Material {
-        self.own_part(child).map_or(&self.material, |part| &part.material)
+    pub fn material_of(&self, child: u32, triangle: u32) -> &Material {
+        match self.triangle_materials() {
+            Some(all) => &all.materials[usize::from(all.indices[triangle as usize])],
+            None => self.own_part(child).map_or(&self.material, |part| &part.material),
+        }
+    }
+
+    /// The body itself, whatever parts it has.
+    pub fn whole(&self) -> BodyPart {
+        BodyPart { body: self.id, user_data: self.user_data, child: 0, sensor: self.sensor }
     }
 
     #[inline]
@@ -173,9 +223,11 @@ pub(crate) struct Scene {
     pub terrain: Option<BodyId>,
     /// Static bodies that wait to enter the tree, so that loading a region builds it once.
     unindexed: Vec<u32>,
+    /// How many sensors see kinematic bodies.
+    pub keen_sensors: u32,
 }
 
-copied!(Scene { colliders fixed moving terrain unindexed } {});
+copied!(Scene { colliders fixed moving terrain unindexed keen_sensors } {});
 
 impl Scene {
     #[inline]
@@ -211,13 +263,14 @@ impl Scene {
         } else {
             self.moving.insert(body, collider.aabb().grown(QUERY_BOX_MARGIN_M));
         }
+        self.keen_sensors += u32::from(collider.senses_kinematic);
         self.colliders[body as usize] = Some(collider);
     }
 
     pub fn remove(&mut self, body: u32) -> Option<Collider> {
         self.fixed.remove(body);
         self.moving.remove(body);
-        self.colliders[body as usize].take()
+        self.colliders[body as usize].take().inspect(|gone| self.keen_sensors -= u32::from(gone.senses_kinematic))
     }
 
     /// Moves a body, whose box is then `aabb`.
@@ -320,3 +373,6 @@ impl std::ops::IndexMut<u32> for Scene {
         self.colliders[body as usize].as_mut().expect("the simulation refers only to bodies that exist")
     }
 }
+
+// The narrow phase fetches two cache lines of it.
+const _: () = assert!(size_of::<Option<Collider>>() <= 128);

@@ -16,7 +16,7 @@ pub const MAX_STEP_SECONDS: f32 = 10.0;
 /// The most threads that one world may use.
 pub const MAX_THREADS: u32 = 64;
 
-/// How the restitutions of two surfaces make that of their contact. Frictions always take the geometric mean.
+/// How the restitutions of two surfaces make that of their contact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum RestitutionRule {
@@ -27,8 +27,39 @@ pub enum RestitutionRule {
     Product,
 }
 
+/// How the frictions of two surfaces make that of their contact.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum FrictionRule {
+    /// The root of their product.
+    #[default]
+    GeometricMean,
+    /// Half their sum.
+    Mean,
+    /// The lesser.
+    Min,
+    /// The greater.
+    Max,
+    /// Their product.
+    Product,
+}
+
+impl FrictionRule {
+    #[inline]
+    pub(crate) fn combine(self, a: f32, b: f32) -> f32 {
+        match self {
+            Self::GeometricMean => (a * b).sqrt(),
+            Self::Mean => 0.5 * (a + b),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::Product => a * b,
+        }
+    }
+}
+
 /// The settings of a world. All of them can be changed while it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct WorldSettings {
     /// In m/s². The default is 9.8 down the Z axis.
@@ -47,7 +78,7 @@ pub struct WorldSettings {
     pub allow_sleep: bool,
     /// A body whose position leaves this box is suspended and reported. Characters are kept inside it.
     pub bounds: Aabb,
-    /// The height of the water, for things that hover over it.
+    /// The height of the water, for things that hover over it or float in it.
     pub water_level: f64,
     /// The work allowed in one tick, or zero for no limit. Beyond it the groups that cost most are slowed.
     ///
@@ -58,8 +89,15 @@ pub struct WorldSettings {
     /// Whether the solver uses AVX2 where the CPU has it. Results do not depend on it.
     pub wide_vectors: bool,
     /// Accuracy against speed.
-    #[serde(default)]
     pub tuning: WorldTuning,
+    /// How frictions combine.
+    pub friction_rule: FrictionRule,
+    /// Bodies that strike each other faster than this are reported as hits. The default is infinity.
+    pub hit_speed: f32,
+    /// For bodies that float, in kg/m³. The default is 1,000.
+    pub water_density: f32,
+    /// The velocity of the water.
+    pub water_current: Vec3,
 }
 
 impl Default for WorldSettings {
@@ -78,6 +116,10 @@ impl Default for WorldSettings {
             threads: 1,
             wide_vectors: true,
             tuning: WorldTuning::default(),
+            friction_rule: FrictionRule::GeometricMean,
+            hit_speed: f32::INFINITY,
+            water_density: 1000.0,
+            water_current: Vec3::ZERO,
         }
     }
 }
@@ -114,6 +156,9 @@ impl WorldSettings {
         }
         check_range("the water level", self.water_level as f32, -farthest, farthest)?;
         check_range("the thread count", self.threads as f32, 1.0, MAX_THREADS as f32)?;
+        check_range("the speed of a hit", self.hit_speed, 0.0, f32::INFINITY)?;
+        check_range("the density of the water", self.water_density, 0.0, 1.0e6)?;
+        check_vector("the current", self.water_current, 1.0e3)?;
         self.tuning.validate()
     }
 }

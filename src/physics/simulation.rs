@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::bodies::Bodies;
-use super::contacts::Contacts;
+use super::contacts::{Contacts, Hooks};
 use super::crowd::Crowd;
+use super::fittings::Fittings;
 use super::glides::Glides;
 use super::islands::{Islands, wake_touched};
 use super::joints::Joints;
@@ -32,14 +33,16 @@ pub(crate) struct Simulation {
     pub islands: Islands,
     pub crowd: Crowd,
     pub glides: Glides,
+    pub fittings: Fittings,
     pub outbox: Outbox,
+    pub hooks: Hooks,
     pub tally: Tally,
     meter: Meter,
-    clock: Clock,
+    pub clock: Clock,
     pool: PoolHandle,
 }
 
-lasting!(Simulation { settings bodies joints contacts islands crowd glides outbox clock } { tally meter pool });
+lasting!(Simulation { settings bodies joints contacts islands crowd glides fittings outbox clock } { hooks tally meter pool });
 
 /// What the last step came to.
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,7 +62,7 @@ impl Simulation {
         let ticks = (seconds * settings.tuning.tick_rate - TICK_TOLERANCE).ceil().max(1.0) as u32;
         let ticks = if seconds < 1.0e-6 { 0 } else { ticks };
         let expected_work = self.tally.last_tick_work.max(u64::from(price::BODY) * self.bodies.awake().len() as u64);
-        self.tally = Tally { seconds, ticks, ..Tally::default() };
+        (self.tally, self.hooks.asked) = (Tally { seconds, ticks, ..Tally::default() }, 0);
         self.contacts.broad.end_summons();
         if ticks > 0 {
             self.run(scene, settings, expected_work);
@@ -90,9 +93,9 @@ impl Simulation {
 
     /// Lends out the structures, for a change that concerns several of them.
     pub fn split(&mut self) -> (Waker<'_>, &mut Glides, &mut Outbox) {
-        let Self { settings, bodies, joints, contacts, islands, crowd, glides, outbox, .. } = self;
+        let Self { settings, bodies, joints, contacts, islands, crowd, glides, fittings, outbox, .. } = self;
         islands.budget.tolls.are_kept = settings.work_budget != 0;
-        (Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd }, glides, outbox)
+        (Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd, fittings }, glides, outbox)
     }
 
     /// Checks every structure's invariants, between steps.
@@ -103,11 +106,12 @@ impl Simulation {
         contacts.validate(scene, bodies, joints, |body| glides.planned(body).is_some())?;
         islands.validate(bodies, contacts)?;
         crowd.validate(scene, bodies)?;
+        self.fittings.validate(scene)?;
         glides.validate(scene)
     }
 
     fn tick(&mut self, tick: &Tick<'_>) {
-        let Self { bodies, joints, contacts, islands, crowd, glides, outbox, tally, meter, .. } = self;
+        let Self { bodies, joints, contacts, islands, crowd, glides, fittings, hooks, outbox, tally, meter, .. } = self;
         let (mut stopwatch, known_events) = (Stopwatch(Instant::now()), contacts.events.len());
         islands.budget.begin(tick, bodies, contacts, meter);
         tally.throttled_body_ticks += u64::from(islands.budget.throttled());
@@ -120,23 +124,29 @@ impl Simulation {
         bodies.begin_tick();
         contacts.found.clear();
         while bodies.awaits_forces() {
+            fittings.act(tick, bodies, joints, contacts, meter);
             bodies.apply_forces(tick, &mut contacts.broad.stale);
             contacts.find_pairs(tick, bodies, joints, meter);
             stopwatch.lap(&mut tally.times.broad_phase);
 
+            contacts.filter_pairs(tick.scene, hooks);
             contacts.collide_pairs(tick, bodies, meter);
             wake_touched(bodies, joints, contacts);
             stopwatch.lap(&mut tally.times.narrow_phase);
         }
 
+        contacts.modify_contacts(tick.scene, bodies, hooks);
+        joints.steer(tick.scene, bodies, tick.clock.tick_seconds);
         islands.admit(tick, bodies, joints, contacts, meter, outbox);
         contacts.smooth_seams(tick, bodies, &mut islands.graph.grounded);
         glides.carriers.note_carried(bodies, contacts, &mut islands.graph);
         islands.solve(tick, bodies, joints, contacts);
+        contacts.report_hits(tick, bodies, |body| islands.graph.was_solved(bodies.place(body)));
         contacts.note_moving_barriers(bodies, tick.clock.tick_seconds);
         bodies.integrate(tick, |place| islands.outcome(contacts, place));
         contacts.hold_strays(tick, bodies, joints, glides.under_way(), meter);
         glides.carriers.land_carried(tick, bodies);
+        fittings.note_loads(bodies, tick.clock.tick_seconds, |body| islands.graph.was_solved(bodies.place(body)));
         stopwatch.lap(&mut tally.times.solver);
 
         let crowd_work = crowd.tick(tick, bodies, joints, contacts, glides.under_way());
@@ -144,11 +154,12 @@ impl Simulation {
 
         contacts.report_touches(tick, bodies);
         contacts.retire_pairs(tick.scene);
-        Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd }.break_joints(outbox);
+        Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd, fittings }.break_joints(outbox);
         meter.total += (contacts.events.len() - known_events) as u64 * u64::from(price::TOUCH_EVENT);
         tally.count(meter.total + crowd_work, bodies.awake().len());
         islands.stop(tick, bodies, contacts, meter, outbox);
-        Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd }.suspend_troubled(tick.scene, outbox);
+        Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd, fittings }
+            .suspend_troubled(tick.scene, outbox);
         stopwatch.lap(&mut tally.times.publish);
     }
 }

@@ -3,6 +3,7 @@
 use super::bodies::{Activity, Bodies};
 use super::contacts::Contacts;
 use super::crowd::Crowd;
+use super::fittings::Fittings;
 use super::islands::{self, Budget};
 use super::joints::Joints;
 use super::price;
@@ -17,6 +18,7 @@ pub(crate) struct Waker<'a> {
     pub contacts: &'a mut Contacts,
     pub budget: &'a mut Budget,
     pub crowd: &'a mut Crowd,
+    pub fittings: &'a mut Fittings,
 }
 
 impl Waker<'_> {
@@ -47,11 +49,14 @@ impl Waker<'_> {
             let other = self.contacts.pairs[pair].other(body);
             self.contacts.pairs[pair].invalidate();
             let fat = self.contacts.broad.tree.aabb(other);
-            if regions.iter().any(|region| fat.overlaps(region)) && self.bodies[other].role.yields() {
+            if regions.iter().any(|region| fat.overlaps(region))
+                && (self.bodies[other].role.yields() || scene[body].senses_kinematic || scene[other].senses_kinematic)
+            {
                 self.wake(other);
             }
         }
-        self.joints.partners(body).for_each(|partner| islands::wake(self.bodies, self.contacts, partner));
+        let held = self.joints.partners(body).chain(self.fittings.riding_on(body));
+        held.for_each(|other| islands::wake(self.bodies, self.contacts, other));
         regions.iter().for_each(|region| self.crowd.wake_near(region));
     }
 
@@ -62,7 +67,7 @@ impl Waker<'_> {
         self.budget.tolls.charge(body, price::SEARCH + price::PIECE * others.len() as u32);
         others.retain(|&other| {
             let is_new = || scene[other].meets(&scene[body]) && !self.contacts.pairs.contains([body, other]);
-            scene[other].role == Role::Dynamic && (self.contacts.broad.is_summoned_often(other) || is_new())
+            scene[other].may_lead(&scene[body]) && (self.contacts.broad.is_summoned_often(other) || is_new())
         });
         others.sort_unstable();
         for other in others.drain(..) {
@@ -84,6 +89,7 @@ impl Waker<'_> {
         }
         self.crowd.wake_near(&self.contacts.broad.tree.aabb(body));
         self.contacts.broad.remove(body);
+        self.fittings.riding_on(body).for_each(|rider| islands::wake(self.bodies, self.contacts, rider));
         if let Some(sim) = self.bodies.get_mut(body) {
             sim.forget_fat_box();
             self.budget.release(self.bodies, self.contacts, body);

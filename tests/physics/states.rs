@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use heft::collision::Ray;
 
+use crate::choosing::Rules;
+use crate::driving::wheels;
 use crate::recording::{Disk, play_bytes};
 use crate::stage::*;
 
@@ -35,7 +37,43 @@ impl Busy {
             .set_vehicle(bodies[7], Some(VehicleDef::preset(VehicleType::Car, VehicleModel::default())))
             .unwrap();
         stage.world.set_vehicle_parameter(bodies[7], VehicleParameter::LinearMotorDirection(Vec3::X)).unwrap();
-        Self { stage, bodies, deck, walker }
+        let busy = Self { stage, bodies, deck, walker };
+        busy.add_what_games_use(&mut dice).unwrap();
+        busy
+    }
+
+    fn add_what_games_use(&self, dice: &mut Dice) -> heft::Result<()> {
+        let (Stage { world, .. }, bodies) = (&self.stage, &self.bodies);
+        let mut settings = world.settings();
+        (settings.water_level, settings.water_current, settings.hit_speed) = (0.6, Vec3::Y, 1.0);
+        world.set_settings(settings)?;
+        world.set_contact_hooks(Some(Arc::new(Rules)));
+        world.update_body(self.deck, |def| def.surface_velocity = Vec3::X)?;
+        for &body in &bodies[10..40] {
+            match dice.below(5) {
+                0 => world.set_floating(body, Some(Floating::default())),
+                1 => world.update_body(body, |def| def.locked_translation[dice.below(3)] = true),
+                2 => world.update_body(body, |def| def.collision_group = -1),
+                _ => world.update_body(body, |def| (def.hooked, def.user_data) = (true, [1, 2, 7, 8][dice.below(4)])),
+            }?;
+        }
+        let pulley = JointKind::Pulley { anchors: [DVec3::Z * 6.0; 2], ratio: 2.0, length: 14.0 };
+        let winch = JointKind::Hinge(JointAxis::FREE.with_servo(30.0, 9.0, 500.0));
+        for (kind, two) in
+            [pulley, JointKind::Gear { ratio: 2.0 }, JointKind::Filter, winch].into_iter().zip(bodies[40..].chunks(2))
+        {
+            let mut def = JointDef::new(kind, Some(two[0]), Pose::IDENTITY, two[1], Pose::IDENTITY);
+            def.multi_turn = matches!(def.kind, JointKind::Hinge(_));
+            world.create_joint(def)?;
+        }
+        let car =
+            self.stage.body_with(block(4.0, 1.8, 0.4), Pose::at(-9.0, -1.0, 0.6), |def| def.mass = Mass::Total(900.0));
+        world.set_wheels(car, &wheels(900.0, |_| {}))?;
+        self.stage.add(BodyKind::Static, cube(2.0), Pose::at(9.0, 0.0, 9.0), |def| {
+            (def.sensor, def.senses_kinematic) = (true, true)
+        });
+        self.stage.add(BodyKind::Kinematic, cube(1.0), Pose::at(6.0, 0.0, 9.0), |def| def.linear_velocity.x = 3.0);
+        world.control_wheels(car, WheelControls { throttle: 0.7, brake: 0.0, steering: 0.1 })
     }
 
     fn edit(&self, frame: u32) {
@@ -52,13 +90,13 @@ impl Busy {
         }
     }
 
-    /// Each step's hash, work and touches. The edits follow their step, so that some are always waiting.
-    pub fn run(&mut self, frames: std::ops::Range<u32>) -> Vec<(u64, u64, Vec<TouchEvent>)> {
+    /// Each step's hash, work, touches and hits. The edits follow their step, so that some are always waiting.
+    pub fn run(&mut self, frames: std::ops::Range<u32>) -> Vec<(u64, u64, Vec<TouchEvent>, Vec<HitEvent>)> {
         let step = |frame| {
             self.stage.step(FRAME);
             self.edit(frame);
             let Stage { world, report, .. } = &self.stage;
-            (world.state_hash().unwrap(), world.statistics().work, report.touches.clone())
+            (world.state_hash().unwrap(), world.statistics().work, report.touches.clone(), report.hits.clone())
         };
         frames.map(step).collect()
     }
@@ -80,6 +118,7 @@ fn a_restored_world_goes_on_with_the_same_bits_and_events() {
         assert!(busy.run(split..split + 10) == first, "seed {seed}, from memory");
 
         busy.stage = Stage::with(|settings| settings.threads = 2);
+        busy.stage.world.set_contact_hooks(Some(Arc::new(Rules)));
         busy.stage.world.restore(&WorldState::from_bytes(&state.to_bytes()).unwrap()).unwrap();
         assert!(busy.run(split..split + 10) == first, "seed {seed}, from bytes");
         assert_eq!(busy.stage.world.settings().threads, 2);

@@ -24,19 +24,29 @@ fn compiler_with(headers: &str, source: &Path) -> Command {
     compiler
 }
 
-/// Builds and runs every program in `tests/c`, and the README's example.
+/// Builds and runs every program in `tests/c` and `examples/c`.
 pub fn run(library: &Path) -> Result<()> {
     layout::check_frozen()?;
     let folder = scratch("c")?;
-    let mut sources: Vec<PathBuf> =
-        fs::read_dir(root().join("tests/c"))?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
-    sources.retain(|source| source.extension().is_some_and(|extension| extension == "c" || extension == "cpp"));
-    sources.sort();
-    for source in &sources {
-        run_checked(&build(source, library, &folder)?)?;
+    for source in sources("tests/c")? {
+        run_checked(&build(&source, library, &folder)?)?;
+    }
+    for source in sources("examples/c")?.iter().filter(|source| !source.ends_with(EXAMPLE)) {
+        let program = build(source, library, &folder)?;
+        let page = program.with_extension("html");
+        command(&program).arg(&page).run()?;
+        ensure!(fs::read_to_string(&page)?.contains("<canvas"), "{} is no page", page.display());
     }
     released::check(library, &folder)?;
     check_example(library, &folder)
+}
+
+fn sources(folder: &str) -> Result<Vec<PathBuf>> {
+    let mut sources: Vec<PathBuf> =
+        fs::read_dir(root().join(folder))?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
+    sources.retain(|source| source.extension().is_some_and(|extension| extension == "c" || extension == "cpp"));
+    sources.sort();
+    Ok(sources)
 }
 
 /// Runs a program, and then again under valgrind if that is installed.

@@ -163,7 +163,7 @@ impl HeightField {
     }
 
     #[inline]
-    fn sample(&self, x: usize, y: usize) -> Vec3 {
+    pub(super) fn sample(&self, x: usize, y: usize) -> Vec3 {
         (Vec2::new(x as f32, y as f32) * self.cell_size).extend(self.heights[y * self.columns + x])
     }
 

@@ -4,6 +4,7 @@ mod compound;
 mod cores;
 mod decompose;
 mod description;
+mod faces;
 mod height_field;
 mod hull;
 mod mass;
@@ -25,8 +26,8 @@ pub use hull::Hull;
 pub use mass::MassProperties;
 pub use mesh::Mesh;
 
-use super::{Convex, MAX_SIZE_M, MIN_SIZE_M, Plane};
-use crate::error::{check_range, check_vector};
+use super::{Convex, MAX_MESH_TRIANGLES, MAX_SIZE_M, MIN_SIZE_M, Plane};
+use crate::error::{check_count, check_range, check_vector};
 use crate::math::{Aabb, Frame, Pose};
 use crate::{Error, Result};
 
@@ -161,6 +162,26 @@ impl Shape {
     /// Several shapes as one. They may be compounds themselves.
     pub fn compound(children: &[(Shape, Pose)]) -> Result<Self> {
         Ok(Self::new(Geometry::Compound(Box::new(Compound::new(children)?))))
+    }
+
+    /// This height field without the cells for which `holes`, row by row, is true.
+    ///
+    /// The result is a mesh with the same numbers for its triangles. So it is not solid underneath, and a cave may
+    /// lie there. It has a mesh's size and limits.
+    pub fn with_holes(&self, holes: &[bool]) -> Result<Self> {
+        let field = self.as_height_field().ok_or_else(|| Error::invalid("only a height field can be given holes"))?;
+        let (columns, cells) = (field.columns(), field.triangle_count() as usize / 2);
+        if holes.len() != cells {
+            return Err(Error::invalid(format!("{} cells were given for a height field of {cells}", holes.len())));
+        }
+        check_count("triangles in a mesh", 2 * cells, MAX_MESH_TRIANGLES)?;
+        let vertices: Vec<_> = (0..field.heights().len()).map(|at| field.sample(at % columns, at / columns)).collect();
+        let halves = holes.iter().enumerate().flat_map(|(cell, &is_hole)| {
+            let [own, east, north, far] =
+                [0, 1, columns, columns + 1].map(|step| (cell + cell / (columns - 1) + step) as u32);
+            if is_hole { [[own; 3]; 2] } else { [[own, east, far], [own, far, north]] }
+        });
+        Self::mesh(&vertices, &halves.collect::<Vec<_>>())
     }
 
     fn new(geometry: Geometry) -> Self {

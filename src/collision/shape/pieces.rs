@@ -196,6 +196,12 @@ impl Shape {
         }
     }
 
+    /// The top-level child that a piece belongs to, or zero.
+    pub(crate) fn child_of_piece(&self, id: u32) -> u32 {
+        let Geometry::Compound(compound) = self.geometry() else { return 0 };
+        compound.child_of_piece(id.min(compound.piece_count() - 1))
+    }
+
     /// The number that a piece has within its own mesh or height field, or zero if it is not a triangle.
     #[doc(hidden)]
     pub fn triangle_of_piece(&self, id: u32) -> u32 {

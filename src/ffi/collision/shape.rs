@@ -143,6 +143,22 @@ pub extern "C" fn heft_shape_height_field(
     })
 }
 
+/// A height field without the cells that are not zero in `holes`, which has one byte for each cell, row by row.
+///
+/// The result is a mesh with the same numbers for its triangles. So it is not solid underneath, and a cave may lie there.
+#[unsafe(no_mangle)]
+pub extern "C" fn heft_shape_with_holes(
+    field: HeftShape,
+    holes: In<u8>,
+    count: size_t,
+    shape: Out<HeftShape>,
+) -> HeftStatus {
+    create(shape, || {
+        let holes: Vec<_> = holes.slice("holes", count, usize::MAX)?.iter().map(|&hole| hole != 0).collect();
+        field.get()?.with_holes(&holes)
+    })
+}
+
 /// Several shapes as one. They may be compounds themselves, and their handles may be given up afterwards.
 #[unsafe(no_mangle)]
 pub extern "C" fn heft_shape_compound(children: In<HeftChild>, count: size_t, shape: Out<HeftShape>) -> HeftStatus {

@@ -23,6 +23,7 @@ pub(crate) struct Stale {
 impl Bodies {
     pub fn begin_tick(&mut self) {
         self.summaries.clear();
+        self.railed.clear();
     }
 
     /// Whether some awake body has not had its forces in this tick.
@@ -43,6 +44,7 @@ impl Bodies {
                 }
                 if sim.role == Role::Dynamic {
                     sim.gather_loads(settings, &ground, kept_by_drag, seconds);
+                    output.railed.extend(sim.inertia.has_rails().then_some(sim.body));
                     if sim.drive.is_some() && sim.renew_grip() {
                         output.stale.regripped.push(sim.body);
                     }
@@ -58,6 +60,7 @@ impl Bodies {
         for output in outputs {
             stale.refitted.append(&mut output.stale.refitted);
             stale.regripped.append(&mut output.stale.regripped);
+            self.railed.append(&mut output.railed);
             self.summaries.append(&mut output.summaries);
         }
     }
@@ -82,6 +85,10 @@ impl BodySim {
             self.linear_velocity * (kept_by_drag[0] * own_drag(loads.linear_drag)),
             self.angular_velocity * (kept_by_drag[1] * own_drag(loads.angular_drag)),
         );
+        if self.inertia.has_rails() {
+            (self.linear_velocity, self.acceleration) =
+                (self.inertia.on_rails(self.linear_velocity), self.inertia.on_rails(self.acceleration));
+        }
         if let Some([linear, angular]) = loads.lent {
             (self.linear_velocity, self.angular_velocity) =
                 (self.linear_velocity + linear, self.angular_velocity + angular);
@@ -132,7 +139,7 @@ impl BodySim {
             body: self.body,
             role: self.role,
             is_ready_to_sleep: self.is_ready_to_sleep(settings),
-            is_free: self.inertia.root_inverse_inertia.min_element() > 0.0,
+            is_free: self.inertia.root_inverse_inertia.min_element() > 0.0 && !self.inertia.has_rails(),
             inverse_mass: self.inertia.inverse_mass,
             weight: self.acceleration.dot(down).max(0.0) / self.inertia.inverse_mass,
             radius,

@@ -103,7 +103,7 @@ impl BodySim {
             return None;
         }
         let doubt = std::mem::take(&mut self.doubt) + outcome.sunk;
-        self.is_touching = outcome.is_touching;
+        self.is_touching = outcome.is_touching || self.loads.is_borne;
         let unchanged = (self.linear_velocity, self.angular_velocity);
         let (velocity, travel) = match (outcome.solved, self.role) {
             (Some(body), _) => (body.velocity(), body.travel()),
@@ -153,7 +153,7 @@ impl BodySim {
     /// `turned` is the travel's turn. Returns why it must be stopped, if it must.
     #[inline(always)]
     fn advance(&mut self, tick: &Tick<'_>, Travel { moved, turn }: Travel, turned: Quat) -> Option<Notice> {
-        let (before, axis) = (self.pose.rotation, self.rotation.z_axis);
+        let (before, axis, moved) = (self.pose.rotation, self.rotation.z_axis, self.inertia.on_rails(moved));
         if moved != Vec3::ZERO || turn != Vec3::ZERO {
             let rotation = if turn == Vec3::ZERO { before } else { (turned * before).normalize() };
             self.set_center(self.center + moved.as_dvec3(), rotation);
@@ -166,7 +166,7 @@ impl BodySim {
         self.turn = turn;
         if self.role == Role::Dynamic {
             (self.linear_velocity, self.angular_velocity) =
-                tick.settings.capped(self.linear_velocity, self.angular_velocity);
+                tick.settings.capped(self.inertia.on_rails(self.linear_velocity), self.angular_velocity);
             self.gauge_stillness(tick, distance + swing.min(angle * self.size.radius));
         }
         let (position, bounds) = (self.pose.position, tick.settings.bounds);

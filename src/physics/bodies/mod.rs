@@ -53,6 +53,7 @@ struct ChunkOutput {
     summaries: Vec<Summary>,
     troubles: Vec<Notice>,
     strays: Vec<Stray>,
+    railed: Vec<u32>,
 }
 
 #[derive(Debug, Default)]
@@ -69,10 +70,12 @@ pub(crate) struct Bodies {
     pub troubles: Vec<Notice>,
     /// Bodies whose moves wait to be checked against barriers.
     pub strays: Vec<Stray>,
+    /// The awake bodies whose translation is locked along some axis.
+    pub railed: Vec<u32>,
     outputs: Vec<ChunkOutput>,
 }
 
-lasting!(Bodies { all awake places parked_drives } { summaries troubles strays outputs });
+lasting!(Bodies { all awake places parked_drives } { summaries troubles strays railed outputs });
 
 impl Bodies {
     pub fn all(&self) -> &[BodySim] {

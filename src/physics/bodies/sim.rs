@@ -136,6 +136,8 @@ pub(crate) struct Loads {
     pub lent: Option<[Vec3; 2]>,
     /// Whether it was lent any in the last tick that it took.
     pub was_carried: bool,
+    /// Wheels or water bear it, so it is not adrift.
+    pub is_borne: bool,
 }
 
 impl Size {
@@ -351,6 +353,12 @@ impl BodySim {
     pub fn as_obstacle(&self) -> Option<SolverBody> {
         let moves = !self.role.yields() && self.activity == Activity::Awake;
         moves.then(|| SolverBody::unyielding(self.linear_velocity, self.angular_velocity))
+    }
+
+    /// The velocity of the point of it that is at `point`. Only what is awake moves.
+    pub fn velocity_at(&self, point: DVec3) -> Vec3 {
+        let velocity = self.linear_velocity + self.angular_velocity.cross((point - self.center).as_vec3());
+        if self.activity == Activity::Awake { velocity } else { Vec3::ZERO }
     }
 
     /// Adds a force at a world point, for the coming tick.

@@ -21,6 +21,7 @@ const MAX_FORCE_N: f32 = 1.0e15;
 
 /// An upright capsule that walks, jumps and flies. The default is a person 1.8 m tall.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct CharacterDef {
     /// Of its centre.
@@ -41,6 +42,12 @@ pub struct CharacterDef {
     pub filter: Filter,
     /// The caller's own value, which comes back in hits and events.
     pub user_data: u64,
+    /// The most that its own steering changes its velocity on foot and in flight, in m/s². The default is infinity.
+    pub acceleration: f32,
+    /// The same while it jumps or falls. At zero it has no control in the air.
+    pub air_acceleration: f32,
+    /// As a body's.
+    pub collision_group: i32,
 }
 
 impl Default for CharacterDef {
@@ -55,6 +62,9 @@ impl Default for CharacterDef {
             terminal_speed: 54.0,
             filter: Filter::default(),
             user_data: 0,
+            acceleration: f32::INFINITY,
+            air_acceleration: f32::INFINITY,
+            collision_group: 0,
         }
     }
 }
@@ -69,6 +79,8 @@ impl CharacterDef {
         check_position(self.position)?;
         check_size(self.height, self.radius, self.mass)?;
         check_footing(self.step_height, self.slope_limit)?;
+        check_range("a character's acceleration", self.acceleration, 0.0, f32::INFINITY)?;
+        check_range("a character's acceleration in the air", self.air_acceleration, 0.0, f32::INFINITY)?;
         check_range("a terminal speed", self.terminal_speed, 0.1, MAX_SPEED)
     }
 }
@@ -122,6 +134,8 @@ pub(crate) enum CharacterCommand {
     MoveTo(Option<MoveTo>),
     Force(Vec3),
     Tune(CharacterTuning),
+    Height(f32),
+    Filter(Filter),
 }
 
 impl CharacterCommand {
@@ -130,7 +144,8 @@ impl CharacterCommand {
             Self::Steer(velocity) | Self::Push(velocity) | Self::SetVelocity(velocity) => {
                 check_vector("a character's velocity", velocity, MAX_SPEED)
             }
-            Self::Fly(_) => Ok(()),
+            Self::Fly(_) | Self::Filter(_) => Ok(()),
+            Self::Height(height) => check_size(height, MIN_RADIUS_M, 1.0),
             Self::Jump(speed) => check_range("a jump's speed", speed, 0.0, MAX_SPEED),
             Self::Teleport(position) => check_position(position),
             Self::Resize { height, radius, mass } => check_size(height, radius, mass),

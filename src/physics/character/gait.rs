@@ -59,6 +59,8 @@ pub(super) struct Conditions {
     pub terminal_speed: f32,
     pub mass: f32,
     pub tuning: CharacterTuning,
+    /// In a fall, and otherwise.
+    pub accelerations: [f32; 2],
 }
 
 impl Gait {
@@ -72,13 +74,14 @@ impl Gait {
         let climb = climb.filter(|&climb| climb > 0.0 || !conditions.grounded);
         self.set_weightless(intent.flying || climb.is_some() || intent.move_to.is_some());
         let thrust = intent.force / conditions.mass;
+        let most = conditions.accelerations[usize::from(conditions.grounded || self.weightless)] * dt;
         if let Some(target) = intent.move_to {
             self.stride = target.velocity(conditions.position, dt);
         } else if self.weightless {
-            self.approach(intent.velocity + thrust * FLYING_THRUST_S, FLYING_RESPONSE_S, dt);
+            self.approach(intent.velocity + thrust * FLYING_THRUST_S, FLYING_RESPONSE_S, most, dt);
             self.stride.z = climb.unwrap_or(self.stride.z);
         } else {
-            self.approach(intent.velocity.with_z(0.0), WALKING_RESPONSE_S, dt);
+            self.approach(intent.velocity.with_z(0.0), WALKING_RESPONSE_S, most, dt);
         }
 
         if self.weightless {
@@ -109,12 +112,13 @@ impl Gait {
         self.weightless = weightless;
     }
 
-    fn approach(&mut self, wanted: Vec3, response: f32, dt: f32) {
+    fn approach(&mut self, wanted: Vec3, response: f32, most: f32, dt: f32) {
         if self.stride == wanted {
             return;
         }
         let wanted = wanted.clamp_length_max(MAX_M_PER_S);
         let stride = wanted - faded(wanted - self.stride, 1.0 / response, dt);
+        let stride = if most.is_finite() { self.stride.move_towards(stride, most) } else { stride };
         // Setting off the way that it already drifts, as after crossing a border, takes that speed over.
         let (direction, speed) = self.drift.normalize_and_length();
         if wanted.dot(self.drift) > 0.0 {

@@ -24,13 +24,14 @@ use def::Figure;
 pub use def::{CharacterDef, CharacterState};
 use gait::{Gait, Intent};
 use neighbourhood::Neighbourhood;
+pub(crate) use planes::{MAX_PLANES, Planes};
 use slope::{Incline, paced};
 pub(crate) use traction::Bearer;
 use traction::Traction;
 pub use tuning::CharacterTuning;
 
-use super::Part;
 use super::drive::Land;
+use super::{Filter, Part};
 use crate::collision::Shape;
 use crate::math::{Aabb, Pose};
 
@@ -67,6 +68,8 @@ pub(crate) struct Obstacle<'a> {
     /// Of the pose's position.
     pub linear_velocity: Vec3,
     pub angular_velocity: Vec3,
+    /// In its own axes.
+    pub surface_velocity: Vec3,
     /// Infinite unless it is dynamic or a character.
     pub mass: f32,
     pub is_character: bool,
@@ -195,6 +198,13 @@ impl Controller {
                 self.prepare_to_grow(height, radius);
                 self.reshape(CharacterDef { height, radius, mass, ..self.def });
             }
+            CharacterCommand::Height(height) => {
+                self.apply(CharacterCommand::Resize { height, radius: self.def.radius, mass: self.def.mass });
+            }
+            CharacterCommand::Filter(filter) => {
+                self.def.filter = filter;
+                self.wake();
+            }
             CharacterCommand::Footing { step_height, slope_limit } => {
                 self.reshape(CharacterDef { step_height, slope_limit, ..self.def });
             }
@@ -229,6 +239,10 @@ impl Controller {
 
     pub fn shape(&self) -> &Shape {
         &self.shape
+    }
+
+    pub fn filter(&self) -> Filter {
+        self.def.filter
     }
 
     pub fn mass(&self) -> f32 {

@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-pub(super) const MAX_PLANES: usize = 8;
+pub(crate) const MAX_PLANES: usize = 8;
 const TOLERANCE: f32 = 2.0e-5;
 /// Planes whose normals' cross product is shorter than this, squared, are parallel.
 const PARALLEL: f32 = 1.0e-6;
 
 /// Half spaces `normal . x >= offset`, with unit normals.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Planes {
+pub(crate) struct Planes {
     planes: [(Vec3, f32); MAX_PLANES],
     len: usize,
 }

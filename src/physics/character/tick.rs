@@ -11,7 +11,7 @@ use super::slope::Incline;
 use super::solid::{Gap, Role, Solid};
 use super::sweep::{Move, Sweep};
 use super::traction::Traction;
-use super::{CharacterState, CharacterTouch, Controller, Footing, Surroundings};
+use super::{CharacterState, CharacterTouch, Controller, Footing, Obstacle, Surroundings};
 use crate::math::{Aabb, MAX_COORDINATE_M, rotation_from_vector};
 
 const TOUCH_M: f32 = 0.01;
@@ -118,18 +118,27 @@ impl Controller {
             terminal_speed: self.def.terminal_speed,
             mass: self.def.mass,
             tuning: self.tuning,
+            accelerations: [self.def.air_acceleration, self.def.acceleration],
         };
         self.gait.advance(&self.intent, &conditions, around, dt);
         if let Some(footing) = self.footing.filter(|_| !self.gait.weightless) {
-            let floor = around.obstacle(footing.body).filter(|floor| floor.is_moving());
+            let floor = around.obstacle(footing.body);
+            let belt = floor
+                .filter(|floor| floor.surface_velocity != Vec3::ZERO)
+                .map(|floor| floor.pose.rotation * floor.surface_velocity);
             // The chord of the arc, so that a rider does not spiral off a turning floor.
-            let mean = floor.map_or(Vec3::ZERO, |floor| {
+            let mean = floor.filter(Obstacle::is_moving).map_or(Vec3::ZERO, |floor| {
                 let arm = (self.state.position - floor.pose.position).as_vec3() + footing.offset;
                 floor.linear_velocity + (rotation_from_vector(floor.angular_velocity * dt) * arm - arm) / dt
             });
             let change = self.gait.stride + self.gait.drift - before - self.intent.force * (dt / self.def.mass);
             self.traction.effort += change.with_z(0.0);
-            self.grip(&footing, mean, around, dt);
+            self.grip(
+                &footing,
+                belt.map_or(mean, |belt| mean + belt.reject_from_normalized(footing.normal)),
+                around,
+                dt,
+            );
         }
         if self.gait.weightless || self.gait.drift.z > 0.0 {
             self.footing = None;

@@ -223,7 +223,12 @@ impl<'a> Barriers<'a> {
     ) {
         let mut offer = |body: u32| {
             let collider = &self.scene[body];
-            if collider.role.yields() || !self.scene[sim.body].meets(collider) || self.joints.keep_apart(sim.body, body)
+            // A hook may have let the two pass through each other.
+            let is_hooked = sim.role == Role::Dynamic && (collider.hooked || self.scene[sim.body].hooked);
+            if collider.role.yields()
+                || is_hooked
+                || !self.scene[sim.body].meets(collider)
+                || self.joints.keep_apart(sim.body, body)
             {
                 return;
             }

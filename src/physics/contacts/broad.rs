@@ -105,7 +105,11 @@ impl PairFinder<'_> {
         // The smaller goes first: points are measured from its centre, and the larger one's face is preferred.
         let is_first = match (own.role == Role::Dynamic, others.role == Role::Dynamic) {
             (true, true) => (self.bodies[body].size.radius, body) < (self.bodies[other].size.radius, other),
-            (false, false) => return None,
+            (false, false) => match (own.may_lead(others), others.may_lead(own)) {
+                (false, false) => return None,
+                (true, true) => body < other,
+                (leads, _) => leads,
+            },
             (is_dynamic, _) => is_dynamic,
         };
         (own.meets(others) && !self.joints.keep_apart(body, other)).then_some(if is_first {
@@ -157,6 +161,8 @@ impl PairFinder<'_> {
                 !surface.overlaps(fat) && surface.swept(Vec3::NEG_Z * MAX_SIZE_M).overlaps(fat)
             };
             pairs.extend(terrain.filter(is_above).and_then(|terrain| self.new_pair(body, terrain)));
+        } else if self.scene.keen_sensors > 0 && self.scene[body].role == Role::Kinematic {
+            self.scene.fixed.for_each_overlapping(fat, visit);
         }
         pairs[start..].sort_unstable();
         work + (pairs.len() - start) as u32 * price::BOX

@@ -12,7 +12,7 @@ use super::cartwheel::stop_cartwheel;
 use super::context::{PairContext, Side};
 use super::manifolds::{Contact, ManifoldBuilder};
 use super::misses::Prospect;
-use super::pairs::Pair;
+use super::pairs::{Hook, Pair};
 use super::round::{advance_arms, align_arms};
 use super::shove::raise_to_arms;
 use super::touches::{self, TouchState};
@@ -106,7 +106,9 @@ impl Collector {
         let (mut clearance, mut work) = (0.0, price::COLLISION);
         self.builder.clear();
         self.longest_reuse = context.longest_reuse;
-        if let (Some(a), Some(b)) = (&a.as_piece(context), &b.as_piece(context)) {
+        if pair.hook == Hook::Refused {
+            pair.pause = None;
+        } else if let (Some(a), Some(b)) = (&a.as_piece(context), &b.as_piece(context)) {
             clearance = self.meet(context, a, b, &mut pair.axis);
             work += self.extra_work;
         } else {

@@ -75,7 +75,7 @@ impl PairContext<'_> {
 
     /// The surface between two children, or nothing if either is a sensor.
     #[inline]
-    fn surface(&self, children: [u32; 2]) -> Option<Surface> {
+    fn surface(&self, &Contact { children, pieces, .. }: &Contact) -> Option<Surface> {
         let [a, b] = &self.sides;
         if self.senses(children) {
             return None;
@@ -83,7 +83,8 @@ impl PairContext<'_> {
         if b.collider.role == Role::Character {
             return Some(Surface::default());
         }
-        let (first, second) = (a.collider.material_of(children[0]), b.collider.material_of(children[1]));
+        let (first, second) =
+            (a.collider.material_of(children[0], pieces[0]), b.collider.material_of(children[1], pieces[1]));
         let restitution = match self.settings.restitution_rule {
             RestitutionRule::Max => first.restitution.max(second.restitution),
             RestitutionRule::Product => first.restitution * second.restitution,
@@ -92,7 +93,11 @@ impl PairContext<'_> {
             return Some(Surface { restitution, ..Surface::default() });
         }
         let rolling_resistance = a.collider.rolling_resistance.max(b.collider.rolling_resistance);
-        Some(Surface { friction: (first.friction * second.friction).sqrt(), restitution, rolling_resistance })
+        Some(Surface {
+            friction: self.settings.friction_rule.combine(first.friction, second.friction),
+            restitution,
+            rolling_resistance,
+        })
     }
 
     #[inline]
@@ -102,6 +107,12 @@ impl PairContext<'_> {
         (manifold.lead, manifold.pieces, manifold.on_face, manifold.is_round) =
             (leader.lead, leader.pieces, leader.on_face, leader.is_round);
         manifold.members = leader.member();
+        if let belts @ ([Some(_), _] | [_, Some(_)]) =
+            self.sides.each_ref().map(|side| side.collider.surface_velocity())
+        {
+            let [a, b] = [0, 1].map(|side| self.sides[side].rotation() * belts[side].unwrap_or_default());
+            manifold.set_slide(b - a);
+        }
         manifold
     }
 }
@@ -116,7 +127,7 @@ impl ManifoldBuilder {
     #[inline]
     pub fn build(&mut self, context: &PairContext<'_>, manifolds: &mut Vec<ContactManifold>) {
         if let [only] = &mut self.contacts[..]
-            && let Some(surface) = context.surface(only.children)
+            && let Some(surface) = context.surface(only)
         {
             only.manifold = Some((0, 0.0));
             let mut manifold = context.manifold(only, surface, only.points());
@@ -150,7 +161,7 @@ impl ManifoldBuilder {
         self.groups.clear();
         for index in 0..self.contacts.len() {
             let contact = &self.contacts[index];
-            let Some(surface) = context.surface(contact.children) else { continue };
+            let Some(surface) = context.surface(contact) else { continue };
             // A ball in a shallow valley needs both of its sides to come to rest.
             let angle = if contact.is_round { loose.min(0.002) } else { loose };
             let fits = |group: &Group| {

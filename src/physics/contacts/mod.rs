@@ -4,7 +4,8 @@
 //! - The tree holds every body that can move and is not suspended, in its fat AABB. That holds the body for as long as
 //!   its odometer says.
 //! - Two bodies that may collide, and whose fat AABBs meet, make one pair. It is in the lists of both.
-//! - A pair's first body is dynamic. The pair is active exactly while one of the two is awake.
+//! - A pair's first body is dynamic, or kinematic in a sensor that sees it. The pair is active exactly while one of the
+//!   two is awake.
 //! - A manifold has one to four points and a unit normal.
 
 mod barriers;
@@ -15,10 +16,12 @@ mod collect;
 mod context;
 mod costly;
 mod course;
+mod hooks;
 mod manifolds;
 mod misses;
 mod narrow;
 mod pairs;
+mod readings;
 mod relief;
 mod round;
 mod seams;
@@ -29,6 +32,7 @@ mod validate;
 pub(crate) use self::barriers::Barriers;
 use self::broad::BroadPhase;
 pub(crate) use self::collect::TOUCH_SHARE;
+pub(crate) use self::hooks::{Answer, Hooks};
 pub(crate) use self::narrow::NarrowOutput;
 pub(crate) use self::pairs::Pairs;
 pub(crate) use self::seams::GroundedEdges;
@@ -45,6 +49,7 @@ pub(crate) struct Contacts {
     pub found: NarrowOutput,
     /// The touches that have begun or ended since the last report, in order.
     pub events: Vec<TouchEvent>,
+    pub hits: readings::Hits,
     chunks: Vec<narrow::Chunk>,
     instalments: Vec<costly::Instalment>,
     /// The kilobytes of each account's pairs, and of all when those were counted. That is zero while there is room.
@@ -59,7 +64,7 @@ pub(crate) struct Contacts {
 }
 
 lasting!(Contacts
-    { broad pairs events memory memory_shared_at }
+    { broad pairs events hits memory memory_shared_at }
     { found chunks instalments verdicts unrelieved longest_barrier_travel }
 );
 

@@ -75,7 +75,7 @@ pub(crate) struct NarrowOutput {
     /// The places of pairs whose touches may have begun or ended.
     pub(super) newsworthy: Vec<u32>,
     /// How many of the active pairs have been visited.
-    visited: usize,
+    pub(super) visited: usize,
 }
 
 /// What one thread finds in one chunk of pairs.

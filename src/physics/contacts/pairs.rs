@@ -32,13 +32,23 @@ pub(super) enum Burial {
     Old,
 }
 
+/// What the caller's hooks last said of a pair.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Hook {
+    /// They are not asked.
+    #[default]
+    None,
+    Allowed,
+    Refused,
+}
+
 /// Most visits read only the first cache line, which ends within `axis`.
 #[derive(Debug, Default)]
 #[repr(C, align(64))]
 pub(crate) struct Pair {
     /// What was found holds until the two bodies' odometers add up to this.
     pub good_until: f64,
-    /// The first is always dynamic.
+    /// The first is dynamic, or else is kinematic and the second is a sensor.
     pub bodies: [u32; 2],
     pub manifolds: Vec<ContactManifold>,
     pub id: u32,
@@ -50,6 +60,7 @@ pub(crate) struct Pair {
     pub(super) burial: Burial,
     /// The logarithm of the most pieces that it has had room for.
     room: u8,
+    pub(super) hook: Hook,
     pub(super) axis: AxisCache,
     /// What finding its contacts last cost.
     pub(super) work: u32,
@@ -60,7 +71,7 @@ pub(crate) struct Pair {
 }
 
 lasting!(Pair
-    { good_until bodies manifolds id seat first_points bearing touch_state burial room axis work touches pieces pause }
+    { good_until bodies manifolds id seat first_points bearing touch_state burial room hook axis work touches pieces pause }
     {}
 );
 
@@ -129,9 +140,11 @@ pub(crate) struct Pairs {
     /// By body: how many pairs it is in, and the extra kilobytes of those in which it is first.
     counts: Vec<[u32; 2]>,
     extra_kilobytes: usize,
+    /// How many the hooks are asked about.
+    pub(super) hooked: usize,
 }
 
-lasting!(Pairs { all active spent entries first_ends keys counts extra_kilobytes } {});
+lasting!(Pairs { all active spent entries first_ends keys counts extra_kilobytes hooked } {});
 
 /// A position in a body's list of pairs. The pair that it last gave may be removed, and no other.
 pub(crate) struct Cursor {
@@ -226,7 +239,7 @@ impl Pairs {
 
     /// Adds a pair, unless it exists.
     pub(super) fn insert(&mut self, bodies: [u32; 2], scene: &Scene, is_active: bool) {
-        debug_assert!(bodies[0] != bodies[1] && scene[bodies[0]].role == Role::Dynamic);
+        debug_assert!(bodies[0] != bodies[1] && scene[bodies[0]].may_lead(&scene[bodies[1]]));
         if !self.keys.insert(key(bodies)) {
             return;
         }
@@ -237,6 +250,9 @@ impl Pairs {
         });
         (pair.bodies, pair.axis, pair.touch_state, pair.work) = (bodies, AxisCache::default(), TouchState::None, 0);
         pair.invalidate();
+        let is_hooked = bodies.iter().any(|&body| scene[body].hooked) && scene[bodies[1]].role != Role::Character;
+        (pair.hook, self.hooked) =
+            (if is_hooked { Hook::Allowed } else { Hook::None }, self.hooked + usize::from(is_hooked));
 
         let id = pair.id;
         self.entries[id as usize].place = self.all.len() as u32;
@@ -262,6 +278,7 @@ impl Pairs {
         }
         self.swap(entry.place as usize, self.all.len() - 1);
         let mut spent = self.all.pop().expect("the pair is there");
+        self.hooked -= usize::from(spent.hook != Hook::None);
         self.counts[bodies[0] as usize][1] -= spent.extra_kilobytes();
         self.extra_kilobytes -= spent.extra_kilobytes() as usize;
         if spent.pieces.capacity() > MOST_SPENT_PIECES {

@@ -8,7 +8,7 @@ use crate::error::ensure;
 use crate::math::Aabb;
 use crate::physics::bodies::{Activity, Bodies, BodySim};
 use crate::physics::joints::Joints;
-use crate::physics::scene::{Role, Scene, holds};
+use crate::physics::scene::{Scene, holds};
 
 impl Contacts {
     /// For a time between steps. A static body for which `will_glide` holds finds its pairs when the next one begins.
@@ -23,8 +23,7 @@ impl Contacts {
         tree.validate()?;
         self.pairs.validate()?;
         for (place, pair @ &Pair { bodies: [a, b], .. }) in self.pairs.all().iter().enumerate() {
-            let may_collide =
-                scene.get(a).zip(scene.get(b)).is_some_and(|(a, b)| a.role == Role::Dynamic && a.meets(b));
+            let may_collide = scene.get(a).zip(scene.get(b)).is_some_and(|(a, b)| a.may_lead(b) && a.meets(b));
             ensure!(may_collide && !joints.keep_apart(a, b), "bodies {a} and {b} should not make a pair");
             let is_active = place < self.pairs.active().len();
             ensure!(

@@ -153,10 +153,11 @@ impl Surroundings for Around<'_> {
         let collider = self.scene.get(body).filter(|collider| !collider.suspended)?;
         let mut obstacle = Obstacle {
             shape: &collider.shape,
-            parts: collider.parts.as_deref().unwrap_or_default(),
+            parts: collider.parts(),
             pose: collider.pose,
             linear_velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
+            surface_velocity: collider.surface_velocity().unwrap_or_default(),
             mass: f32::INFINITY,
             is_character: collider.role == Role::Character,
             is_sensor: collider.sensor,

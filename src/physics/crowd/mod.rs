@@ -69,6 +69,7 @@ impl Crowd {
         let proxy = BodyDef {
             filter: def.filter,
             user_data: def.user_data,
+            collision_group: def.collision_group,
             ..BodyDef::new(BodyKind::Dynamic, controller.shape().clone(), pose)
         };
         let (mut collider, body) = (Collider::new(id.body(), &proxy), id.body().index());

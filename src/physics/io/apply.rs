@@ -30,6 +30,7 @@ impl Editor<'_> {
             Edit::DestroyBody(id) => self.destroy_body(id.index()),
             Edit::SetJoint(id, def) => self.waker.set_joint(self.scene, id, &def),
             Edit::DestroyJoint(id) => self.waker.destroy_joint(id),
+            Edit::JointAngle(id, angle) => self.waker.joints.set_angle(id, angle),
             Edit::CreateCharacter(id, def) => {
                 self.waker.crowd.create(self.scene, self.waker.bodies, self.waker.contacts, id, &def)
             }
@@ -40,10 +41,19 @@ impl Editor<'_> {
     fn change_settings(&mut self, settings: WorldSettings) {
         let old = std::mem::replace(self.settings, settings);
         self.waker.budget.tolls.are_kept = settings.work_budget != 0;
-        let felt = |of: &WorldSettings| (of.gravity, of.water_level, of.allow_sleep, of.bounds, of.tuning);
+        let felt = |of: &WorldSettings| {
+            (
+                of.gravity,
+                (of.water_level, of.water_density, of.water_current),
+                of.allow_sleep,
+                of.bounds,
+                of.tuning,
+                of.friction_rule,
+            )
+        };
         let must_wake = felt(&old) != felt(&settings);
-        // Kept contacts hold their restitution, their margin, and what was made of the way down.
-        let kept = |of: &WorldSettings| (of.gravity, of.restitution_rule, of.tuning.contact_margin);
+        // Kept contacts hold their friction, their restitution, their margin, and what was made of the way down.
+        let kept = |of: &WorldSettings| (of.gravity, of.restitution_rule, of.friction_rule, of.tuning.contact_margin);
         if kept(&old) != kept(&settings) {
             self.waker.contacts.pairs.invalidate_all();
         }
@@ -112,6 +122,7 @@ impl Editor<'_> {
         }
         self.waker.bodies.remove(body);
         self.waker.bodies.parked_drives.remove(&body);
+        self.waker.fittings.remove(body);
         self.waker.budget.tolls.forget(body);
         self.scene.remove(body);
     }
@@ -121,6 +132,12 @@ impl Editor<'_> {
         match (edit, self.waker.bodies.get_mut(body)) {
             (edit, Some(sim)) if changes_nothing(&edit, sim) => return,
             (BodyEdit::Configure(def), _) => self.configure(id, &def),
+            (BodyEdit::Fit(command), sim) => {
+                if !self.waker.fittings.apply(body, command) {
+                    return;
+                }
+                sim.into_iter().for_each(|sim| sim.loads.is_borne = false);
+            }
             (BodyEdit::Asleep(true), _) => return self.put_to_sleep(body),
             (BodyEdit::Suspended(suspended), _) => self.set_suspended(body, suspended),
             (BodyEdit::Glide(pose), None) => self.glides.plan(self.scene, body, pose, false),
@@ -200,7 +217,8 @@ impl Editor<'_> {
         let mut new = Collider::new(id, def);
         (new.pose, new.suspended) = (old.pose, old.suspended);
         // Pairs and their touches survive anything but a change in who meets whom.
-        let is_reborn = (new.role, new.filter) != (old.role, old.filter);
+        let meeting = |of: &Collider| (of.role, of.filter, of.collision_group, of.hooked, of.senses_kinematic);
+        let is_reborn = meeting(&new) != meeting(&old);
         let changed_region = changed_region(&old, &new);
         if is_reborn {
             self.leave(body);
@@ -217,7 +235,7 @@ impl Editor<'_> {
             self.waker.contacts.pairs.invalidate_all_of(body);
         }
         // A sleeper's touches take up new user data once it wakes. A character's do so at once.
-        if (old.user_data, &old.parts) != (def.user_data, &def.parts) {
+        if (old.user_data, old.parts()) != (def.user_data, def.parts.as_deref().unwrap_or_default()) {
             self.waker.crowd.wake_near(&old.aabb());
         }
     }
@@ -244,6 +262,13 @@ impl Editor<'_> {
         let body = id.body().index();
         let character = self.waker.crowd.get_mut(body);
         character.controller.apply(command);
+        let filter = character.controller.filter();
+        if filter != self.scene[body].filter {
+            self.leave(body);
+            self.scene[body].filter = filter;
+            self.enter(body);
+        }
+        let character = self.waker.crowd.get_mut(body);
         let (pose, shape, sim) = (character.pose(), character.controller.shape(), &mut self.waker.bodies[body]);
         if pose != sim.pose || !shape.ptr_eq(&self.scene[body].shape) {
             let (before, after) = (self.scene[body].aabb(), shape.aabb(&pose));
@@ -279,10 +304,11 @@ fn commanded(drive: Option<Box<Drive>>, command: DriveCommand) -> Option<Box<Dri
 
 /// Where others could tell one collider from the other.
 fn changed_region(old: &Collider, new: &Collider) -> Option<Aabb> {
-    let traits = |of: &Collider| (of.material, of.rolling_resistance, of.sensor, of.shell, of.role);
-    let [old_parts, new_parts] =
-        [old, new].map(|of| of.parts.iter().flat_map(|parts| parts.iter()).map(|part| (part.material, part.sensor)));
-    let is_alike = old_parts.eq(new_parts) && traits(old) == traits(new);
+    let traits =
+        |of: &Collider| (of.material, of.rolling_resistance, of.sensor, of.shell, of.role, of.surface_velocity());
+    let [old_parts, new_parts] = [old, new].map(|of| of.parts().iter().map(|part| (part.material, part.sensor)));
+    let is_alike =
+        old_parts.eq(new_parts) && traits(old) == traits(new) && old.triangle_materials() == new.triangle_materials();
     match (old.shape.as_height_field(), new.shape.as_height_field()) {
         _ if is_alike && old.shape.ptr_eq(&new.shape) => None,
         (Some(before), Some(after)) if is_alike => {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::collision::Shape;
 use crate::math::Pose;
+use crate::physics::contacts::Answer;
 use crate::physics::edit::Edit;
 use crate::table::Slots;
 use crate::{Error, Result};
@@ -49,6 +50,8 @@ pub(crate) enum Entry {
     Cache {
         fingerprint: String,
     },
+    /// What the caller's hooks said in the step that follows.
+    Answers(Vec<Answer>),
     /// `hash` covers the bodies that are awake after it.
     Step {
         seconds: f32,

@@ -15,13 +15,15 @@ impl Engine {
     pub fn publish(&mut self, scene: &mut Scene, report: &mut StepReport) {
         if self.recorder.is_running() {
             let hash = self.awake_hash();
-            self.recorder.step(self.simulation.tally.seconds, hash);
+            self.recorder.step(self.simulation.tally.seconds, hash, &self.simulation.hooks.answers);
         }
         let Simulation { bodies, contacts, crowd, outbox, tally, .. } = &mut self.simulation;
         report.bodies.clear();
         report.characters.clear();
         report.touches.clear();
         report.notices.clear();
+        report.hits.clear();
+        report.hits.append(&mut contacts.hits.events);
         report.touches.append(&mut contacts.events);
         report.notices.append(&mut outbox.notices);
         if tally.ticks == 0 {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::format::{self, Entry};
 use super::snapshot::{FINGERPRINT, Snapshot};
 use crate::collision::Shape;
+use crate::physics::contacts::Answer;
 use crate::physics::edit::Edit;
 
 /// A block is written once it has this much in it, and at the end of every step.
@@ -101,7 +102,10 @@ impl Recorder {
         names.into_iter().for_each(|(&group, name)| self.push(&Entry::GroupLabel { group, name: name.clone() }));
     }
 
-    pub fn step(&mut self, seconds: f32, hash: u64) {
+    pub fn step(&mut self, seconds: f32, hash: u64, answers: &[Answer]) {
+        if !answers.is_empty() {
+            self.push(&Entry::Answers(answers.into()));
+        }
         self.push(&Entry::Step { seconds, hash });
         self.flush();
         self.status.steps += u64::from(self.is_running());

@@ -41,6 +41,7 @@ impl Snapshot {
         }
         bodies.for_each(|(id, def)| simulation.snapshot_body(id, def, &mut edits));
         edits.extend(joints.map(|(id, def)| Edit::SetJoint(id, Box::new(def.clone()))));
+        edits.extend(simulation.joints.angles().map(|(id, angle)| Edit::JointAngle(id, angle)));
         // Last, since other edits would wake them.
         let sleepers = simulation.bodies.all().iter().filter(|sim| sim.role == Role::Dynamic && sim.is_asleep());
         edits.extend(sleepers.map(|sim| Edit::Body(scene[sim.body].id, BodyEdit::Asleep(true))));
@@ -98,6 +99,7 @@ impl Simulation {
                 .flat_map(|drive| drive.snapshot())
                 .map(|command| Edit::Body(id, BodyEdit::Drive(command))),
         );
+        edits.extend(self.fittings.snapshot(id.index()).map(|command| Edit::Body(id, BodyEdit::Fit(command))));
         if let Some([linear, angular]) = sim.map(|sim| sim.loads.for_step).filter(|&loads| loads != [Vec3::ZERO; 2]) {
             edits.push(Edit::Body(id, BodyEdit::Force(Push { linear, angular, point: None })));
         }

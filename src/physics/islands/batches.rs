@@ -8,7 +8,7 @@ use crate::physics::bodies::{Bodies, BodySim, Outcome};
 use crate::physics::contacts::Contacts;
 use crate::physics::joints::Joints;
 use crate::physics::pool::Executor;
-use crate::physics::solver::{Batch, Edge, NO_BODY, SolverBody};
+use crate::physics::solver::{Batch, Coupling, Edge, NO_BODY, SolverBody};
 use crate::physics::tick::{NONE, Tick};
 
 /// A batch is closed once it has this many bodies and constraints. It then fits a core's second-level cache.
@@ -106,6 +106,25 @@ impl Batches {
     }
 }
 
+fn load_rails(graph: &Graph, bodies: &Bodies, batches: &mut [Batch]) {
+    for &body in &bodies.railed {
+        let Some((batch, [slot, _])) = graph.locate(bodies, [body; 2]) else { continue };
+        for (axis, _) in Vec3::AXES.into_iter().zip(bodies[body].inertia.rails).filter(|(_, is_locked)| *is_locked) {
+            let factors = [[axis, Vec3::ZERO], [Vec3::ZERO; 2]];
+            let rail = Coupling {
+                name: NONE,
+                bodies: [slot; 2],
+                factors,
+                error: 0.0,
+                is_rope: false,
+                force: 0.0,
+                impulse: 0.0,
+            };
+            batches[batch as usize].couplings.all.push(rail);
+        }
+    }
+}
+
 impl Graph {
     /// The batch that solves a constraint between two bodies, and where it holds each, if it does.
     #[inline]
@@ -128,7 +147,8 @@ impl Islands {
         batches.reserve_bodies(graph);
         batches.load_contacts(graph, bodies, contacts);
         let batches = &mut batches.all[..batches.in_use];
-        joints.load(bodies, batches, |ends| graph.locate(bodies, ends));
+        joints.load(tick.scene, bodies, batches, |ends| graph.locate(bodies, ends));
+        load_rails(graph, bodies, batches);
 
         let (awake, summaries, seconds) = (bodies.awake(), bodies.summaries(), tick.clock.tick_seconds);
         let solve = |batch: &mut Batch, executor: Executor<'_>| {

@@ -217,6 +217,10 @@ impl Graph {
         self.members.get(place as usize).is_some_and(|member| member.yields)
     }
 
+    pub fn was_solved(&self, place: u32) -> bool {
+        self.members.get(place as usize).is_some_and(|member| member.solved_at[0] != NONE)
+    }
+
     #[inline]
     fn root(&mut self, mut place: u32) -> u32 {
         loop {

@@ -6,14 +6,19 @@
 
 mod rows;
 mod sim;
+mod steering;
 
+use std::collections::BTreeMap;
+
+use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use self::sim::JointSim;
+use self::steering::Steering;
 use super::bodies::{Bodies, BodySim};
 use super::scene::{Role, Scene};
 use super::tick::NONE;
-use super::{JointDef, JointId, JointLoad};
+use super::{JointDef, JointId, JointKind, JointLoad};
 use crate::Result;
 use crate::error::ensure;
 use crate::lasting::lasting;
@@ -25,10 +30,11 @@ pub(crate) struct Joints {
     of_body: FxHashMap<u32, Vec<JointId>>,
     /// How many joints keep each two bodies from colliding, the lower body first.
     exemptions: FxHashMap<[u32; 2], u32>,
+    steered: BTreeMap<JointId, Steering>,
     broken: Vec<JointId>,
 }
 
-lasting!(Joints { all places of_body exemptions } { broken });
+lasting!(Joints { all places of_body exemptions steered } { broken });
 
 fn ordered([a, b]: [u32; 2]) -> [u32; 2] {
     [a.min(b), a.max(b)]
@@ -43,21 +49,40 @@ impl Joints {
     /// The bodies that are joined to this one.
     pub fn partners(&self, body: u32) -> impl Iterator<Item = u32> {
         let joints = self.of_body.get(&body).into_iter().flatten().map(|id| &self.all[self.places[id] as usize]);
-        joints.flat_map(|joint| joint.bodies).filter(move |&other| other != body && other != NONE)
+        joints
+            .filter(|joint| !joint.is_filter())
+            .flat_map(|joint| joint.bodies)
+            .filter(move |&other| other != body && other != NONE)
     }
 
     pub fn last_of(&self, body: u32) -> Option<JointId> {
         self.of_body.get(&body)?.last().copied()
     }
 
+    fn binding(&self) -> impl Iterator<Item = &JointSim> {
+        self.all.iter().filter(|joint| !joint.is_filter())
+    }
+
+    /// For each joint: the lines from its first body's centre, by way of its frames, to its second's.
+    pub fn outlines(&self, scene: &Scene, bodies: &Bodies) -> impl Iterator<Item = Vec<DVec3>> {
+        self.binding().map(|joint| {
+            let ([a, b], [first, second]) = (joint.anchors(scene, bodies), joint.bodies.map(|body| bodies.get(body)));
+            let over = match joint.tie.as_deref().map(|tie| &tie.kind) {
+                Some(JointKind::Pulley { anchors, .. }) => &anchors[..],
+                _ => &[],
+            };
+            [&[first.map_or(a, |sim| sim.center), a], over, &[b, second.map_or(b, |sim| sim.center)]].concat()
+        })
+    }
+
     /// The two bodies of each joint, whether its motor is running, and how many manifolds it costs as much as.
     pub fn edges(&self) -> impl Iterator<Item = ([u32; 2], bool, u32)> {
-        self.all.iter().map(|joint| (joint.bodies, joint.has_running_motor, joint.layout.weight()))
+        self.binding().map(|joint| (joint.bodies, joint.has_running_motor, joint.layout.weight()))
     }
 
     /// The sleepers that are joined to something awake.
     pub fn disturbed(&self, bodies: &Bodies) -> impl Iterator<Item = u32> {
-        self.all.iter().filter_map(|&JointSim { bodies: [a, b], .. }| {
+        self.binding().filter_map(|&JointSim { bodies: [a, b], .. }| {
             let other = match (bodies.is_awake(a), bodies.is_awake(b)) {
                 (true, false) => b,
                 (false, true) => a,
@@ -79,12 +104,17 @@ impl Joints {
     /// Creates a joint, or replaces one and keeps its forces. Returns its bodies.
     pub fn set(&mut self, id: JointId, def: &JointDef) -> [u32; 2] {
         let mut joint = JointSim::new(id, def);
-        let bodies = joint.bodies;
+        let (bodies, angle) = (joint.bodies, self.steered.remove(&id).and_then(|old| old.angle));
         match self.places.get(&id).map(|&place| &mut self.all[place as usize]) {
             // It keeps its place, since the order of the joints is part of their mechanism's plan.
             Some(old) if (old.bodies, old.collide_connected) == (bodies, joint.collide_connected) => {
                 if old.layout == joint.layout {
                     (joint.memory, joint.load) = (old.memory, old.load);
+                }
+                if let Some((new, old)) =
+                    joint.tie.as_mut().zip(old.tie.as_ref()).filter(|(new, old)| new.kind == old.kind)
+                {
+                    new.clone_from(old);
                 }
                 *old = joint;
             }
@@ -93,6 +123,8 @@ impl Joints {
                 self.insert(joint);
             }
         }
+        self.steered.extend(Steering::of(def).map(|steering| (id, steering)));
+        angle.into_iter().for_each(|angle| self.set_angle(id, angle));
         bodies
     }
 
@@ -116,6 +148,7 @@ impl Joints {
 
     fn remove(&mut self, id: JointId) -> Option<JointSim> {
         let place = self.places.remove(&id)?;
+        self.steered.remove(&id);
         let joint = self.all.swap_remove(place as usize);
         if let Some(moved) = self.all.get(place as usize) {
             self.places.insert(moved.id, place);

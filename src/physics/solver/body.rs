@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::spin;
-use crate::math::simd::{Kernel, LANES, Lanes, Row, SharedRow, VectorPath, WideMat3, WideQuat, WideVec3};
+use crate::math::simd::{Baseline, Kernel, LANES, Lanes, Row, SharedRow, VectorPath, WideMat3, WideQuat, WideVec3};
 
 /// For something that turns but cannot be turned. A power of two, so that scaling by it is exact.
 const UNYIELDING_ROOT_INVERSE_INERTIA: f32 = 1.0 / (1u64 << 40) as f32;
@@ -106,6 +106,26 @@ impl SolverBody {
         let ((linear, angular), turn) = (split(self.velocity.get()), Quat::from_slice(&self.turn.get()));
         let added = turn * (((self.axes() * turn).conjugate() * spin) / self.root_inverse_inertia());
         self.velocity = SharedRow::new(join(linear + velocity, angular + added));
+    }
+
+    /// The Jacobian of a factor on its velocity and one on its spin, and what a unit impulse along that does.
+    pub(super) fn rows_of(&self, [linear, angular]: [Vec3; 2]) -> [Row; 2] {
+        let angular = (self.axes().conjugate() * angular) * self.root_inverse_inertia();
+        [Row(join(linear, angular)), Row(join(linear * self.mass.0[LANES - 1], angular))]
+    }
+
+    /// Its speed, its travel and its response along such a Jacobian.
+    pub(super) fn along(&self, [jacobian, response]: &[Row; 2]) -> [f32; 3] {
+        let (linear, angular) = split(jacobian.0);
+        [self.velocity.get(), self.travel.get(), response.0]
+            .map(split)
+            .map(|row| row.0.dot(linear) + row.1.dot(angular))
+    }
+
+    /// As an outside force would: the next warm start does not repeat it.
+    pub(super) fn push(&self, response: &Row, impulse: f32) {
+        let change = Baseline::load(response) * Baseline::splat(impulse);
+        [&self.velocity, &self.free_velocity].into_iter().for_each(|row| row.store(row.load::<Baseline>() + change));
     }
 
     #[inline]

@@ -80,17 +80,21 @@ impl ContactBundle {
         }
         let inverse_mass = self.inverse_mass_sum::<F, TWO>();
         let (mut closing, mut total) = (both.closing(self.normal.load()), F::zero());
+        // The next tick is not to start from the rebound.
+        let mut impulses =
+            [self.points[0].impulse, self.points[1].impulse, self.points[2].impulse, self.points[3].impulse];
         for _ in 0..if self.point_count > 1 { ROUNDS } else { 1 } {
-            for (point, rebound) in self.points[..self.point_count].iter_mut().zip(rebounds) {
-                let old = F::load(&point.impulse);
+            for ((point, rebound), impulse) in self.points[..self.point_count].iter().zip(rebounds).zip(&mut impulses) {
+                let old = F::load(impulse);
                 let bounces = zero.lt(rebound);
                 let wanted = old + F::load(&point.mass) * (closing + rebound + both.closing_by_spin(&point.jacobian));
                 let change = bounces & (wanted.max(F::zero()) - old);
-                point.impulse = (old + change).row();
+                *impulse = (old + change).row();
                 (closing, total) = (closing - inverse_mass * change, total + change);
                 both.turn_apart(&point.jacobian, change);
             }
         }
+        self.total_impulse = (F::load(&self.total_impulse) + total).row();
         both.push_apart(&self.inverse_masses, self.normal.load() * total);
         both
     }

@@ -51,6 +51,8 @@ pub(super) struct ContactBundle {
     pub normal: WideVec3<Row>,
     pub friction: Friction,
     pub approach_speed: Row,
+    /// Along the normal, in the tick so far.
+    pub total_impulse: Row,
     pub points: [Point; MAX_POINTS],
     pub rolling: Rolling,
     pub bounce: Bounce,
@@ -169,10 +171,10 @@ impl ContactBundle {
                 self.solve_friction(velocities).store(sides);
             }
             Pass::Finish => {
-                self.save::<F>(manifolds, step);
                 if self.bounces {
                     self.rebound::<F, TWO>(Both::velocities(sides), step).store(sides);
                 }
+                self.save::<F>(manifolds, step);
             }
         }
     }

@@ -114,7 +114,7 @@ impl ContactBundle {
             let is_ahead = exists & gap.lt(least_gap);
             (foremost, least_gap) = (WideVec3::select(is_ahead, arm, foremost), is_ahead.select(gap, least_gap));
         }
-        self.approach_speed = approach.row();
+        (self.approach_speed, self.total_impulse) = (approach.row(), F::zero().row());
         let is_hard = F::splat(HARD_LANDING_M_PER_S2 * step.tick_seconds).lt(approach);
         let lands_hard = (is_hard & F::splat(2.0).lt(arms_z[MAX_POINTS])).bits() != 0;
         // A line search would magnify such a kick, and a blow may come through another body.
@@ -133,6 +133,8 @@ impl ContactBundle {
             point.place = [spoke.dot(first).row(), spoke.dot(second).row()];
         }
         (self.friction.tangents, self.friction.place) = ([first.rows(), second.rows()], Default::default());
+        let slides = F::zero().lt(arms_z[6].abs() + arms_z[7].abs()).bits() != 0;
+        self.friction.slide = if slides { Some([arms_z[6].row(), arms_z[7].row()]) } else { None };
         self.resists_rolling = F::zero().lt(arms_z[MAX_POINTS + 1]).bits() != 0;
         if self.resists_rolling {
             self.rolling.resistance = arms_z[MAX_POINTS + 1].row();
@@ -194,7 +196,9 @@ impl ContactBundle {
             [x, y] if self.resists_rolling => [F::load(x) * rate, F::load(y) * rate],
             _ => [F::zero(); 2],
         };
-        let rows = F::transpose([force.x, force.y, force.z, twist, approach, peak, roll_x, roll_y]);
+        // One that was only pushed out keeps no impulse, and has yet been pressed.
+        let total = peak.min(F::splat(f32::MIN_POSITIVE)).max(F::load(&self.total_impulse));
+        let rows = F::transpose([force.x, force.y, force.z, twist, approach, total, roll_x, roll_y]);
         let _ = eight!(|lane| manifolds[lane].friction_state.store(rows[lane]));
     }
 }

@@ -16,6 +16,8 @@ pub(super) struct Friction {
     pub twist_jacobian: AngularJacobian,
     pub twist_mass: Row,
     pub twist_impulse: Row,
+    /// The slip that is wanted along the tangents, if it is in any lane.
+    pub slide: Option<[Row; 2]>,
 }
 
 impl ContactBundle {
@@ -26,6 +28,7 @@ impl ContactBundle {
         for point in points {
             load = load + F::load(&point.impulse);
         }
+        self.total_impulse = (F::load(&self.total_impulse) + load).row();
         if self.resists_rolling {
             self.rolling.solve(&mut both, load);
         }
@@ -112,8 +115,11 @@ impl Friction {
         load: F,
     ) -> [F; 2] {
         let tangents = [self.tangents[0].load::<F>(), self.tangents[1].load()];
-        let slip_x = both.closing(tangents[0]) + both.closing_by_spin(&self.jacobians[0]);
-        let slip_y = both.closing(tangents[1]) + both.closing_by_spin(&self.jacobians[1]);
+        let mut slip_x = both.closing(tangents[0]) + both.closing_by_spin(&self.jacobians[0]);
+        let mut slip_y = both.closing(tangents[1]) + both.closing_by_spin(&self.jacobians[1]);
+        if let Some([x, y]) = &self.slide {
+            (slip_x, slip_y) = (slip_x - F::load(x), slip_y - F::load(y));
+        }
         let coupling = F::load(&self.mass[2]);
         let x = old_x + (F::load(&self.mass[0]) * slip_x + coupling * slip_y);
         let y = old_y + (F::load(&self.mass[1]) * slip_y + coupling * slip_x);

@@ -32,11 +32,11 @@ pub(crate) struct ContactManifold {
     pub(super) surface: Row,
     /// The arms' x, then their y.
     pub(super) arms_xy: Row,
-    /// The arms' z, the number of points, and the rolling resistance.
+    /// The arms' z, the number of points, the rolling resistance, and the slide along each tangent.
     pub(super) arms_z: Row,
     /// The separations, then the normal forces. Forces and not impulses, so that the sub-step may change.
     pub(super) normal_state: SharedRow,
-    /// The friction force, the twisting torque, the approach speed, the tick's greatest impulse, and the rolling
+    /// The friction force, the twisting torque, the approach speed, the tick's whole impulse, and the rolling
     /// torque.
     pub(super) friction_state: SharedRow,
     /// How far the first body had yet to go, relative to the second, when these points were predicted.
@@ -78,10 +78,32 @@ impl ContactManifold {
         self.surface.0[6]
     }
 
+    pub fn restitution(&self) -> f32 {
+        self.surface.0[7]
+    }
+
+    pub fn set_response(&mut self, friction: f32, restitution: f32) {
+        (self.surface.0[6], self.surface.0[7]) = (friction, restitution);
+    }
+
+    /// The velocity at which friction would have the first body slide over the second.
+    pub fn slide(&self) -> Vec3 {
+        let (first, second) = self.normal().any_orthonormal_pair();
+        first * self.arms_z.0[6] + second * self.arms_z.0[7]
+    }
+
+    /// These tangents are the solver's.
+    pub fn set_slide(&mut self, slide: Vec3) {
+        let (first, second) = self.normal().any_orthonormal_pair();
+        (self.arms_z.0[6], self.arms_z.0[7]) = (slide.dot(first), slide.dot(second));
+    }
+
     pub fn set_normal(&mut self, normal: Vec3) {
+        let slide = (self.arms_z.0[6..] != [0.0; 2]).then(|| self.slide());
         let ahead = (normal - self.normal()).dot(self.lead);
         self.normal_state.get_mut()[..MAX_POINTS].iter_mut().for_each(|separation| *separation += ahead);
         normal.write_to_slice(&mut self.surface.0);
+        slide.into_iter().for_each(|slide| self.set_slide(slide));
     }
 
     #[inline]
@@ -114,7 +136,30 @@ impl ContactManifold {
 
     /// Whether it bore any load in the last tick.
     pub fn was_pressed(&self) -> bool {
-        self.friction_state.get()[5] > 0.0
+        self.impulse() > 0.0
+    }
+
+    /// What passed along the normal in the last tick.
+    pub fn impulse(&self) -> f32 {
+        self.friction_state.get()[5]
+    }
+
+    /// On the second body, as the last tick ended.
+    pub fn friction_force(&self) -> Vec3 {
+        Vec3::from_slice(&self.friction_state.get())
+    }
+
+    /// Each point's share of the load. After a blow that has left none, the shares are even.
+    pub fn shares(&self) -> impl Iterator<Item = f32> {
+        let (state, load, count) = (self.normal_state.get(), self.load(), self.count);
+        let share = move |index| if load > 0.0 { state[MAX_POINTS + index] / load } else { f32::from(count).recip() };
+        (0..count.into()).map(share)
+    }
+
+    /// For one that the solver will not see.
+    pub fn release(&mut self) {
+        self.unload();
+        self.friction_state.get_mut().fill(0.0);
     }
 
     /// Whether it has one to four finite points and a unit normal.

@@ -13,6 +13,7 @@ mod bundles;
 mod coloring;
 mod contact;
 mod contact_setup;
+mod couplings;
 mod friction;
 mod line_search;
 mod manifold;
@@ -29,6 +30,7 @@ use glam::Vec3;
 pub(crate) use self::body::SolverBody;
 use self::bundles::{Context, Pass};
 pub(crate) use self::coloring::{Edge, NO_BODY};
+pub(crate) use self::couplings::{Coupling, Couplings};
 use self::line_search::LineSearch;
 pub(crate) use self::manifold::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
 pub(crate) use self::mechanism::{JointLayout, JointMemory, JointSetup, Mechanisms};
@@ -56,6 +58,7 @@ pub(crate) struct Batch {
     /// A contact's `item` and `detail` name a manifold: see [`Batch::solve`].
     pub contacts: Vec<Edge>,
     pub joints: Mechanisms,
+    pub couplings: Couplings,
     partitions: Partitions,
     search: LineSearch,
 }
@@ -68,6 +71,7 @@ impl Batch {
         self.unyielding.clear();
         self.contacts.clear();
         self.joints.clear();
+        self.couplings.all.clear();
         self.search.islands.clear();
     }
 
@@ -126,8 +130,15 @@ impl Batch {
         let step = SubStep { is_searched, passes_blows, ..step };
         let context = &Context { bodies, pairs, path: settings.vector_path(), step };
         let (partitions, border) = self.partitions.split();
-        let mut passes =
-            Passes { joints: &mut self.joints, search: &mut self.search, partitions, border, context, executor };
+        let mut passes = Passes {
+            joints: &mut self.joints,
+            couplings: &mut self.couplings,
+            search: &mut self.search,
+            partitions,
+            border,
+            context,
+            executor,
+        };
         passes.begin();
         for substeps_left in (0..self.substeps).rev() {
             passes.push_and_advance();

@@ -3,12 +3,13 @@
 use super::bundles::{Context, Pass, Workload};
 use super::line_search::{self, LineSearch};
 use super::partitions::Partition;
-use super::{ContactManifold, Mechanisms, body, strike};
+use super::{ContactManifold, Couplings, Mechanisms, body, strike};
 use crate::physics::pool::Executor;
 
 /// A batch, while it is being solved. Threads meet only where something must see all of its partitions.
 pub(super) struct Passes<'a, Pair> {
     pub joints: &'a mut Mechanisms,
+    pub couplings: &'a mut Couplings,
     pub search: &'a mut LineSearch,
     pub partitions: &'a mut [Partition],
     pub border: &'a mut Workload,
@@ -21,6 +22,7 @@ impl<Pair: AsRef<[ContactManifold]> + Sync> Passes<'_, Pair> {
         let context @ &Context { bodies, ref step, path, .. } = self.context;
         self.search.begin_tick(self.joints.bodies_of_nets());
         self.joints.sweep(Pass::Prepare, bodies, step, path);
+        self.couplings.sweep(Pass::Prepare, bodies, step);
         self.border.prepare(context);
         self.in_partitions(&|partition| {
             partition.inner.prepare(context);
@@ -35,10 +37,11 @@ impl<Pair: AsRef<[ContactManifold]> + Sync> Passes<'_, Pair> {
         if step.passes_blows {
             strike::strike(self.partitions[0].inner.bundles(), bodies, step, path);
         }
+        self.couplings.sweep(Pass::WarmStart, bodies, step);
         self.search.begin_substep(bodies);
         self.joints.sweep(Pass::WarmStart, bodies, step, path);
         self.joints.sweep(Pass::Push, bodies, step, path);
-        let is_fused = !step.is_searched && !self.joints.are_touched();
+        let is_fused = !step.is_searched && !self.joints.are_touched() && self.couplings.all.is_empty();
         if is_fused {
             self.border.sweep(Pass::Push, context);
         } else {
@@ -50,6 +53,7 @@ impl<Pair: AsRef<[ContactManifold]> + Sync> Passes<'_, Pair> {
                 self.sweep_and_answer(Pass::Push);
             }
         }
+        self.couplings.sweep(Pass::Push, bodies, step);
         self.in_partitions(&|partition| {
             if is_fused {
                 partition.inner.sweep(Pass::Push, context);
@@ -67,6 +71,7 @@ impl<Pair: AsRef<[ContactManifold]> + Sync> Passes<'_, Pair> {
             self.search_and_answer(Pass::Relax);
         }
         self.joints.sweep(if is_last { Pass::Finish } else { Pass::Relax }, bodies, step, path);
+        self.couplings.sweep(Pass::Relax, bodies, step);
         if !step.is_searched {
             self.border.sweep(Pass::Relax, context);
         }
@@ -82,6 +87,7 @@ impl<Pair: AsRef<[ContactManifold]> + Sync> Passes<'_, Pair> {
         });
         if is_last {
             self.border.sweep(Pass::Finish, context);
+            self.couplings.sweep(Pass::Finish, bodies, step);
         }
     }
 

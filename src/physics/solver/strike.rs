@@ -64,6 +64,7 @@ impl ContactBundle {
         }
         let impulse = is_struck & (F::load(&point.mass) * (speed + restitution * impact));
         point.peak_impulse = F::load(&point.peak_impulse).max(impulse).row();
+        self.total_impulse = (F::load(&self.total_impulse) + impulse).row();
         let mut both = before;
         both.push_apart(&self.inverse_masses, normal * impulse);
         both.turn_apart(&point.jacobian, impulse);

@@ -1,11 +1,12 @@
 //! Creating, describing and changing bodies.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::World;
 use super::ledger::{BodyRecord, Fields, Ledger, Record};
 use crate::Result;
 use crate::collision::MassProperties;
+use crate::math::{Aabb, Pose};
 use crate::physics::edit::{BodyEdit, Edit};
 use crate::physics::inertia::mass_properties;
 use crate::physics::{BodyDef, BodyId, BodyKind, BodyState};
@@ -46,6 +47,20 @@ impl World {
         Ok(self.usable_ledger()?.body(body)?.state())
     }
 
+    /// A box in the world that holds a body.
+    pub fn body_bounds(&self, body: BodyId) -> Result<Aabb> {
+        self.usable_ledger()?.body(body).map(|record| record.def.shape.aabb(&record.def.pose))
+    }
+
+    /// The velocity of the point of a body that is at a point of the world.
+    pub fn point_velocity(&self, body: BodyId, point: DVec3) -> Result<Vec3> {
+        Pose { position: point, ..Pose::IDENTITY }.validated()?;
+        let mut ledger = self.usable_ledger()?;
+        let BodyRecord { def, inertia, .. } = ledger.body(body)?;
+        let center = def.pose.point(inertia.as_ref().map_or(Vec3::ZERO, |inertia| inertia.center));
+        Ok(def.linear_velocity + def.angular_velocity.cross((point - center).as_vec3()))
+    }
+
     /// A body's mass, centre of mass and inertia, in its own frame.
     pub fn body_mass(&self, body: BodyId) -> Result<MassProperties> {
         Ok(mass_properties(&self.body(body)?))
@@ -67,10 +82,17 @@ impl World {
     /// # Ok::<(), heft::Error>(())
     /// ```
     pub fn update_body(&self, body: BodyId, change: impl FnOnce(&mut BodyDef)) -> Result<()> {
+        self.try_update_body(body, |def| {
+            change(def);
+            Ok(())
+        })
+    }
+
+    pub(super) fn try_update_body(&self, body: BodyId, change: impl FnOnce(&mut BodyDef) -> Result<()>) -> Result<()> {
         self.edit(|ledger| {
             let record = ledger.body(body)?;
             let (before, mut def) = (record.state(), record.def.clone());
-            change(&mut def);
+            change(&mut def)?;
             // A sleeper's flag is cleared first, or validation would zero the velocity that it is being given.
             let asleep = def.asleep;
             def.asleep &= !before.asleep;

@@ -2,10 +2,12 @@
 
 use glam::{DVec3, Vec3};
 
-use super::World;
+use super::{QueryFilter, World};
 use crate::Result;
+use crate::collision::Shape;
+use crate::math::Pose;
 use crate::physics::character::CharacterCommand;
-use crate::physics::{CharacterId, CharacterTuning, Hover, MoveTo};
+use crate::physics::{BodyPart, CharacterId, CharacterTuning, Filter, Hover, MoveTo};
 
 impl World {
     /// Sets the velocity that a character tries to keep until told otherwise. Its z counts only in flight.
@@ -41,6 +43,35 @@ impl World {
     /// Changes a character's size and mass. Its feet stay where they are.
     pub fn resize_character(&self, character: CharacterId, height: f32, radius: f32, mass: f32) -> Result<()> {
         self.command_character(character, CharacterCommand::Resize { height, radius, mass })
+    }
+
+    /// Changes a character's height with its feet kept in place, unless it would grow into something. Says whether it
+    /// did. So a character crouches, and does not stand up under a roof.
+    pub fn crouch_character(&self, character: CharacterId, height: f32) -> Result<bool> {
+        let command = CharacterCommand::Height(height);
+        command.validate()?;
+        self.character_state(character)?;
+        let own = self.current_scene()?.named(character.body()).cloned();
+        if let Some(own) = own {
+            let Vec3 { x: radius, z: half_height, .. } = own.shape.local_aabb().max;
+            let (head, rise) =
+                (own.pose.position + DVec3::Z * f64::from(half_height - radius), height - 2.0 * half_height);
+            let (filter, scene) =
+                (QueryFilter { ignore: Some(own.id), ..QueryFilter::default() }, self.current_scene()?);
+            let is_solid = |part: BodyPart| scene.named(part.body).is_some_and(|other| own.meets(other));
+            // A little narrower, so that a wall which it leans on is no roof.
+            let (ball, pose) = (Shape::sphere(0.98 * radius)?, Pose { position: head, ..Pose::IDENTITY });
+            let query = self.query(&filter).accepting(&is_solid);
+            if rise > 0.0 && query.cast_shape_in(&scene, &ball, pose, Vec3::Z * (rise + 0.02 * radius)).is_some() {
+                return Ok(false);
+            }
+        }
+        self.command_character(character, command).map(|()| true)
+    }
+
+    /// Changes what a character meets.
+    pub fn set_character_filter(&self, character: CharacterId, filter: Filter) -> Result<()> {
+        self.command_character(character, CharacterCommand::Filter(filter))
     }
 
     /// Changes the highest step, and the steepest slope in radians, that a character walks up.

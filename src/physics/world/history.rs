@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::{World, WorldState};
 use crate::collision::{Geometry, Shape};
 use crate::error::check_range;
+use crate::physics::contacts::Answer;
 use crate::physics::edit::Edit;
 use crate::physics::io::{Engine, Recorder};
 use crate::physics::{BodyDef, Part};
@@ -46,7 +47,7 @@ struct Reel {
 enum Take {
     Edit(Edit),
     /// One that failed has no hash.
-    Step(f32, u64),
+    Step(f32, u64, Vec<Answer>),
 }
 
 impl Reel {
@@ -77,12 +78,14 @@ impl History {
 
     /// Before it is taken, so that a step that fails is there to be replayed.
     pub fn begin_step(&mut self, seconds: f32) {
-        self.push(Take::Step(seconds, 0));
+        self.push(Take::Step(seconds, 0, Vec::new()));
     }
 
     pub fn end_step(&mut self, engine: &Engine) {
-        if let Some(Take::Step(_, hash)) = self.reels.back_mut().and_then(|reel| reel.takes.last_mut()) {
-            *hash = engine.awake_hash();
+        let Some(Reel { takes, bytes, .. }) = self.reels.back_mut() else { return };
+        if let Some(Take::Step(_, hash, answers)) = takes.last_mut() {
+            (*hash, *answers) = (engine.awake_hash(), engine.simulation.hooks.answers.clone());
+            *bytes += size_of_val(&answers[..]);
         }
     }
 
@@ -91,7 +94,7 @@ impl History {
         // Twice, for the room that the list has to spare.
         reel.bytes += 2 * size_of::<Take>();
         match &mut take {
-            Take::Step(seconds, _) => reel.seconds += *seconds,
+            Take::Step(seconds, ..) => reel.seconds += *seconds,
             // Each box is about as large as a body's.
             Take::Edit(edit) if edit.is_boxed() => {
                 reel.bytes += size_of::<BodyDef>();
@@ -142,7 +145,7 @@ impl World {
         for take in takes {
             match take {
                 Take::Edit(edit) => recorder.edit(&edit),
-                Take::Step(seconds, hash) => recorder.step(seconds, hash),
+                Take::Step(seconds, hash, answers) => recorder.step(seconds, hash, &answers),
             }
         }
         let written = output.write_all(&recorder.into_bytes(Some(hash))).and_then(|()| output.flush());

@@ -1,7 +1,7 @@
 //! Looking inside a running world. These calls wait for a step that is under way.
 
 use super::World;
-use crate::physics::{BodyCost, BodyId, BodyInspection};
+use crate::physics::{BodyCost, BodyId, BodyInspection, ContactPoint};
 use crate::{Error, Result};
 
 impl World {
@@ -19,6 +19,13 @@ impl World {
         let (engine, scene) = self.settled()?;
         scene.named(body).ok_or(Error::StaleHandle("body"))?;
         Ok(engine.inspect(&scene, body))
+    }
+
+    /// The points of a body's contacts with solid bodies. Some may not yet touch.
+    pub fn contacts(&self, body: BodyId) -> Result<Vec<ContactPoint>> {
+        let (engine, scene) = self.settled()?;
+        scene.named(body).ok_or(Error::StaleHandle("body"))?;
+        Ok(engine.simulation.contacts.points_of(body.index(), &scene, &engine.simulation.bodies))
     }
 
     /// A hash of every pose and velocity. The same calls give the same hash, on any machine and thread count.

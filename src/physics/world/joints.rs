@@ -2,7 +2,8 @@
 
 use super::World;
 use crate::physics::edit::Edit;
-use crate::physics::{JointDef, JointId, JointLoad};
+use crate::physics::simulation::Simulation;
+use crate::physics::{Freedom, JointAxis, JointDef, JointId, JointLoad, JointState};
 use crate::{Error, Result};
 
 impl World {
@@ -39,6 +40,47 @@ impl World {
             }
             Ok(())
         })
+    }
+
+    /// Makes a freedom's motor run at a speed, with up to a force or torque.
+    pub fn set_joint_motor(&self, joint: JointId, freedom: Freedom, speed: f32, max_force: f32) -> Result<()> {
+        self.update_freedom(joint, freedom, |axis| JointAxis { servo: false, ..axis.with_motor(speed, max_force) })
+    }
+
+    /// Makes a freedom's motor go to a position and stay there, at up to a speed and with up to a force or torque.
+    pub fn set_joint_servo(
+        &self,
+        joint: JointId,
+        freedom: Freedom,
+        target: f32,
+        max_speed: f32,
+        max_force: f32,
+    ) -> Result<()> {
+        self.update_freedom(joint, freedom, |axis| axis.with_servo(target, max_speed, max_force))
+    }
+
+    /// Moves the target of a freedom's spring and position motor.
+    pub fn set_joint_target(&self, joint: JointId, freedom: Freedom, target: f32) -> Result<()> {
+        self.update_freedom(joint, freedom, |axis| JointAxis { rest: target, ..axis })
+    }
+
+    fn update_freedom(
+        &self,
+        joint: JointId,
+        freedom: Freedom,
+        change: impl FnOnce(JointAxis) -> JointAxis,
+    ) -> Result<()> {
+        let mut found = Ok(());
+        self.update_joint(joint, |def| found = def.kind.freedom(freedom).map(|(_, axis)| *axis = change(*axis)))?;
+        found
+    }
+
+    /// A freedom's angle or travel, and its speed. This waits for a step that is under way.
+    pub fn joint_state(&self, joint: JointId, freedom: Freedom) -> Result<JointState> {
+        let axis = self.joint(joint)?.kind.freedom(freedom)?.0;
+        let (engine, scene) = self.settled()?;
+        let Simulation { joints, bodies, clock, .. } = &engine.simulation;
+        joints.state_of(joint, axis, &scene, bodies, clock.tick_seconds).ok_or(Error::StaleHandle("joint"))
     }
 
     /// Removes a joint, and wakes its bodies.

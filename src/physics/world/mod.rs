@@ -6,30 +6,39 @@
 mod bodies;
 mod character_commands;
 mod characters;
+mod compounds;
+mod draw;
 mod drives;
+mod explosion;
+mod fittings;
 mod history;
 mod inspect;
 mod joints;
 mod ledger;
 mod motion;
 mod queries;
+mod query;
 mod record;
+mod slide;
 mod state;
 mod validate;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+pub use self::draw::{DrawFlags, Drawn};
+pub use self::explosion::Explosion;
 use self::history::History;
 use self::ledger::Ledger;
-pub use self::queries::{QueryFilter, WorldHit};
+pub use self::query::{Query, QueryFilter, WorldHit};
 pub use self::state::WorldState;
 use super::edit::Edit;
 use super::io::Engine;
 use super::scene::Scene;
-use super::{BodyId, MAX_STEP_SECONDS, Statistics, StepReport, WorldSettings};
+use super::{BodyId, ContactHooks, MAX_STEP_SECONDS, Statistics, StepReport, WorldSettings};
 use crate::error::check_range;
 use crate::{Error, Result};
 
@@ -102,6 +111,11 @@ impl World {
         })
     }
 
+    /// Sets what is asked about the bodies that are `hooked`. This waits for a step that is under way.
+    pub fn set_contact_hooks(&self, hooks: Option<Arc<dyn ContactHooks>>) {
+        self.engine.lock().simulation.hooks.live = hooks;
+    }
+
     /// Advances by `seconds`, in equal ticks of at most about 1/55 s by default, and fills `report` with what happened.
     ///
     /// A step of no time only applies the queued edits.
@@ -114,6 +128,7 @@ impl World {
         let mut scene = self.apply_edits(&mut engine);
         scene.index();
         self.history.lock().begin_step(seconds);
+        engine.simulation.hooks.answers.clear();
         self.is_stepping.store(true, Ordering::SeqCst);
         let edit_time = started.elapsed();
 

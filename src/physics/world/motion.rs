@@ -5,7 +5,8 @@ use glam::{DVec3, Quat, Vec3};
 use super::World;
 use super::ledger::Fields;
 
-use crate::math::Pose;
+use crate::error::check_range;
+use crate::math::{Pose, rotation_to_vector};
 use crate::physics::drive::DriveCommand;
 use crate::physics::edit::BodyEdit;
 use crate::physics::inertia::Push;
@@ -42,6 +43,24 @@ impl World {
     /// does.
     pub fn carry_to(&self, body: BodyId, pose: Pose) -> Result<()> {
         self.place(body, |_| pose, BodyEdit::Carry)
+    }
+
+    /// Gives a kinematic body the velocity and the spin that bring it to a pose in `seconds`. It keeps them after that.
+    pub fn set_target_pose(&self, body: BodyId, pose: Pose, seconds: f32) -> Result<()> {
+        check_range("the time to a target", seconds, 1.0e-6, f32::MAX)?;
+        let pose = pose.validated()?;
+        self.edit(|ledger| {
+            let def = &mut ledger.body(body)?.def;
+            if def.kind != BodyKind::Kinematic {
+                return Err(Error::invalid("only a kinematic body can be given a target pose"));
+            }
+            let linear = (pose.position - def.pose.position).as_vec3() / seconds;
+            let angular = rotation_to_vector(pose.rotation * def.pose.rotation.conjugate()) / seconds;
+            let edits =
+                [BodyEdit::LinearVelocity(linear).validated()?, BodyEdit::AngularVelocity(angular).validated()?];
+            (def.linear_velocity, def.angular_velocity) = (linear, angular);
+            edits.into_iter().try_for_each(|edit| ledger.queue_for_body(body, Fields::VELOCITY, edit))
+        })
     }
 
     /// Sets the velocity of the centre of mass. A static body refuses any but zero.
@@ -110,7 +129,7 @@ impl World {
     }
 
     /// Queues an edit that no getter shows.
-    fn pass_on(&self, body: BodyId, edit: BodyEdit) -> Result<()> {
+    pub(super) fn pass_on(&self, body: BodyId, edit: BodyEdit) -> Result<()> {
         let edit = edit.validated()?;
         self.edit(|ledger| ledger.queue_for_body(body, Fields::empty(), edit))
     }

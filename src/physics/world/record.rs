@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::World;
+use crate::error::check_range;
 use crate::physics::io::Recorder;
 use crate::physics::{Film, RecordingStatus};
 use crate::{Error, Result};
@@ -62,6 +63,7 @@ impl World {
 
     /// Adds the world as it stands to a film, as its frame at this time.
     pub fn add_to_film(&self, film: &mut Film, seconds: f32) -> Result<()> {
+        check_range("a frame's time", seconds, f32::MIN, f32::MAX)?;
         let (engine, scene) = self.settled()?;
         film.capture(&engine, &scene, seconds);
         Ok(())

@@ -124,13 +124,15 @@ impl World {
     /// Makes this world the one that was saved, so that the same calls give the same handles, events and bits again.
     ///
     /// The saved world's handles are good in this one, whichever world that was. Those that were given out since must
-    /// be forgotten, as they will be given out again. The change is not reported, and `threads` and `wide_vectors`
-    /// stay as they are. A world that has failed is well again.
+    /// be forgotten, as they will be given out again. The change is not reported, and `threads`, `wide_vectors` and
+    /// the hooks stay as they are. A world that has failed is well again.
     pub fn restore(&self, state: &WorldState) -> Result<()> {
         let mut engine = self.engine.lock();
         let (mut scene, mut ledger) = (self.scene.write(), self.ledger.lock());
         if self.has_failed.swap(false, Ordering::SeqCst) {
+            let hooks = engine.simulation.hooks.live.take();
             (engine.simulation, engine.must_panic) = (Simulation::default(), false);
+            engine.simulation.hooks.live = hooks;
             engine.inbox.clear();
             self.is_stepping.store(false, Ordering::SeqCst);
         }

@@ -1,9 +1,11 @@
 //! Where the two frames of eight joints are, and how their six coordinates change with the bodies' motion.
 
+use glam::Vec3;
+
 use super::JointSetup;
 use super::link::Link;
 use super::plan::{JointLayout, PlannedJoint};
-use crate::math::simd::{LANES, Lanes, Row, WideQuat, WideVec3};
+use crate::math::simd::{Baseline, LANES, Lanes, Row, WideQuat, WideVec3};
 
 /// A swing is singular at half a turn. One plus its cosine is kept above this.
 const LEAST_COSINE_SUM: f32 = 1.0e-3;
@@ -104,6 +106,24 @@ impl Frames {
             placement.split_turn(frame.conjugate() * (turns[1] * self.rotations[1].load()), layout);
         }
         placement
+    }
+}
+
+impl JointSetup<'_> {
+    /// One joint's coordinates as the solver would measure them, each with its direction in the world.
+    pub fn measure(&self, layout: JointLayout) -> [(f32, Vec3); 6] {
+        let (turn, mut axes) =
+            (self.frames[0].conjugate() * self.frames[1], Vec3::AXES.map(|axis| self.frames[0] * axis));
+        let directions = [0, 1, 2, 0, 1, 2].map(|axis| WideVec3::<Baseline>::splat(axes[axis]));
+        let mut placement = Placement { positions: [Baseline::zero(); 6], directions, arms: [directions[0]; 2] };
+        placement.split_turn(WideQuat { xyz: WideVec3::splat(turn.xyz()), w: Baseline::splat(turn.w) }, layout);
+        if layout.is_distance {
+            axes[0] = self.gap.normalize_or(axes[0]);
+        }
+        std::array::from_fn(|axis| match axis {
+            ..3 => (self.gap.dot(axes[axis]), axes[axis]),
+            _ => (placement.positions[axis].row().0[0], placement.directions[axis].rows().lane(0)),
+        })
     }
 }
 

@@ -1,10 +1,9 @@
 namespace OpenSim.Region.PhysicsModule.Heft;
 
 /// <summary>
-/// Reads the lists of <c>physChangeLinkParams</c> and <c>physAxisLock</c>: codes, each followed by its values.
-/// A mistake throws <see cref="FormatException"/>.
+/// Reads the lists of <c>physChangeLinkParams</c> and <c>physAxisLock</c>, before which the host puts two actors.
 /// </summary>
-sealed class ScriptList(object[] items, int next)
+sealed class JointList(object[] items) : ScriptList(items, 2)
 {
     enum LinkCode
     {
@@ -19,16 +18,9 @@ sealed class ScriptList(object[] items, int next)
         UnlockLinear, UnlockLinearX, UnlockAngular = 14718, UnlockAngularX, Unlock = 14722,
     }
 
-    public int Integer() => Take<int>("an integer");
-
-    public T Choice<T>() where T : struct, Enum =>
-        (T)(object)Integer() is var value && Enum.IsDefined(value)
-            ? value
-            : throw Expected($"a known {typeof(T).Name}");
-
     public void ReadInto(Link link)
     {
-        while (next < items.Length)
+        while (HasMore)
         {
             switch (Choice<LinkCode>())
             {
@@ -59,7 +51,7 @@ sealed class ScriptList(object[] items, int next)
 
     public void ReadInto(Freedom[] locks)
     {
-        while (next < items.Length)
+        while (HasMore)
         {
             switch ((LockCode)Integer())
             {
@@ -108,17 +100,4 @@ sealed class ScriptList(object[] items, int next)
         float value = Number();
         for (int i = first; i < end; i++) set(i, value);
     }
-
-    float Number() => next < items.Length && items[next] is int ? Integer()
-        : Take<float>("a number") is var value && float.IsFinite(value) ? value : throw Expected("a finite number");
-
-    Vector3 Vector() =>
-        Take<Vector3>("a vector") is var value && Sane.IsFinite(value) ? value : throw Expected("a finite vector");
-
-    Quaternion Rotation() => Sane.Unit(Take<Quaternion>("a rotation")) ?? Quaternion.Identity;
-
-    T Take<T>(string what) => ++next <= items.Length && items[next - 1] is T value ? value : throw Expected(what);
-
-    // The host puts two actors before the script's own values.
-    FormatException Expected(string what) => new($"value {next - 2} should be {what}");
 }

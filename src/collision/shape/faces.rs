@@ -1,0 +1,102 @@
+//! Shapes as flat convex polygons, for drawing them and for integrals over their surfaces.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{DVec3, Vec2, Vec3};
+
+use super::{Geometry, Shape};
+use crate::collision::{Convex, Piece};
+use crate::math::{Frame, Pose};
+
+/// A round surface has this many faces around, and half as many from pole to pole.
+const SEGMENTS: usize = 16;
+/// A plane is shown this far to each side of its point nearest the origin.
+const PLANE_REACH_M: f32 = 100.0;
+
+impl Piece<'_> {
+    /// Visits the corners of each face, anticlockwise from outside.
+    pub(crate) fn visit_faces(&self, visit: &mut impl FnMut(&[Vec3])) {
+        let mut corners = Vec::new();
+        let mut face = |local: &mut dyn Iterator<Item = Vec3>| {
+            corners.clear();
+            corners.extend(local.map(|corner| self.frame.point(corner)));
+            visit(&corners);
+        };
+        let quad = |middle: Vec3, x: Vec3, y: Vec3| [-x - y, x - y, x + y, y - x].map(|corner| middle + corner);
+        let mut lathe = |profile: &[Vec2]| {
+            for (ends, segment) in profile.windows(2).flat_map(|ends| (0..SEGMENTS).map(move |segment| (ends, segment)))
+            {
+                let corner = |(end, step): (usize, usize)| {
+                    let (sin, cos) = libm::sincosf(TAU * ((segment + step) % SEGMENTS) as f32 / SEGMENTS as f32);
+                    Vec3::new(ends[end].x * cos, ends[end].x * sin, ends[end].y)
+                };
+                face(&mut [(0, 0), (0, 1), (1, 1), (1, 0)].into_iter().map(corner));
+            }
+        };
+        let rounded = |radius: f32, half_height: f32| -> Vec<Vec2> {
+            let point = |ring: usize, z: f32| {
+                let (sin, cos) = libm::sincosf(TAU * ring as f32 / SEGMENTS as f32 - FRAC_PI_2);
+                Vec2::new(radius * cos.max(0.0), radius * sin + z)
+            };
+            let lower = (0..=SEGMENTS / 4).map(|ring| point(ring, -half_height));
+            let first_upper = SEGMENTS / 4 + usize::from(half_height == 0.0);
+            lower.chain((first_upper..=SEGMENTS / 2).map(|ring| point(ring, half_height))).collect()
+        };
+        match self.convex {
+            Convex::Sphere { radius } => lathe(&rounded(radius, 0.0)),
+            Convex::Capsule { radius, half_height } => lathe(&rounded(radius, half_height)),
+            Convex::Cylinder { radius, half_height: z } => {
+                lathe(&[(0.0, -z), (radius, -z), (radius, z), (0.0, z)].map(Vec2::from));
+            }
+            Convex::Cuboid { half_extents } => {
+                for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+                    let [z, x, y] = [0, 1, 2].map(|next| Vec3::AXES[(axis + next) % 3] * half_extents);
+                    face(&mut quad(z * sign, x * sign, y).into_iter());
+                }
+            }
+            Convex::Hull(hull) => (0..hull.planes().len())
+                .for_each(|index| face(&mut hull.face(index).iter().map(|&corner| hull.vertices()[corner as usize]))),
+            Convex::Triangle(triangle) => face(&mut triangle.vertices.into_iter()),
+            Convex::Plane(plane) => {
+                let (x, y) = plane.normal.any_orthonormal_pair();
+                face(&mut quad(plane.normal * plane.offset, x * PLANE_REACH_M, y * PLANE_REACH_M).into_iter());
+            }
+        }
+    }
+}
+
+impl Shape {
+    /// Visits the triangles around all that has a volume. Each comes with the factor by which the true volume exceeds
+    /// that within the triangles, since those cut the corners of a round shape.
+    pub(crate) fn visit_closed_surface(&self, frame: &Frame, visit: &mut impl FnMut([Vec3; 3], f32)) {
+        let fan = |piece: Piece<'_>, visit: &mut dyn FnMut([Vec3; 3])| {
+            piece.visit_faces(&mut |face| face[1..].windows(2).for_each(|edge| visit([face[0], edge[0], edge[1]])));
+        };
+        match self.geometry() {
+            Geometry::Compound(_) => self.children().iter().for_each(|child| {
+                child.shape.visit_closed_surface(&frame.compose(&child.pose.frame_from(DVec3::ZERO)), visit);
+            }),
+            Geometry::Mesh(mesh) if mesh.is_solid() => (0..mesh.triangles().len() as u32)
+                .for_each(|id| visit(mesh.corners(id).map(|corner| frame.point(corner)), 1.0)),
+            Geometry::Mesh(_) | Geometry::HeightField(_) | Geometry::Plane(_) | Geometry::Ray { .. } => {}
+            _ => {
+                let (piece, mut sixfold) = (self.piece(0, &Pose::IDENTITY, DVec3::ZERO), 0.0);
+                let mut factor = 1.0;
+                if piece.convex.is_round() {
+                    fan(piece, &mut |[a, b, c]| sixfold += a.dot(b.cross(c)));
+                    factor = (6.0 * self.mass_properties(1.0).mass / sixfold).max(1.0);
+                }
+                fan(Piece { frame: frame.compose(&piece.frame), ..piece }, &mut |triangle| visit(triangle, factor));
+            }
+        }
+    }
+
+    /// The area that it turns toward a unit direction in its own frame. Parts that hide each other all count.
+    pub(crate) fn facing_area(&self, direction: Vec3) -> f32 {
+        let mut twice = 0.0;
+        self.visit_closed_surface(&Frame::IDENTITY, &mut |[a, b, c], _| {
+            twice += (b - a).cross(c - a).dot(direction).max(0.0)
+        });
+        0.5 * twice
+    }
+}

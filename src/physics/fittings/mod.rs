@@ -1,0 +1,203 @@
+//! Wheels and floating, which work out a force for each tick before the solver takes it.
+//!
+//! Invariant: every fitted body exists, and has wheels or floats.
+
+mod water;
+mod wheels;
+
+use std::collections::BTreeMap;
+
+use glam::{Mat3, Vec3};
+use serde::{Deserialize, Serialize};
+
+use self::water::Float;
+use self::wheels::Chassis;
+use super::bodies::{Bodies, BodySim};
+use super::contacts::Contacts;
+use super::fitting::FittingCommand;
+use super::joints::Joints;
+use super::scene::{Role, Scene};
+use super::tick::Tick;
+use super::work::Meter;
+use super::{WheelState, WorldSettings};
+use crate::Result;
+use crate::error::ensure;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Fittings(BTreeMap<u32, Fitted>);
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Fitted {
+    chassis: Option<Chassis>,
+    float: Option<Float>,
+    /// The velocity and spin that it would end this tick with, if nothing but gravity and its fittings acted.
+    expected: Option<[Vec3; 2]>,
+    /// The accelerations that all else gave it in the last two ticks. What those agree on is a load and no blow, and is
+    /// expected again, or an implicit step would find the wrong rest.
+    outside: [[Vec3; 2]; 2],
+}
+
+/// A body as its fittings see it.
+struct Free {
+    inverse_mass: f32,
+    inverse_inertia: Mat3,
+    /// Its velocity and spin, and what is expected to be added to them in this tick.
+    now: [Vec3; 2],
+    change: [Vec3; 2],
+}
+
+impl Free {
+    fn take(&mut self, [linear, angular]: [Vec3; 2]) {
+        self.change = [self.change[0] + linear * self.inverse_mass, self.change[1] + self.inverse_inertia * angular];
+    }
+
+    /// As the tick ends.
+    fn velocity_at(&self, arm: Vec3) -> Vec3 {
+        self.now[0] + self.change[0] + (self.now[1] + self.change[1]).cross(arm)
+    }
+}
+
+impl Fitted {
+    /// The minmod of the two ticks.
+    fn load(&self) -> [Vec3; 2] {
+        let [latest, earlier] = self.outside;
+        [0, 1].map(|part| latest[part].max(earlier[part].min(Vec3::ZERO)).min(earlier[part].max(Vec3::ZERO)))
+    }
+
+    fn is_empty(&self) -> bool {
+        self.chassis.is_none() && self.float.is_none()
+    }
+}
+
+impl BodySim {
+    fn fall(&self, settings: &WorldSettings) -> Vec3 {
+        settings.gravity * (self.loads.gravity_scale * (1.0 - self.loads.buoyancy))
+    }
+}
+
+impl Fittings {
+    /// Says whether anything changed.
+    pub fn apply(&mut self, body: u32, command: FittingCommand) -> bool {
+        let fitted = self.0.entry(body).or_default();
+        let is_new = match command {
+            FittingCommand::Floating(floating) => Float::change(&mut fitted.float, floating),
+            command => Chassis::change(&mut fitted.chassis, command),
+        };
+        if fitted.is_empty() {
+            self.0.remove(&body);
+        }
+        is_new
+    }
+
+    pub fn remove(&mut self, body: u32) {
+        self.0.remove(&body);
+    }
+
+    /// The commands that fit a body as it is.
+    pub fn snapshot(&self, body: u32) -> impl Iterator<Item = FittingCommand> {
+        self.0.get(&body).into_iter().flat_map(|Fitted { chassis, float, .. }| {
+            let floating = float.as_ref().map(|float| FittingCommand::Floating(Some(float.def)));
+            chassis.iter().flat_map(Chassis::snapshot).chain(floating)
+        })
+    }
+
+    /// The bodies that have a wheel on this one.
+    pub fn riding_on(&self, ground: u32) -> impl Iterator<Item = u32> {
+        let rides = move |fitted: &Fitted| fitted.chassis.as_ref().is_some_and(|chassis| chassis.stands_on(ground));
+        self.0.iter().filter(move |(_, fitted)| rides(fitted)).map(|(&body, _)| body)
+    }
+
+    pub fn wheels_of(&self, body: u32, scene: &Scene) -> impl Iterator<Item = (WheelState, f32)> {
+        let chassis = self.0.get(&body).and_then(|fitted| fitted.chassis.as_ref());
+        chassis.into_iter().flat_map(move |chassis| chassis.states(scene[body].pose))
+    }
+
+    /// For the awake bodies that have yet to get their forces in this tick.
+    pub fn act(
+        &mut self,
+        tick: &Tick<'_>,
+        bodies: &mut Bodies,
+        joints: &Joints,
+        contacts: &mut Contacts,
+        meter: &mut Meter,
+    ) {
+        let (seconds, waiting) = (tick.clock.tick_seconds, bodies.summaries().len()..bodies.awake().len());
+        for (&body, fitted) in &mut self.0 {
+            if !waiting.contains(&(bodies.place(body) as usize)) || bodies[body].role != Role::Dynamic {
+                continue;
+            }
+            let (sim, [linear, angular]) = (&bodies[body], fitted.load().map(|acceleration| acceleration * seconds));
+            let mut free = Free {
+                inverse_mass: sim.inertia.inverse_mass,
+                inverse_inertia: sim.inertia.inverse_tensor(sim.pose.rotation),
+                now: [sim.linear_velocity, sim.angular_velocity],
+                change: [sim.fall(tick.settings) * seconds + linear, angular],
+            };
+            let mut effect = Effect::default();
+            fitted.float.iter_mut().for_each(|float| float.act(tick, sim, &mut free, &mut effect));
+            fitted
+                .chassis
+                .iter_mut()
+                .for_each(|chassis| chassis.act(tick, body, bodies, joints, contacts, &mut free, &mut effect));
+            meter.charge(body, effect.work);
+            if !(effect.impulse[0] + effect.impulse[1]).is_finite() {
+                fitted.chassis.iter_mut().for_each(Chassis::halt);
+                (fitted.outside, effect) = Default::default();
+            } else {
+                fitted.expected = Some([free.now[0] + free.change[0] - linear, free.now[1] + free.change[1] - angular]);
+            }
+            let sim = &mut bodies[body];
+            sim.loads.for_tick = [0, 1].map(|part| sim.loads.for_tick[part] + effect.impulse[part] / seconds);
+            sim.loads.is_borne = effect.is_borne;
+            if effect.is_restless {
+                sim.still_seconds = 0.0;
+            }
+            for (ground, point, impulse) in effect.reactions {
+                if bodies.is_awake(ground) {
+                    bodies[ground].still_seconds = 0.0;
+                    bodies[ground].press(impulse / seconds, point);
+                } else {
+                    contacts.found.disturbed.push(ground);
+                }
+            }
+        }
+    }
+
+    /// Once the bodies have moved.
+    pub fn note_loads(&mut self, bodies: &Bodies, seconds: f32, was_solved: impl Fn(u32) -> bool) {
+        for (&body, fitted) in &mut self.0 {
+            if let Some([linear, angular]) = fitted.expected.take().filter(|_| was_solved(body)) {
+                let sim = &bodies[body];
+                let latest = [sim.linear_velocity - linear, sim.angular_velocity - angular].map(|more| more / seconds);
+                fitted.outside = [latest, fitted.outside[0]];
+            }
+        }
+    }
+
+    pub fn validate(&self, scene: &Scene) -> Result<()> {
+        for (&body, fitted) in &self.0 {
+            ensure!(scene.get(body).is_some() && !fitted.is_empty(), "body {body} has fittings that it should not");
+        }
+        Ok(())
+    }
+}
+
+/// What a body's fittings come to in one tick.
+#[derive(Default)]
+struct Effect {
+    /// At its centre of mass, and about that.
+    impulse: [Vec3; 2],
+    /// On the dynamic bodies that it stands on, each at a point.
+    reactions: Vec<(u32, glam::DVec3, Vec3)>,
+    is_borne: bool,
+    /// It may not sleep.
+    is_restless: bool,
+    work: u32,
+}
+
+impl Effect {
+    fn give(&mut self, free: &mut Free, impulse: [Vec3; 2]) {
+        self.impulse = [self.impulse[0] + impulse[0], self.impulse[1] + impulse[1]];
+        free.take(impulse);
+    }
+}
