@@ -146,7 +146,7 @@ impl Simulation {
         bodies.integrate(tick, |place| islands.outcome(contacts, place));
         contacts.hold_strays(tick, bodies, joints, glides.under_way(), meter);
         glides.carriers.land_carried(tick, bodies);
-        fittings.note_loads(bodies, tick.clock.tick_seconds, |body| islands.graph.was_solved(bodies.place(body)));
+        fittings.note_loads(tick, bodies, |body| islands.graph.was_solved(bodies.place(body)));
         stopwatch.lap(&mut tally.times.solver);
 
         let crowd_work = crowd.tick(tick, bodies, joints, contacts, glides.under_way());

@@ -19,7 +19,7 @@ static void a_cube_is_drawn_and_read(void) {
     HeftBody cube = add(world, def);
     int counts[4] = {0};
     OK(heft_world_draw(world, NULL, HEFT_DRAW_SURFACES | HEFT_DRAW_BOUNDS, count_corners, counts));
-    CHECK(counts[2] == 12 && counts[3] == 12);
+    CHECK(counts[2] == 24 && counts[3] == 12);
     HeftVec3 velocity;
     OK(heft_body_get_point_velocity(world, cube, (HeftPosition){8, 0, 0}, &velocity));
     NEAR(velocity.y, 2, 1e-6);

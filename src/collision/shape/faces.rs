@@ -66,9 +66,8 @@ impl Piece<'_> {
 }
 
 impl Shape {
-    /// Visits the triangles around all that has a volume. Each comes with the factor by which the true volume exceeds
-    /// that within the triangles, since those cut the corners of a round shape.
-    pub(crate) fn visit_closed_surface(&self, frame: &Frame, visit: &mut impl FnMut([Vec3; 3], f32)) {
+    /// Visits the triangles around all that has a volume. A round shape is widened by what their corners cut off.
+    pub(crate) fn visit_closed_surface(&self, frame: &Frame, visit: &mut impl FnMut([Vec3; 3])) {
         let fan = |piece: Piece<'_>, visit: &mut dyn FnMut([Vec3; 3])| {
             piece.visit_faces(&mut |face| face[1..].windows(2).for_each(|edge| visit([face[0], edge[0], edge[1]])));
         };
@@ -77,16 +76,21 @@ impl Shape {
                 child.shape.visit_closed_surface(&frame.compose(&child.pose.frame_from(DVec3::ZERO)), visit);
             }),
             Geometry::Mesh(mesh) if mesh.is_solid() => (0..mesh.triangles().len() as u32)
-                .for_each(|id| visit(mesh.corners(id).map(|corner| frame.point(corner)), 1.0)),
+                .for_each(|id| visit(mesh.corners(id).map(|corner| frame.point(corner)))),
             Geometry::Mesh(_) | Geometry::HeightField(_) | Geometry::Plane(_) | Geometry::Ray { .. } => {}
             _ => {
                 let (piece, mut sixfold) = (self.piece(0, &Pose::IDENTITY, DVec3::ZERO), 0.0);
-                let mut factor = 1.0;
+                let (mut scale, frame) = (Vec3::ONE, frame.compose(&piece.frame));
+                let piece = Piece { frame: Frame::IDENTITY, ..piece };
                 if piece.convex.is_round() {
                     fan(piece, &mut |[a, b, c]| sixfold += a.dot(b.cross(c)));
-                    factor = (6.0 * self.mass_properties(1.0).mass / sixfold).max(1.0);
+                    let factor = (6.0 * self.mass_properties(1.0).mass / sixfold).max(1.0);
+                    scale = match piece.convex {
+                        Convex::Sphere { .. } => Vec3::splat(libm::cbrtf(factor)),
+                        _ => Vec2::splat(factor.sqrt()).extend(1.0),
+                    };
                 }
-                fan(Piece { frame: frame.compose(&piece.frame), ..piece }, &mut |triangle| visit(triangle, factor));
+                fan(piece, &mut |triangle| visit(triangle.map(|corner| frame.point(corner * scale))));
             }
         }
     }
@@ -94,7 +98,7 @@ impl Shape {
     /// The area that it turns toward a unit direction in its own frame. Parts that hide each other all count.
     pub(crate) fn facing_area(&self, direction: Vec3) -> f32 {
         let mut twice = 0.0;
-        self.visit_closed_surface(&Frame::IDENTITY, &mut |[a, b, c], _| {
+        self.visit_closed_surface(&Frame::IDENTITY, &mut |[a, b, c]| {
             twice += (b - a).cross(c - a).dot(direction).max(0.0)
         });
         0.5 * twice

@@ -87,7 +87,8 @@ pub(super) fn renew(pair: &mut Pair, context: &PairContext<'_>, contacts: &[Cont
     if b.role == Role::Character {
         return;
     }
-    if let [only @ Contact { manifold: Some(_), .. }] = contacts {
+    // A pair of many pieces passes for one of two while it has forgotten them.
+    if let ([only @ Contact { manifold: Some(_), .. }], true) = (contacts, pair.pieces.is_empty()) {
         let gap = only.deepest.separation - only.normal.dot(context.motion).min(0.0);
         let stays = pair.touch_state == TouchState::Steady && gap < RELEASE_SHARE * context.margin;
         if stays || pair.touch_state == TouchState::Near {

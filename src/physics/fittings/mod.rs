@@ -23,6 +23,9 @@ use super::{WheelState, WorldSettings};
 use crate::Result;
 use crate::error::ensure;
 
+/// A cargo cannot be weighed when it feels less than this share of gravity.
+const LEAST_FELT_SHARE: f32 = 0.002;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Fittings(BTreeMap<u32, Fitted>);
 
@@ -30,17 +33,20 @@ pub(crate) struct Fittings(BTreeMap<u32, Fitted>);
 struct Fitted {
     chassis: Option<Chassis>,
     float: Option<Float>,
-    /// The velocity and spin that it would end this tick with, if nothing but gravity and its fittings acted.
-    expected: Option<[Vec3; 2]>,
+    /// The velocity and spin that it would end this tick with if no contact or joint acted, and its velocity before.
+    expected: Option<[Vec3; 3]>,
     /// The accelerations that all else gave it in the last two ticks. What those agree on is a load and no blow, and is
     /// expected again, or an implicit step would find the wrong rest.
     outside: [[Vec3; 2]; 2],
+    /// What bore down on it in those ticks is kept apart, as a multiple of its own mass: it has inertia too.
+    cargo: [f32; 2],
 }
 
 /// A body as its fittings see it.
 struct Free {
     inverse_mass: f32,
     inverse_inertia: Mat3,
+    cargo: f32,
     /// Its velocity and spin, and what is expected to be added to them in this tick.
     now: [Vec3; 2],
     change: [Vec3; 2],
@@ -127,12 +133,16 @@ impl Fittings {
                 continue;
             }
             let (sim, [linear, angular]) = (&bodies[body], fitted.load().map(|acceleration| acceleration * seconds));
+            let (loads, cargo) = (&sim.loads, fitted.cargo[0].min(fitted.cargo[1]));
+            let linear = linear + Vec3::Z * (cargo * tick.settings.gravity.z * seconds);
             let mut free = Free {
                 inverse_mass: sim.inertia.inverse_mass,
                 inverse_inertia: sim.inertia.inverse_tensor(sim.pose.rotation),
+                cargo,
                 now: [sim.linear_velocity, sim.angular_velocity],
                 change: [sim.fall(tick.settings) * seconds + linear, angular],
             };
+            free.take([0, 1].map(|part| (loads.constant[part] + loads.for_step[part] + loads.for_tick[part]) * seconds));
             let mut effect = Effect::default();
             fitted.float.iter_mut().for_each(|float| float.act(tick, sim, &mut free, &mut effect));
             fitted
@@ -142,9 +152,10 @@ impl Fittings {
             meter.charge(body, effect.work);
             if !(effect.impulse[0] + effect.impulse[1]).is_finite() {
                 fitted.chassis.iter_mut().for_each(Chassis::halt);
-                (fitted.outside, effect) = Default::default();
+                (fitted.outside, fitted.cargo, effect) = Default::default();
             } else {
-                fitted.expected = Some([free.now[0] + free.change[0] - linear, free.now[1] + free.change[1] - angular]);
+                let Free { now, change, .. } = free;
+                fitted.expected = Some([now[0] + change[0] - linear, now[1] + change[1] - angular, now[0]]);
             }
             let sim = &mut bodies[body];
             sim.loads.for_tick = [0, 1].map(|part| sim.loads.for_tick[part] + effect.impulse[part] / seconds);
@@ -164,12 +175,17 @@ impl Fittings {
     }
 
     /// Once the bodies have moved.
-    pub fn note_loads(&mut self, bodies: &Bodies, seconds: f32, was_solved: impl Fn(u32) -> bool) {
+    pub fn note_loads(&mut self, tick: &Tick<'_>, bodies: &Bodies, was_solved: impl Fn(u32) -> bool) {
+        let (seconds, gravity) = (tick.clock.tick_seconds, -tick.settings.gravity.z);
         for (&body, fitted) in &mut self.0 {
-            if let Some([linear, angular]) = fitted.expected.take().filter(|_| was_solved(body)) {
+            if let Some([linear, angular, before]) = fitted.expected.take().filter(|_| was_solved(body)) {
                 let sim = &bodies[body];
-                let latest = [sim.linear_velocity - linear, sim.angular_velocity - angular].map(|more| more / seconds);
-                fitted.outside = [latest, fitted.outside[0]];
+                let mut latest = [sim.linear_velocity - linear, sim.angular_velocity - angular].map(|more| more / seconds);
+                let felt = gravity + (sim.linear_velocity.z - before.z) / seconds;
+                let is_weighed = gravity > 0.0 && felt > LEAST_FELT_SHARE * gravity;
+                let cargo = if is_weighed { (-latest[0].z / felt).max(0.0) } else { 0.0 };
+                latest[0].z += cargo * felt;
+                (fitted.outside, fitted.cargo) = ([latest, fitted.outside[0]], [cargo, fitted.cargo[0]]);
             }
         }
     }

@@ -23,6 +23,7 @@ const SKIN_FRICTION: f64 = 0.005;
 const CREEP_M_PER_S: f64 = 2.0;
 /// The waves that it makes damp a body as a dashpot would whose time is this share of the root of its size over gravity.
 const WAVE_SHARE: f64 = 0.4;
+const SETTLED_M_PER_S2: f64 = 0.03;
 /// A shape of more triangles than this floats by its bounding box, scaled to its volume.
 const MOST_FACETS: u32 = 4096;
 
@@ -36,22 +37,18 @@ pub(super) struct Float {
 #[derive(Debug)]
 struct Surface {
     of: Shape,
-    /// In the body's frame, each with a factor on its area.
-    facets: Vec<([Vec3; 3], f32)>,
+    /// In the body's frame, and the share of what they enclose that is solid.
+    facets: Vec<[Vec3; 3]>,
+    fill: f32,
 }
 
 impl Surface {
     fn of(shape: &Shape) -> Self {
-        let (mut facets, bounds) = (Vec::new(), shape.local_aabb());
-        let mut add = |corners: [Vec3; 3], factor| facets.push((corners, factor));
-        match Shape::aligned_box(bounds).ok().filter(|_| shape.piece_count() > MOST_FACETS) {
-            Some(block) => {
-                let fill = shape.mass_properties(1.0).mass / block.mass_properties(1.0).mass;
-                block.visit_closed_surface(&Frame::IDENTITY, &mut |corners, _| add(corners, fill.max(0.0)));
-            }
-            None => shape.visit_closed_surface(&Frame::IDENTITY, &mut add),
-        }
-        Self { of: shape.clone(), facets }
+        let block = Shape::aligned_box(shape.local_aabb()).ok().filter(|_| shape.piece_count() > MOST_FACETS);
+        let volume = |of: &Shape| of.mass_properties(1.0).mass;
+        let (mut facets, fill) = (Vec::new(), block.as_ref().map_or(1.0, |block| (volume(shape) / volume(block)).max(0.0)));
+        block.as_ref().unwrap_or(shape).visit_closed_surface(&Frame::IDENTITY, &mut |corners| facets.push(corners));
+        Self { of: shape.clone(), facets, fill }
     }
 }
 
@@ -110,20 +107,20 @@ impl Float {
             return;
         }
         self.surface.take_if(|surface| !surface.of.ptr_eq(shape));
-        let facets = &self.surface.get_or_insert_with(|| Arc::new(Surface::of(shape))).facets;
-        let (density, drag) = (f64::from(settings.water_density), f64::from(self.def.drag));
+        let Surface { facets, fill, .. } = &**self.surface.get_or_insert_with(|| Arc::new(Surface::of(shape)));
+        let (density, drag) = (f64::from(settings.water_density * fill), f64::from(self.def.drag));
         let gravity = f64::from(-settings.gravity.z).max(0.0);
         let waves = if gravity > 0.0 { WAVE_SHARE * drag.min(1.0) * (radius / gravity).sqrt() } else { 0.0 };
         let motion = [(free.now[0] - settings.water_current).as_dvec3(), free.now[1].as_dvec3()];
         let (mut lift, mut displaced, mut resistance) = ([DVec3::ZERO; 2], 0.0, Resistance::NONE);
-        for &(corners, factor) in facets {
+        for &corners in facets {
             effect.work += price::PIECE;
             wetted(
                 corners.map(|corner| (sim.rotation * (corner - sim.inertia.center)).as_dvec3()),
                 level,
                 |[a, b, c]| {
                     let (normal, twice_area) = (b - a).cross(c - a).normalize_and_length();
-                    let weight = density * f64::from(factor) * twice_area / 6.0;
+                    let weight = density * twice_area / 6.0;
                     effect.work += price::COLLISION;
                     for arm in [a.midpoint(b), b.midpoint(c), c.midpoint(a)] {
                         // Once it is all under, the pressure at its top is the same all round.
@@ -152,7 +149,8 @@ impl Float {
             change[0] + (lift[0] - drags[0]) * (mobility * seconds),
             change[1] + turning * (lift[1] - drags[1]) * seconds,
         ];
-        let first = (heavier + resistance.linear * (mobility * seconds)).inverse();
+        let cargo = DMat3::from_diagonal(DVec3::Z * f64::from(free.cargo));
+        let first = (heavier + cargo + resistance.linear * (mobility * seconds)).inverse();
         let (upper, lower) =
             (resistance.mixed * (mobility * seconds), turning * resistance.mixed.transpose() * seconds);
         let second = (heavier + turning * resistance.angular * seconds - lower * first * upper).inverse();
@@ -164,6 +162,8 @@ impl Float {
         let added = [linear, spin_momentum * mobility].map(|part| part * (ADDED_MASS_SHARE * displaced));
         effect.give(free, [0, 1].map(|part| ((lift[part] - drags[part]) * seconds - added[part]).as_vec3()));
         effect.is_borne = true;
-        effect.is_restless |= settings.water_current != Vec3::ZERO;
+        // It is slow for a while at each end of a bob.
+        let is_bobbing = linear.length() + angular.length() * radius > SETTLED_M_PER_S2 * seconds;
+        effect.is_restless |= is_bobbing || settings.water_current != Vec3::ZERO;
     }
 }

@@ -167,6 +167,9 @@ impl Graph {
         for (ends, has_running_motor, weight) in joints.edges() {
             self.connect(ends.map(|body| bodies.place(body)), has_running_motor, weight - 1);
         }
+        for body in joints.tied_bodies() {
+            self.members.get_mut(bodies.place(body) as usize).into_iter().for_each(|member| member.is_anchored = true);
+        }
         self.number();
         for &(body, is_new) in &contacts.found.buried {
             if let Some(island) = self.island_at(bodies.place(body)).map(|island| &mut self.islands[island as usize]) {

@@ -80,6 +80,11 @@ impl Joints {
         self.binding().map(|joint| (joint.bodies, joint.has_running_motor, joint.layout.weight()))
     }
 
+    /// The bodies of gears and pulleys, which trade momentum with the world.
+    pub fn tied_bodies(&self) -> impl Iterator<Item = u32> {
+        self.binding().filter(|joint| joint.tie.is_some()).flat_map(|joint| joint.bodies)
+    }
+
     /// The sleepers that are joined to something awake.
     pub fn disturbed(&self, bodies: &Bodies) -> impl Iterator<Item = u32> {
         self.binding().filter_map(|&JointSim { bodies: [a, b], .. }| {

@@ -44,7 +44,8 @@ impl Ledger {
                     collider.role == Role::Character && (self.awaits_step(record.edited_in) || is_there)
                 }
             });
-            ensure!(agrees, "the getters are wrong about body {}: {record:?}", id.index());
+            let motion = || simulation.bodies.get(id.index()).map(|sim| (sim.activity, sim.pose, sim.linear_velocity));
+            ensure!(agrees, "the getters are wrong about body {}, with {:?}: {record:?}", id.index(), motion());
         }
         ensure!(self.joints.len() == simulation.joints.len(), "the getters know another number of joints");
         for (id, def) in self.joints.iter().map(|(handle, def)| (JointId::from_bits(handle), def)) {

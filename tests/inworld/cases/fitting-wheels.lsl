@@ -2,7 +2,7 @@
 // and it brakes at the tyres' limit. A list with a mistake is named, and changes nothing.
 run() {
     key car = prim(<0, 0, 1>, <4, 1.8, 0.4>, []);
-    iwScript(car, "Car");
+    iwScript(car, "SprungCar");
     wait(4);
     near("ride height (m)", Z(posOf(car)), 0.55 - G / llPow(TWO_PI * 1.5, 2), 0.01);
     iwScript(car, "driver");
