@@ -64,6 +64,9 @@
 // Grows when calls or fields are added.
 #define HEFT_ABI_MINOR 2
 
+// How many kinds of walker a volume has costs for.
+#define HEFT_WALKER_KINDS 8
+
 // The most rays in one batch.
 #define HEFT_MAX_WORLD_RAYS 1048576
 
@@ -83,6 +86,134 @@ typedef int32_t HeftStatus;
 #define HEFT_IO_ERROR 5
 // A fault in Heft itself was caught. If a step returns this, its world has failed.
 #define HEFT_INTERNAL_ERROR 6
+
+// How the cost of the ground changes an agent's speed.
+typedef uint32_t HeftTraversal;
+// It is divided by the cost, as in a swamp.
+#define HEFT_TRAVERSAL_SLOW 0
+// It is multiplied, as by a cat that crosses a street.
+#define HEFT_TRAVERSAL_FAST 1
+// Not at all.
+#define HEFT_TRAVERSAL_EVEN 2
+
+// 0 for false or 1 for true. Other values are refused.
+typedef uint32_t HeftBool;
+
+// A walker, and how it follows paths. The default suits the default character.
+typedef struct HeftAgentDef {
+    // Set by `heft_agent_def_init`.
+    uint32_t size;
+    // From 0.1 to 5 m.
+    float radius;
+    // Up to 16 m.
+    float height;
+    // The highest step that a path takes, up or down. No more than 45% of the height is used.
+    float step_height;
+    // The steepest ground that a path crosses, up to 1.05 rad. The default is 45 degrees.
+    float slope_limit;
+    // Which of a volume's costs it pays.
+    uint32_t kind;
+    // Who pays for the work.
+    uint32_t group;
+    // The default is 3 m/s.
+    float speed;
+    // Which it never exceeds. The default is 20 m/s.
+    float max_speed;
+    // At most, round a corner. The default is 6 m/s.
+    float turn_speed;
+    // The default is 20 m/s^2.
+    float acceleration;
+    // The default is 30 m/s^2.
+    float deceleration;
+    HeftTraversal traversal;
+    // Whether it steers round other agents, as it does by default.
+    HeftBool avoids_agents;
+    // The same for other characters, and bodies that are not static.
+    HeftBool avoids_others;
+    // Zero.
+    uint32_t reserved;
+    // The caller's own value, which comes back in events.
+    uint64_t user_data;
+} HeftAgentDef;
+
+// Finds paths over all that is static and solid in a world, and steers characters along them. Zero is no navigator.
+typedef struct HeftNavigator {
+    uint64_t id;
+} HeftNavigator;
+
+// A character of one world. Zero is no character.
+typedef struct HeftCharacter {
+    uint64_t id;
+} HeftCharacter;
+
+// What an agent does until it is told otherwise, or fails.
+typedef uint32_t HeftTaskType;
+// It stops at once, and is then not steered.
+#define HEFT_TASK_STOP 0
+// The same, once it has slowed down.
+#define HEFT_TASK_BRAKE 1
+// It goes to `point` by a path.
+#define HEFT_TASK_GO_TO 2
+// It goes there in a straight line, on the mesh or not.
+#define HEFT_TASK_GO_STRAIGHT_TO 3
+// It goes round 2 to 1,024 `points`, and leaves out those that it cannot reach. Only if it `pauses` at each are they
+// reported.
+#define HEFT_TASK_PATROL 4
+// The same for random points within `vector` of `point` along each axis.
+#define HEFT_TASK_WANDER 5
+// It gets a level `distance` away from `point`.
+#define HEFT_TASK_FLEE 6
+// It keeps within `distance` of the place at `vector` in its target's frame. At zero that follows from its radius.
+#define HEFT_TASK_PURSUE 7
+// It hides from its target, or runs if it cannot.
+#define HEFT_TASK_EVADE 8
+
+// A point in the world.
+typedef struct HeftPosition {
+    double x;
+    double y;
+    double z;
+} HeftPosition;
+
+// A direction, a velocity, or an offset from something near.
+typedef struct HeftVec3 {
+    float x;
+    float y;
+    float z;
+} HeftVec3;
+
+// A task. Its type says which fields count.
+typedef struct HeftTask {
+    // Its sizeof. All else may start as zero.
+    uint32_t size;
+    HeftTaskType type;
+    HeftPosition point;
+    HeftVec3 vector;
+    float distance;
+    HeftBool pauses;
+    // A pursuer strays from its place at random by up to this share of `vector`.
+    float fuzz;
+    // It heads for where its target will be.
+    HeftBool intercepts;
+    // It goes only to where it last saw its target.
+    HeftBool needs_sight;
+    const HeftPosition *points;
+    size_t point_count;
+} HeftTask;
+
+// A rotation. The identity is {0, 0, 0, 1}. Input is normalised, and must not be zero.
+typedef struct HeftQuat {
+    float x;
+    float y;
+    float z;
+    float w;
+} HeftQuat;
+
+// Where something is and how it is turned.
+typedef struct HeftPose {
+    HeftPosition position;
+    HeftQuat rotation;
+} HeftPose;
 
 // A world of bodies, joints and characters. Zero is no world.
 typedef struct HeftWorld {
@@ -122,13 +253,6 @@ typedef struct HeftShape {
 typedef struct HeftSphereGeometry {
     float radius;
 } HeftSphereGeometry;
-
-// A direction, a velocity, or an offset from something near.
-typedef struct HeftVec3 {
-    float x;
-    float y;
-    float z;
-} HeftVec3;
 
 // A box around the body's origin.
 typedef struct HeftBoxGeometry {
@@ -171,9 +295,6 @@ typedef struct HeftMaterial {
     float density;
 } HeftMaterial;
 
-// 0 for false or 1 for true. Other values are refused.
-typedef uint32_t HeftBool;
-
 // What is particular to one child of a compound body.
 typedef struct HeftPart {
     // Takes the place of the body's in hits and touches. Parts with equal values touch as one.
@@ -183,27 +304,6 @@ typedef struct HeftPart {
     // Makes this child alone a sensor.
     HeftBool sensor;
 } HeftPart;
-
-// A point in the world.
-typedef struct HeftPosition {
-    double x;
-    double y;
-    double z;
-} HeftPosition;
-
-// A rotation. The identity is {0, 0, 0, 1}. Input is normalised, and must not be zero.
-typedef struct HeftQuat {
-    float x;
-    float y;
-    float z;
-    float w;
-} HeftQuat;
-
-// Where something is and how it is turned.
-typedef struct HeftPose {
-    HeftPosition position;
-    HeftQuat rotation;
-} HeftPose;
 
 // Two things meet only if the mask of each has a bit of the other's category.
 typedef struct HeftFilter {
@@ -371,11 +471,6 @@ typedef struct HeftCharacterDef {
     // Zero.
     uint32_t reserved_2;
 } HeftCharacterDef;
-
-// A character of one world. Zero is no character.
-typedef struct HeftCharacter {
-    uint64_t id;
-} HeftCharacter;
 
 // Where a character is, how it moves, and what it stands on.
 typedef struct HeftCharacterState {
@@ -977,6 +1072,51 @@ typedef uint32_t HeftMeshAssetUse;
 // Flag: the prim is inside out, which makes a shell of a closed mesh.
 #define HEFT_MESH_ASSET_INVERTED 1024
 
+// How a navigator works.
+typedef struct HeftNavigatorSettings {
+    // Set by `heft_navigator_settings_init`.
+    uint32_t size;
+    // Only static bodies whose category has one of these bits are ground and walls.
+    uint32_t mask;
+    // Whether agents' paths are found on a thread of its own, as they are by default. If not, an update waits for them,
+    // and the same calls give the same walks.
+    HeftBool background;
+    // Beyond this, the tiles that were used longest ago are dropped. The default is 64 MiB.
+    uint32_t tile_bytes;
+} HeftNavigatorSettings;
+
+// News of a path. The numbers are those of Second Life's `path_update`.
+typedef uint32_t HeftPathStatus;
+// The agent is near its goal, and slows down.
+#define HEFT_PATH_NEAR 0
+// The agent, or the path that was found, has reached the goal.
+#define HEFT_PATH_REACHED 1
+// The start is not near the mesh.
+#define HEFT_PATH_INVALID_START 2
+// The goal is not near the mesh.
+#define HEFT_PATH_INVALID_GOAL 3
+// No path leads there, or something blocks it.
+#define HEFT_PATH_UNREACHABLE 4
+// The agent has no target to pursue or evade.
+#define HEFT_PATH_TARGET_GONE 5
+// There is nowhere to wander, patrol or flee to.
+#define HEFT_PATH_NO_DESTINATION 6
+// The agent that evades is out of sight.
+#define HEFT_PATH_HIDDEN 7
+// It has been seen, and runs.
+#define HEFT_PATH_SPOTTED 8
+// A zone that is barred to the agent is in the way.
+#define HEFT_PATH_BARRED 11
+
+// News of an agent.
+typedef struct HeftPathEvent {
+    // Zero if there is no more news.
+    HeftCharacter character;
+    uint64_t user_data;
+    HeftPathStatus status;
+    uint32_t reserved;
+} HeftPathEvent;
+
 // Says whether a query may find a part. It may be asked several times, in any order, and must not throw. It may call
 // the world's getters and nothing else of it.
 typedef HeftBool (*HeftQueryCallback)(const struct HeftBodyPart *part, void *context);
@@ -1373,6 +1513,34 @@ typedef struct HeftNotice {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Fills `def` with the defaults. `size` is its sizeof.
+HeftStatus heft_agent_def_init(HeftAgentDef *def, size_t size);
+
+// Makes a character an agent, or changes how it is one. `def` should have its size, or be null for the defaults.
+HeftStatus heft_agent_set(HeftNavigator navigator,
+                          HeftCharacter character,
+                          const HeftAgentDef *def);
+
+// Stops a character, and leaves it to the caller. One that is destroyed needs no removing.
+HeftStatus heft_agent_remove(HeftNavigator navigator, HeftCharacter character);
+
+// Gives an agent a task in place of its last.
+HeftStatus heft_agent_assign(HeftNavigator navigator,
+                             HeftCharacter character,
+                             const HeftTask *task);
+
+// Says where the feet are of whom an agent pursues or evades, and how fast they go. Null says that they are gone.
+HeftStatus heft_agent_set_target(HeftNavigator navigator,
+                                 HeftCharacter character,
+                                 const HeftPose *feet,
+                                 HeftVec3 velocity);
+
+// Says which zones an agent may not enter. It may leave one that it is in.
+HeftStatus heft_agent_bar_zones(HeftNavigator navigator,
+                                HeftCharacter character,
+                                const uint32_t *zones,
+                                size_t count);
 
 // Adds a body.
 HeftStatus heft_body_create(HeftWorld world, const HeftBodyDef *def, HeftBody *body);
@@ -2154,6 +2322,64 @@ HeftStatus heft_shape_mesh_asset(const uint8_t *bytes,
                                  size_t byte_count,
                                  HeftMeshAssetUse usage,
                                  HeftShape *shape);
+
+// Fills `settings` with the defaults. `size` is their sizeof.
+HeftStatus heft_navigator_settings_init(HeftNavigatorSettings *settings, size_t size);
+
+// Creates a navigator, which keeps its world in memory. `settings` may be null, for the defaults.
+HeftStatus heft_navigator_create(HeftWorld world,
+                                 const HeftNavigatorSettings *settings,
+                                 HeftNavigator *navigator);
+
+// Destroys a navigator. Its agents' characters go on as they were last steered.
+HeftStatus heft_navigator_destroy(HeftNavigator navigator);
+
+// Finds a path along the floor for a walker, or for the default one if that is null. It makes the tiles that it needs
+// on this thread. `count` receives the full number of points, which is zero unless `status` is `HEFT_PATH_REACHED`.
+HeftStatus heft_navigator_find_path(HeftNavigator navigator,
+                                    const HeftAgentDef *walker,
+                                    HeftPosition from,
+                                    HeftPosition to,
+                                    HeftPosition *points,
+                                    size_t capacity,
+                                    size_t *count,
+                                    HeftPathStatus *status);
+
+// Finds the nearest point of a walker's mesh within a reach of up to 128 m. No path need lead there.
+HeftStatus heft_navigator_find_nearest(HeftNavigator navigator,
+                                       const HeftAgentDef *walker,
+                                       HeftPosition point,
+                                       float reach,
+                                       HeftPosition *nearest,
+                                       HeftBool *found);
+
+// Adds or replaces the volume that has a number of the caller's choice, or with a null shape removes it.
+//
+// `costs` says what a metre in it or on it costs each of `HEFT_WALKER_KINDS`, from 1 to infinity. If all are infinite,
+// walkers keep their whole radius away from it. Where volumes overlap, the one of the higher number counts.
+HeftStatus heft_navigator_set_volume(HeftNavigator navigator,
+                                     uint64_t number,
+                                     HeftShape shape,
+                                     const HeftPose *pose,
+                                     const float *costs);
+
+// Gives each square of 4 m the number of its zone, row by row from the origin along +X and +Y.
+HeftStatus heft_navigator_set_zones(HeftNavigator navigator,
+                                    size_t columns,
+                                    const uint32_t *numbers,
+                                    size_t count);
+
+// Steers the agents for a step of this length, which is to follow. Their news takes the place of any that is unread.
+HeftStatus heft_navigator_update(HeftNavigator navigator, float seconds);
+
+// Takes the next piece of news of the last update. `size` is its sizeof.
+HeftStatus heft_navigator_next_event(HeftNavigator navigator, HeftPathEvent *event, size_t size);
+
+// Reads the work that a group has lately caused in a second, in the units of the work budget.
+HeftStatus heft_navigator_get_cost(HeftNavigator navigator, uint32_t group, float *work);
+
+// Adds the agents' paths to a film's last frame, and gives the film the tiles that there are now.
+HeftStatus heft_navigator_add_to_film(HeftNavigator navigator, HeftFilm film);
 
 // Fills `filter` with the defaults. `size` is its sizeof.
 HeftStatus heft_query_filter_init(HeftQueryFilter *filter, size_t size);

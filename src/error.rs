@@ -30,7 +30,7 @@ pub enum Error {
 }
 
 /// The result of a call that can be refused.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn invalid(message: impl Into<String>) -> Self {

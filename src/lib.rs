@@ -5,6 +5,8 @@ mod error;
 mod ffi;
 mod lasting;
 pub mod math;
+#[cfg(feature = "navigation")]
+pub mod navigation;
 pub mod physics;
 mod table;
 

@@ -21,6 +21,9 @@ abstract class HeftActor(HeftScene scene) : PhysicsActor
     /// <summary>Made when something first touches it.</summary>
     internal Touches? Touches;
 
+    /// <summary>Set while it follows paths.</summary>
+    internal Guide? Guide;
+
     bool isSubscribed;
 
     internal bool IsRemoved => Slot == 0;

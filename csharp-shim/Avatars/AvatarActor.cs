@@ -49,7 +49,8 @@ sealed unsafe partial class AvatarActor : HeftActor
     }
 
     internal override HeftBody Body => body;
-    float Radius => MathF.Max(size.X, size.Y) / 2;
+    internal HeftCharacter Character => character;
+    internal float Radius => MathF.Max(size.X, size.Y) / 2;
     bool BrakesFall => target.Z == BrakeFall;
 
     public override Vector3 Position
@@ -201,7 +202,7 @@ sealed unsafe partial class AvatarActor : HeftActor
         if ((changes & Unsent.Position) != 0) Check(heft_character_teleport(world, character, position));
         if ((changes & Unsent.Velocity) != 0) Check(heft_character_set_velocity(world, character, velocity));
         if ((changes & Unsent.Flying) != 0) Check(heft_character_set_flying(world, character, isFlying || BrakesFall ? 1u : 0));
-        if ((changes & Unsent.Target) != 0) Check(heft_character_steer(world, character, Pace()));
+        if ((changes & Unsent.Target) != 0 && Guide == null) Check(heft_character_steer(world, character, Pace()));
         if ((changes & Unsent.Footing) != 0) SendFooting();
         if ((changes & Unsent.Lift) != 0) SendLift();
         if (jumpSpeed > 0) Check(heft_character_jump(world, character, jumpSpeed));

@@ -48,7 +48,9 @@ partial class HeftScene
         for (int i = 0; i < frame.characters.Count; i++)
         {
             ref readonly HeftCharacterUpdate update = ref frame.characters.At<HeftCharacterUpdate>(i);
-            (Actors[update.user_data] as AvatarActor)?.Absorb(update.state);
+            HeftActor? actor = Actors[update.user_data];
+            if (actor is PrimActor prim && prim.Absorb(update)) moved.Add(prim);
+            (actor as AvatarActor)?.Absorb(update.state);
         }
     }
 }

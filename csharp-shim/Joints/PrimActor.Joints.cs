@@ -94,6 +94,7 @@ unsafe partial class PrimActor
     {
         HostPart = part;
         NoticeOwner();
+        MeetCharacter(part);
         if (Fittings.Read(part) is { } fittings)
         {
             Fit(fittings);

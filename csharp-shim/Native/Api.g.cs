@@ -14,6 +14,18 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
     {
         const string __DllName = "heft";
 
+        internal const uint HEFT_TRAVERSAL_SLOW = 0;
+        internal const uint HEFT_TRAVERSAL_FAST = 1;
+        internal const uint HEFT_TRAVERSAL_EVEN = 2;
+        internal const uint HEFT_TASK_STOP = 0;
+        internal const uint HEFT_TASK_BRAKE = 1;
+        internal const uint HEFT_TASK_GO_TO = 2;
+        internal const uint HEFT_TASK_GO_STRAIGHT_TO = 3;
+        internal const uint HEFT_TASK_PATROL = 4;
+        internal const uint HEFT_TASK_WANDER = 5;
+        internal const uint HEFT_TASK_FLEE = 6;
+        internal const uint HEFT_TASK_PURSUE = 7;
+        internal const uint HEFT_TASK_EVADE = 8;
         internal const uint HEFT_BODY_STATIC = 0;
         internal const uint HEFT_BODY_KINEMATIC = 1;
         internal const uint HEFT_BODY_DYNAMIC = 2;
@@ -103,6 +115,17 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         internal const uint HEFT_MESH_ASSET_OR_VISUAL = 256;
         internal const uint HEFT_MESH_ASSET_MIRRORED = 512;
         internal const uint HEFT_MESH_ASSET_INVERTED = 1024;
+        internal const nuint HEFT_WALKER_KINDS = 8;
+        internal const uint HEFT_PATH_NEAR = 0;
+        internal const uint HEFT_PATH_REACHED = 1;
+        internal const uint HEFT_PATH_INVALID_START = 2;
+        internal const uint HEFT_PATH_INVALID_GOAL = 3;
+        internal const uint HEFT_PATH_UNREACHABLE = 4;
+        internal const uint HEFT_PATH_TARGET_GONE = 5;
+        internal const uint HEFT_PATH_NO_DESTINATION = 6;
+        internal const uint HEFT_PATH_HIDDEN = 7;
+        internal const uint HEFT_PATH_SPOTTED = 8;
+        internal const uint HEFT_PATH_BARRED = 11;
         internal const nuint HEFT_MAX_WORLD_RAYS = 1048576;
         internal const int HEFT_OK = 0;
         internal const int HEFT_INVALID_ARGUMENT = 1;
@@ -168,6 +191,24 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
 
 
 
+
+        [DllImport(__DllName, EntryPoint = "heft_agent_def_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_agent_def_init(HeftAgentDef* def, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_agent_set", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_agent_set(HeftNavigator navigator, HeftCharacter character, HeftAgentDef* def);
+
+        [DllImport(__DllName, EntryPoint = "heft_agent_remove", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_agent_remove(HeftNavigator navigator, HeftCharacter character);
+
+        [DllImport(__DllName, EntryPoint = "heft_agent_assign", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_agent_assign(HeftNavigator navigator, HeftCharacter character, HeftTask* task);
+
+        [DllImport(__DllName, EntryPoint = "heft_agent_set_target", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_agent_set_target(HeftNavigator navigator, HeftCharacter character, HeftPose* feet, HeftVec3 velocity);
+
+        [DllImport(__DllName, EntryPoint = "heft_agent_bar_zones", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_agent_bar_zones(HeftNavigator navigator, HeftCharacter character, uint* zones, nuint count);
 
         [DllImport(__DllName, EntryPoint = "heft_body_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_body_create(HeftWorld world, HeftBodyDef* def, HeftBody* body);
@@ -685,6 +726,39 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         [DllImport(__DllName, EntryPoint = "heft_shape_mesh_asset", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_shape_mesh_asset(byte* bytes, nuint byte_count, uint usage, HeftShape* shape);
 
+        [DllImport(__DllName, EntryPoint = "heft_navigator_settings_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_navigator_settings_init(HeftNavigatorSettings* settings, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_navigator_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_navigator_create(HeftWorld world, HeftNavigatorSettings* settings, HeftNavigator* navigator);
+
+        [DllImport(__DllName, EntryPoint = "heft_navigator_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_navigator_destroy(HeftNavigator navigator);
+
+        [DllImport(__DllName, EntryPoint = "heft_navigator_find_path", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_navigator_find_path(HeftNavigator navigator, HeftAgentDef* walker, HeftPosition from, HeftPosition to, HeftPosition* points, nuint capacity, nuint* count, uint* status);
+
+        [DllImport(__DllName, EntryPoint = "heft_navigator_find_nearest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_navigator_find_nearest(HeftNavigator navigator, HeftAgentDef* walker, HeftPosition point, float reach, HeftPosition* nearest, uint* found);
+
+        [DllImport(__DllName, EntryPoint = "heft_navigator_set_volume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_navigator_set_volume(HeftNavigator navigator, ulong number, HeftShape shape, HeftPose* pose, float* costs);
+
+        [DllImport(__DllName, EntryPoint = "heft_navigator_set_zones", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_navigator_set_zones(HeftNavigator navigator, nuint columns, uint* numbers, nuint count);
+
+        [DllImport(__DllName, EntryPoint = "heft_navigator_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_navigator_update(HeftNavigator navigator, float seconds);
+
+        [DllImport(__DllName, EntryPoint = "heft_navigator_next_event", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_navigator_next_event(HeftNavigator navigator, HeftPathEvent* @event, nuint size);
+
+        [DllImport(__DllName, EntryPoint = "heft_navigator_get_cost", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_navigator_get_cost(HeftNavigator navigator, uint group, float* work);
+
+        [DllImport(__DllName, EntryPoint = "heft_navigator_add_to_film", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int heft_navigator_add_to_film(HeftNavigator navigator, HeftFilm film);
+
         [DllImport(__DllName, EntryPoint = "heft_query_filter_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int heft_query_filter_init(HeftQueryFilter* filter, nuint size);
 
@@ -818,6 +892,44 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         internal static extern int heft_world_inject_fault(HeftWorld world);
 
 
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftAgentDef
+    {
+        public uint size;
+        public float radius;
+        public float height;
+        public float step_height;
+        public float slope_limit;
+        public uint kind;
+        public uint group;
+        public float speed;
+        public float max_speed;
+        public float turn_speed;
+        public float acceleration;
+        public float deceleration;
+        public uint traversal;
+        public uint avoids_agents;
+        public uint avoids_others;
+        public uint reserved;
+        public ulong user_data;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftTask
+    {
+        public uint size;
+        public uint type;
+        public HeftPosition point;
+        public HeftVec3 vector;
+        public float distance;
+        public uint pauses;
+        public float fuzz;
+        public uint intercepts;
+        public uint needs_sight;
+        public HeftPosition* points;
+        public nuint point_count;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1381,6 +1493,30 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
     {
         public float position;
         public float speed;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftNavigator
+    {
+        public ulong id;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftNavigatorSettings
+    {
+        public uint size;
+        public uint mask;
+        public uint background;
+        public uint tile_bytes;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct HeftPathEvent
+    {
+        public HeftCharacter character;
+        public ulong user_data;
+        public uint status;
+        public uint reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -7,6 +7,7 @@ static unsafe class Defaults
     public static readonly HeftBodyDef Body = Fetch<HeftBodyDef>(&heft_body_def_init);
     public static readonly HeftJointDef Joint = Fetch<HeftJointDef>(&heft_joint_def_init);
     public static readonly HeftWheel Wheel = Fetch<HeftWheel>(&heft_wheel_init);
+    public static readonly HeftAgentDef Agent = Fetch<HeftAgentDef>(&heft_agent_def_init);
     public static readonly HeftQueryFilter Query = Fetch<HeftQueryFilter>(&heft_query_filter_init);
 
     // Keeps the runtime from fetching them before the library is loaded.

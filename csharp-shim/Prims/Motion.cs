@@ -38,6 +38,11 @@ sealed class Motion
     public Joints? Joints;
     public Fittings? Fittings;
 
+    /// <summary>What stands in for its body while it is a pathfinding character, and the user data that that has.</summary>
+    public HeftCharacter Character;
+    public HeftBody CharacterBody;
+    public ulong CharacterData;
+
     public void Halt() => Velocity = Spin = Acceleration = Impulse = AngularImpulse = Vector3.Zero;
 }
 

@@ -21,6 +21,7 @@ enum Dirty : ushort
     Vehicle = 1024,
     Joints = 2048,
     Fittings = 4096,
+    Character = 8192,
     Pose = Position | Rotation,
 }
 
@@ -33,7 +34,7 @@ unsafe partial class PrimActor
     bool isDynamic, isSuspended;
     uint group;
 
-    internal override HeftBody Body => (WeldedTo ?? this).body;
+    internal override HeftBody Body => WeldedTo?.Body ?? (Character.id == 0 ? body : motion!.CharacterBody);
 
     private partial void FlushVehicle(bool isNewBody);
 
@@ -54,6 +55,7 @@ unsafe partial class PrimActor
     {
         (body, isDynamic, isSuspended) = (default, false, false);
         motion?.Joints?.Forget();
+        if (motion != null) motion.Character = default;
         Mark(Dirty.Shape);
     }
 
@@ -72,6 +74,7 @@ unsafe partial class PrimActor
             FlushBody(dynamic: false, suspended: false);
             return;
         }
+        if (FlushCharacter()) return;
         Dirty changes = dirty;
         bool dynamic = isPhysical && !isBuilding;
         bool suspended = isPhysical && (isSelected || Motion.IsOutside || Motion.IsCrossing);
@@ -174,7 +177,11 @@ unsafe partial class PrimActor
     internal void NoticeOwner()
     {
         if (group == (Root ?? this).OwnersGroup) return;
-        lock (Scene.Gate) Mark(Dirty.Properties);
+        lock (Scene.Gate)
+        {
+            Mark(Dirty.Properties);
+            Guide?.Redescribe();
+        }
     }
 
     bool IsRound => form.Key.Kind is FormKind.Sphere or FormKind.Cylinder;

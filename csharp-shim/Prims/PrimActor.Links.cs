@@ -45,6 +45,8 @@ unsafe partial class PrimActor
     {
         Unlink();
         DestroyBody();
+        DestroyCharacter();
+        if (Guide != null) Scene.Paths.Dismiss(Guide);
         List<PrimActor> siblings = root.Motion.Children ??= [];
         MeasureFrom(root);
         (Motion.Index, Motion.Root) = (siblings.Count, root);

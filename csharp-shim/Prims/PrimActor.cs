@@ -55,6 +55,7 @@ sealed partial class PrimActor : HeftActor
         Unlink();
         ReleaseChildren();
         DestroyBody();
+        DestroyCharacter();
         Scene.Forms.Release(form, this);
     }
 

@@ -59,10 +59,12 @@ unsafe partial class HeftScene
         double Elapsed() => Stopwatch.GetElapsedTime(start).TotalSeconds;
         ReadCameras();
         ReadWornForces();
+        Paths.Look();
         lock (Gate)
         {
             if (IsDisposed || isStepping || ++frameNumber < resumeFrame) return 0;
             Flush();
+            Paths.Steer(MathF.Min(timeStep, LongestFrameSeconds));
             Forms.RetryFetches();
             isStepping = true;
         }
@@ -129,6 +131,7 @@ unsafe partial class HeftScene
         Tell(moved, static prim => prim.ReportMotion());
         Tell(outOfBounds, static prim => prim.RaiseOutOfBounds(prim.Position));
         Tell(touched, static touches => touches.Report());
+        Tell(Paths.News, static news => news.Guide.Tell(news.News));
     }
 
     void Tell<T>(List<T> news, Action<T> tell)
@@ -157,6 +160,7 @@ unsafe partial class HeftScene
         (lastFailure, resumeFrame) = (frameNumber, frameNumber + pauseFrames);
         Recorder.Abandon();
         History.SaveFault(DateTime.UtcNow);
+        Paths.Forget();
         heft_world_destroy(World);
         CreateWorld();
         terrain.Forget();

@@ -5,7 +5,7 @@ partial class HeftScene
 {
     /// <summary>A frame is slow if physics takes more than this share of it, or holds something back.</summary>
     const double SlowFrameShare = 0.5;
-    const int CausesOfAFrame = 3;
+    const int CausesOfAFrame = 3, TicksPerSecond = 55;
 
     readonly Governor governor = new();
     readonly LagLog lag = new();
@@ -29,7 +29,7 @@ partial class HeftScene
         var objects = costs.Take(count).Select(row => new Cause(
             row.Cost.work, $"{row.Actor}{(row.Cost.throttled != 0 ? ", slowed" : "")}", OwnerOf(row.Actor),
             (row.Actor as PrimActor)?.HostPart?.UUID ?? default, row.Actor.Position));
-        return [.. owners.OrderByDescending(cause => cause.Work).Take(count), .. objects];
+        return [.. owners.Concat(Paths.Causes(TicksPerSecond)).OrderByDescending(cause => cause.Work).Take(count), .. objects];
     }
 
     /// <summary>The seconds are those of sending changes, of the step, and of telling the host.</summary>

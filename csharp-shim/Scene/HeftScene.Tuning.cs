@@ -96,6 +96,11 @@ unsafe partial class HeftScene : IPhysicsParameters
     {
         // The host's notice that it starts or stops calling Simulate, which needs no answer.
         if (parm == "Active") return true;
+        if (Settings.Find(parm) == Settings.Pathfinding)
+        {
+            Log.Warn("Pathfinding is read at start-up, when scripts are compiled. Set it under [Heft], and restart.");
+            return false;
+        }
         lock (Gate)
         {
             if (Settings.Set(parm, value) is string problem)
@@ -105,7 +110,11 @@ unsafe partial class HeftScene : IPhysicsParameters
             }
             SendSettings();
             Check(terrain.Send(World, Settings));
-            foreach (HeftActor actor in Actors.All) actor.OnSettingsChanged();
+            foreach (HeftActor actor in Actors.All)
+            {
+                actor.OnSettingsChanged();
+                actor.Guide?.Redescribe();
+            }
             return true;
         }
     }

@@ -21,6 +21,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
     internal readonly FormLibrary Forms;
     internal readonly Recorder Recorder;
     internal readonly History History;
+    internal readonly Pathfinder Paths;
     internal readonly float SizeX, SizeY;
 
     readonly Terrain terrain;
@@ -39,7 +40,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
         (Host, Settings) = (host, settings);
         (SizeX, SizeY) = (host.RegionInfo.RegionSizeX, host.RegionInfo.RegionSizeY);
         (Collisions, Forms, Recorder, terrain) = (new(Actors), new(this), new(this), new((int)SizeX, (int)SizeY));
-        History = new(this);
+        (History, Paths) = (new(this), new(this));
         EngineName = $"{HeftModule.EngineType} {Library.Version}";
         PhysicsSceneName = $"{HeftModule.EngineType}/{RegionName}";
         CreateWorld();
@@ -208,6 +209,7 @@ sealed unsafe partial class HeftScene : PhysicsScene
             IsDisposed = true;
             queue.Clear();
             Recorder.Stop();
+            Paths.Forget();
             heft_world_destroy(World);
             terrain.Replace(default);
             Forms.Clear();

@@ -56,11 +56,15 @@ sealed unsafe class Recorder(HeftScene scene)
         NameOwners();
         return WithLabels(labels =>
         {
+            HeftFilm film = default;
+            bool isWritten = heft_film_create(&film) == HEFT_OK
+                && heft_world_add_to_film(scene.World, film, 0) == HEFT_OK && scene.Paths.AddTo(film) == HEFT_OK;
             fixed (byte* target = Utf8(file), title = Utf8(scene.RegionName))
             fixed (HeftLabel* first = labels)
-                return heft_world_write_page(scene.World, target, title, first, (nuint)labels.Length) == HEFT_OK
-                    ? $"Wrote {file}. Open it in a browser."
-                    : Library.LastError;
+                isWritten = isWritten && heft_film_write_page(film, target, title, first, (nuint)labels.Length) == HEFT_OK;
+            string result = isWritten ? $"Wrote {file}. Open it in a browser." : Library.LastError;
+            heft_film_destroy(film);
+            return result;
         });
     }
 

@@ -3,9 +3,6 @@ using OpenMetaverse;
 using OpenSim.Framework;
 using OpenSim.Region.Framework.Interfaces;
 using OpenSim.Region.Framework.Scenes;
-using OpenSim.Region.ScriptEngine.Interfaces;
-using OpenSim.Region.ScriptEngine.Shared;
-using OpenSim.Region.ScriptEngine.Shared.Api;
 using OpenSim.Region.ScriptEngine.Shared.Api.Interfaces;
 
 namespace OpenSim.Region.PhysicsModule.Heft;
@@ -27,7 +24,10 @@ sealed class ScriptCalls(Scene region)
     /// <summary>Eight values for each cause of each of the slowest frames. <c>docs/opensim.md</c> lists them.</summary>
     public object[] heftGetLag(UUID prim, UUID script)
     {
-        if (region.GetSceneObjectPart(prim) is not { } part || !IsPermitted(part, script, nameof(heftGetLag))) return [];
+        if (region.GetSceneObjectPart(prim) is not { } part) return [];
+        // Unless the operator says otherwise, the estate's managers need no threat level.
+        bool isManager = region.RegionInfo.EstateSettings.IsEstateManagerOrOwner(part.OwnerID);
+        if (!part.IsPermitted(script, nameof(heftGetLag), isManager ? ThreatLevel.None : ThreatLevel.High)) return [];
         return
         [
             .. from frame in (region.PhysicsScene as HeftScene)?.SlowestFrames() ?? []
@@ -65,22 +65,4 @@ sealed class ScriptCalls(Scene region)
                 actor?.Fit(fittings);
             }
         });
-
-    /// <summary>As OSSL decides it. Unless the operator says otherwise, the estate's managers need no threat level.</summary>
-    bool IsPermitted(SceneObjectPart part, UUID script, string call)
-    {
-        var ossl = region.RequestModuleInterfaces<IScriptModule>().OfType<IScriptEngine>()
-            .Select(engine => engine.GetApi(script, "OSSL")).OfType<OSSL_Api>().FirstOrDefault();
-        bool isManager = region.RegionInfo.EstateSettings.IsEstateManagerOrOwner(part.OwnerID);
-        try
-        {
-            ossl?.CheckThreatLevel(isManager ? ThreatLevel.None : ThreatLevel.High, call);
-            return ossl != null;
-        }
-        catch (ScriptException refusal)
-        {
-            part.Complain(refusal.Message);
-            return false;
-        }
-    }
 }

@@ -2,6 +2,10 @@ using OpenMetaverse;
 using OpenSim.Framework;
 using OpenSim.Region.Framework.Interfaces;
 using OpenSim.Region.Framework.Scenes;
+using OpenSim.Region.ScriptEngine.Interfaces;
+using OpenSim.Region.ScriptEngine.Shared;
+using OpenSim.Region.ScriptEngine.Shared.Api;
+using OpenSim.Region.ScriptEngine.Shared.Api.Interfaces;
 
 namespace OpenSim.Region.PhysicsModule.Heft;
 
@@ -17,6 +21,23 @@ static class ScriptErrors
             part.UUID, false);
         region.RequestModuleInterface<IWorldComm>()
             ?.DeliverMessage(ChatTypeEnum.Shout, DebugChannel, part.Name, part.UUID, message);
+    }
+
+    /// <summary>As OSSL decides it. A refusal is a script error.</summary>
+    public static bool IsPermitted(this SceneObjectPart part, UUID script, string call, ThreatLevel level)
+    {
+        var ossl = part.ParentGroup.Scene.RequestModuleInterfaces<IScriptModule>().OfType<IScriptEngine>()
+            .Select(engine => engine.GetApi(script, "OSSL")).OfType<OSSL_Api>().FirstOrDefault();
+        try
+        {
+            ossl?.CheckThreatLevel(level, call);
+            return ossl != null;
+        }
+        catch (ScriptException refusal)
+        {
+            part.Complain(refusal.Message);
+            return false;
+        }
     }
 
     /// <summary>Runs a script's call on its prim, and makes a script error of a mistake in its values.</summary>

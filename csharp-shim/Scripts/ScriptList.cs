@@ -32,6 +32,11 @@ class ScriptList(object[] items, int first = 0)
 
     public Quaternion Rotation() => Sane.Unit(Take<Quaternion>("a rotation")) ?? Quaternion.Identity;
 
+    public void End()
+    {
+        if (HasMore) throw new FormatException($"value {taken + 1} is one too many");
+    }
+
     T Take<T>(string what) =>
         first + ++taken <= items.Length && items[first + taken - 1] is T value ? value : throw Expected(what);
 

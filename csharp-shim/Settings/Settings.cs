@@ -40,6 +40,11 @@ sealed class Settings
     public readonly SwitchSetting AttachmentForces =
         new("AttachmentForces", true, "Whether llSetForce in an attachment acts on its wearer");
 
+    public readonly SwitchSetting Pathfinding =
+        new("Pathfinding", false, "Whether scripts have Second Life's pathfinding calls; it is read at start-up");
+    public readonly NumberSetting PathSlopeLimit =
+        new("PathSlopeLimit", 45, 0, 60, "Steepest slope that a path crosses, in degrees");
+
     public readonly ChoiceSetting Content =
         new("Content", ["ubODE", "BulletSim"], "Whose shapes and avatar limits the region was built for");
     public readonly ChoiceSetting VehicleModel =
@@ -66,7 +71,7 @@ sealed class Settings
         [
             Gravity, LinearDrag, AngularDrag, MaxSpeed, MaxSpin, TerrainFriction, TerrainRestitution, RollingResistance,
             AllowSleep, WorkBudget, RollingRecording, Threads, WalkSpeed, RunSpeed, FlySpeed, JumpSpeed, StepHeight,
-            SlopeLimit, AttachmentForces, Content, VehicleModel, ReportedEngineType,
+            SlopeLimit, AttachmentForces, Pathfinding, PathSlopeLimit, Content, VehicleModel, ReportedEngineType,
         ];
         StepHeight.Implied = () => IsForBulletSim ? BulletSimStepMetres : null;
         SlopeLimit.Implied = () => IsForBulletSim ? BulletSimSlopeDegrees : null;

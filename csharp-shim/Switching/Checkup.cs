@@ -16,10 +16,12 @@ sealed class Checkup(Scene region, Settings settings, string oldEngine)
 {
     const string UbOde = "ubODE", BulletSim = "BulletSim";
 
+    static readonly string[] PathNames = [.. PathCalls.Names, .. PathConstants.All.Select(constant => constant.Name)];
+
     readonly record struct Difference(string What, string Remedy);
 
     readonly List<(Difference Difference, SceneObjectGroup Thing, string Detail)> found = [];
-    readonly Dictionary<UUID, HashSet<string>> callsByScript = [];
+    readonly Dictionary<UUID, (HashSet<string> Called, HashSet<string> Defined)> namesByScript = [];
 
     bool IsFromBulletSim => oldEngine == BulletSim;
 
@@ -96,12 +98,15 @@ sealed class Checkup(Scene region, Settings settings, string oldEngine)
         foreach (TaskInventoryItem script in thing.Parts.SelectMany(
             part => part.Inventory.GetInventoryItems(InventoryType.LSL)))
         {
-            HashSet<string> calls = CallsIn(script.AssetID);
+            var (calls, defined) = NamesIn(script.AssetID);
             string where = $", in script \"{script.Name}\"";
             if (calls.Overlaps(["osGetPhysicsEngineType", "physGetEngineType"])
                 && settings.ReportedEngineType.Value != oldEngine)
                 Add(thing, $"A script asks for the engine's type, and is told {settings.ReportedEngineType.Value}.",
                     $"teach it that name, or set ReportedEngineType = {oldEngine}.", where);
+            if (PathNames.Where(defined.Contains).ToArray() is { Length: > 0 } clashes)
+                Add(thing, "A script defines a name that Pathfinding = true gives to all scripts.",
+                    "remove its own definition, or rename it.", $"{where}: {string.Join(", ", clashes)}");
             if (calls.Contains("osGetPhysicsEngineName"))
                 Add(thing, "A script asks for the engine's name, which is always Heft and its version.",
                     "if it picks its tuning by that, teach it the name.", where);
@@ -111,13 +116,16 @@ sealed class Checkup(Scene region, Settings settings, string oldEngine)
         }
     }
 
-    /// <summary>The names that a script's text calls, outside its comments and strings.</summary>
-    HashSet<string> CallsIn(UUID script)
+    /// <summary>The names that a script's text calls and those that it defines, outside its comments and strings.</summary>
+    (HashSet<string> Called, HashSet<string> Defined) NamesIn(UUID script)
     {
-        if (callsByScript.TryGetValue(script, out HashSet<string>? calls)) return calls;
-        const string Tokens = """//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\])*"|(\w+)\s*\(""";
-        var tokens = Regex.Matches(Encoding.UTF8.GetString(Fetch(script) ?? []), Tokens, RegexOptions.NonBacktracking);
-        return callsByScript[script] = [.. tokens.Select(token => token.Groups[1].Value)];
+        if (namesByScript.TryGetValue(script, out var names)) return names;
+        const string Prose = """//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\])*" """;
+        const string Definition = @"\b(?:integer|float|string|key|vector|rotation|list)\s+(\w+)|(\w+)\s*\([\w\s,]*\)\s*\{";
+        string code = Regex.Replace(Encoding.UTF8.GetString(Fetch(script) ?? []), Prose.Trim(), " ", RegexOptions.NonBacktracking);
+        HashSet<string> All(string pattern) =>
+            [.. Regex.Matches(code, pattern, RegexOptions.NonBacktracking).Select(name => name.Groups[1].Value + name.Groups[2].Value)];
+        return namesByScript[script] = (All(@"(\w+)\s*\("), All(Definition));
     }
 
     byte[]? Fetch(UUID asset) => region.AssetService.Get(asset.ToString())?.Data;

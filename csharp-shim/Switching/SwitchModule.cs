@@ -50,6 +50,7 @@ public sealed class SwitchModule : ISharedRegionModule
     {
         regions.GetValueOrDefault(scene)?.RegionLoaded(scene);
         ScriptCalls.Register(scene);
+        if (Settings.Read(config, _ => { }).Pathfinding.Value) PathCalls.Register(scene);
     }
 
     public void RemoveRegion(Scene scene)

@@ -35,3 +35,5 @@ pub use self::{
     piece::{Convex, Piece},
     triangle::Triangle,
 };
+#[cfg(feature = "navigation")]
+pub(crate) use {shape::ShapeIdentity, triangle::Backing};

@@ -12,7 +12,7 @@ pub(super) const OPEN_BEND: f32 = 2.0;
 
 /// What lies behind a triangle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Backing {
+pub(crate) enum Backing {
     /// Nothing: it stops things from both sides.
     Open,
     /// The inside of a closed mesh, to about this depth.
@@ -31,7 +31,7 @@ pub struct Triangle {
     /// For the edge that starts at each corner, one minus the cosine of the angle by which the surface turns there.
     /// It is positive where the edge is a ridge from the front.
     pub(super) bends: [f32; 3],
-    pub(super) backing: Backing,
+    pub(crate) backing: Backing,
 }
 
 impl Triangle {

@@ -20,7 +20,7 @@ pub struct HeftCharacter {
 }
 
 impl HeftCharacter {
-    fn id(self) -> CharacterId {
+    pub(super) fn id(self) -> CharacterId {
         CharacterId::from_bits(self.id)
     }
 }

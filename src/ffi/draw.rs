@@ -14,7 +14,7 @@ use super::world::HeftWorld;
 use crate::Error;
 use crate::physics::{DrawFlags, Film};
 
-static FILMS: Table<Arc<Mutex<Film>>> = Table::new("film", 6);
+pub(super) static FILMS: Table<Arc<Mutex<Film>>> = Table::new("film", 6);
 
 /// What to draw.
 pub type HeftDrawFlags = u32;

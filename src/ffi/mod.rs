@@ -8,6 +8,7 @@
 // Most constants are here for the header alone.
 #![allow(dead_code)]
 
+mod agent;
 mod body;
 mod body_def;
 mod body_motion;
@@ -26,6 +27,7 @@ mod joint;
 mod joint_motion;
 mod library;
 mod mesh_asset;
+mod navigator;
 mod pointer;
 mod query;
 mod record;

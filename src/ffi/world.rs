@@ -15,7 +15,7 @@ use crate::Result;
 use crate::physics::{FrictionRule, RestitutionRule, World, WorldSettings};
 
 struct Entry {
-    world: World,
+    world: Arc<World>,
     frame: Mutex<FrameBuffers>,
 }
 
@@ -33,6 +33,10 @@ impl HeftWorld {
     #[inline]
     pub(super) fn with(self, call: impl FnOnce(&World) -> Result<()>) -> HeftStatus {
         guard(|| call(&WORLDS.get(self.id)?.world))
+    }
+
+    pub(super) fn shared(self) -> Result<Arc<World>> {
+        Ok(WORLDS.get(self.id)?.world.clone())
     }
 }
 
@@ -173,7 +177,7 @@ pub extern "C" fn heft_world_settings_init(settings: Out<HeftWorldSettings>, siz
 pub extern "C" fn heft_world_create(settings: In<HeftWorldSettings>, world: Out<HeftWorld>) -> HeftStatus {
     guard(|| {
         world.put("world", || {
-            let world = World::new(settings.read_def_or_default("settings")?.read()?)?;
+            let world = Arc::new(World::new(settings.read_def_or_default("settings")?.read()?)?);
             Ok(HeftWorld { id: WORLDS.insert(Arc::new(Entry { world, frame: Mutex::default() }))? })
         })
     })

@@ -36,6 +36,20 @@ note(string name, string value) { iwNote(name, value); }
 integer count(string name) { return llGetListLength(iwNotes(name)); }
 string noted(string name, integer index) { return llList2String(iwNotes(name), index); }
 
+// Waits until there are this many, or the seconds are up.
+await(string name, integer wanted, float seconds) {
+    float end = now() + seconds;
+    while (count(name) < wanted && now() < end) wait(FRAME);
+}
+allNoted(string name, string wanted) {
+    string all = llDumpList2String(iwNotes(name), "; ");
+    integer isSame = all == wanted;
+    iwCheck(name + ": " + all, isSame, 1, 1, wanted);
+}
+
+// Script errors then become notes called "error", and do not fail the case.
+expectErrors() { note("errors are expected", ""); }
+
 // ---- Building. Rules are those of llSetPrimitiveParams; a prim starts as a static wooden box.
 
 set(key id, list rules) { if (rules != []) osSetPrimitiveParams(id, rules); }

@@ -29,7 +29,7 @@ fn names_after(prefix: &str, file: &Path) -> Vec<String> {
 
 #[test]
 fn each_layer_uses_only_those_below() {
-    let layers = ["math", "collision", "physics", "ffi"];
+    let layers = ["math", "collision", "physics", "navigation", "ffi"];
     for (rank, layer) in layers.iter().enumerate() {
         for file in sources(&Path::new("src").join(layer)) {
             let names = names_after("crate::", &file);

@@ -84,6 +84,22 @@ pub enum Geometry {
 #[derive(Clone, Debug)]
 pub struct Shape(Arc<Shared>);
 
+/// Tells a shape from all others, and does not keep its geometry in memory.
+#[cfg(feature = "navigation")]
+#[derive(Debug)]
+pub(crate) struct ShapeIdentity(std::sync::Weak<Shared>);
+
+#[cfg(feature = "navigation")]
+impl ShapeIdentity {
+    pub fn of(shape: &Shape) -> Self {
+        Self(Arc::downgrade(&shape.0))
+    }
+
+    pub fn is(&self, shape: &Shape) -> bool {
+        self.0.as_ptr() == Arc::as_ptr(&shape.0)
+    }
+}
+
 #[derive(Debug)]
 struct Shared {
     geometry: Geometry,

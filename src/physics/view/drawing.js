@@ -14,7 +14,9 @@ const THREE = await import(core);
 const { OrbitControls } = await import(await addressOf("examples/jsm/controls/OrbitControls.js", embedded[1], core));
 
 const LEAST_INSTANCES = 32;
-const [SELECTED, CONTACT] = ["#e619e6", "#00304a"];
+const [SELECTED, CONTACT, MESH, PATH] = ["#e619e6", "#00304a", "#1fb6ff", "#0018c8"];
+/** The navigation mesh and the paths are drawn this far above the floor, in metres. */
+const LIFT = 0.08;
 /** How much of a body shows when it is seen through. */
 const GHOST_OPACITY = 0.18;
 
@@ -73,13 +75,21 @@ film.tracks.forEach((track, index) => {
 
 const contacts = new THREE.LineSegments(new THREE.BufferGeometry(), new THREE.LineBasicMaterial({ color: CONTACT, depthTest: false }));
 contacts.frustumCulled = false;
+const cornersOf = (points) => new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(points.flat(), 3));
+const paths = new THREE.LineSegments(new THREE.BufferGeometry(), new THREE.LineBasicMaterial({ color: PATH, depthTest: false }));
+const navigation = new THREE.Group().add(paths, new THREE.Mesh(
+  cornersOf(film.mesh.flatMap(([a, b, c, d]) => [a, b, c, a, c, d])),
+  new THREE.MeshBasicMaterial({ color: MESH, transparent: true, opacity: 0.45, depthWrite: false }),
+));
+Object.assign(paths, { frustumCulled: false, renderOrder: 1 }).material.transparent = true;
+navigation.position.z = LIFT;
 const sun = new THREE.DirectionalLight("white", 1.9);
 sun.position.set(0.5, -0.8, 1.2);
 // The selected body is drawn once more, over whatever it is buried in.
 const highlight = Object.assign(new THREE.Group(), { matrixAutoUpdate: false });
 const highlightMaterial = Object.assign(material(), { depthTest: false, transparent: true, side: THREE.FrontSide });
 highlightMaterial.color.set(SELECTED);
-const scene = new THREE.Scene().add(...meshes, contacts, highlight, sun, new THREE.AmbientLight("white", 1.2));
+const scene = new THREE.Scene().add(...meshes, contacts, navigation, highlight, sun, new THREE.AmbientLight("white", 1.2));
 scene.background = new THREE.Color("#dce6ef");
 element("summary").textContent = "This page needs WebGL 2."; // stays if the next line throws
 const renderer = new THREE.WebGLRenderer({ antialias: true });
@@ -119,7 +129,12 @@ function placeHighlight(track) {
 function placeContacts(points) {
   const ends = points.flatMap(([at, normal]) => [...at, ...at.map((value, axis) => value - 0.15 * normal[axis])]);
   contacts.geometry.dispose();
-  contacts.geometry = new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(ends, 3));
+  contacts.geometry = cornersOf(ends);
+}
+
+function placePaths(lines) {
+  paths.geometry.dispose();
+  paths.geometry = cornersOf(lines.flatMap((line) => line.slice(1).flatMap((to, from) => [line[from], to])));
 }
 
 function seeThrough(isOn) {

@@ -26,6 +26,8 @@ pub struct Film {
     current: FxHashMap<BodyId, usize>,
     frames: Vec<Frame>,
     groups: BTreeMap<u32, String>,
+    /// The corners of a navigation mesh's polygons.
+    mesh: Vec<[[f32; 3]; 4]>,
 }
 
 /// A body, for as long as it has one shape and kind.
@@ -53,6 +55,7 @@ struct Frame {
     work: u64,
     /// Points and normals.
     contacts: Vec<[[f32; 3]; 2]>,
+    paths: Vec<Vec<[f32; 3]>>,
 }
 
 #[derive(Serialize)]
@@ -63,6 +66,7 @@ struct Page<'a> {
     names: Vec<String>,
     frames: &'a [Frame],
     groups: &'a BTreeMap<u32, String>,
+    mesh: &'a [[[f32; 3]; 4]],
 }
 
 /// Fewer digits make a much smaller page.
@@ -91,8 +95,18 @@ impl Film {
             seconds,
             work: tally.work / u64::from(tally.ticks.max(1)),
             contacts: contacts.collect(),
+            paths: Vec::new(),
         });
         self.groups.extend(engine.group_names.clone());
+    }
+
+    #[cfg(feature = "navigation")]
+    pub(crate) fn add_navigation<'a>(&mut self, mesh: &[[glam::DVec3; 4]], paths: impl Iterator<Item = &'a [glam::DVec3]>) {
+        let point = |point: &glam::DVec3| rounded(point.as_vec3().into(), 1.0e2);
+        self.mesh = mesh.iter().map(|corners| corners.each_ref().map(point)).collect();
+        if let Some(frame) = self.frames.last_mut() {
+            frame.paths = paths.filter(|path| !path.is_empty()).map(|path| path.iter().map(point).collect()).collect();
+        }
     }
 
     fn track(&mut self, collider: &Collider) -> &mut Track {
@@ -126,6 +140,7 @@ impl Film {
             names,
             frames: &self.frames,
             groups: &self.groups,
+            mesh: &self.mesh,
         };
         let three = [
             env!("THREE_VERSION"),

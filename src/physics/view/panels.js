@@ -45,8 +45,10 @@ function show() {
     if (name) entries.set(colour, { name, count: (entries.get(colour)?.count ?? 0) + 1 });
     place(track, view.hidden.has(track) || (view.hidden.has(colour) && !isChosen) ? undefined : track.key, isChosen ? SELECTED : colour);
   }
-  const { seconds, work, contacts: points } = film.frames[view.frame] ?? { seconds: 0, work: 0, contacts: [] };
+  const { seconds, work, contacts: points, paths: lines } = film.frames[view.frame] ?? { seconds: 0, work: 0, contacts: [], paths: [] };
   placeContacts(points);
+  placePaths(lines);
+  navigation.visible = !view.hidden.has(MESH);
   placeHighlight(view.selected);
   contacts.visible = element("contacts").checked;
 
@@ -54,13 +56,13 @@ function show() {
   element("frame").value = view.frame;
   element("time").textContent = `${seconds.toFixed(2)} s\nwork ${number(work)}`;
   element("reveal").hidden = view.hidden.size === 0;
-  showLegend(entries, contacts.visible && points.length > 0);
+  showLegend(entries, contacts.visible && points.length > 0, lines.length);
   showRanks(present);
   showDetails(present);
   isStale = true;
 }
 
-function showLegend(entries, hasContacts) {
+function showLegend(entries, hasContacts, pathCount) {
   const entry = (colour, text, onclick, isShown = true) => {
     const button = make("button", { onclick, ariaPressed: String(isShown) }, text);
     button.style.borderColor = colour;
@@ -74,6 +76,8 @@ function showLegend(entries, hasContacts) {
   element("legend").replaceChildren(
     ...colours.map((colour) => entry(colour, `${entries.get(colour).name}: ${entries.get(colour).count}`, toggle(colour), !view.hidden.has(colour))),
     ...(hasContacts ? [entry(CONTACT, "contacts, as 15 cm of their normals", () => element("contacts").click())] : []),
+    ...(film.mesh.length ? [entry(MESH, `navigation mesh: ${number(film.mesh.length)} polygons`, toggle(MESH), navigation.visible)] : []),
+    ...(pathCount ? [entry(PATH, `paths: ${pathCount}`, toggle(MESH), navigation.visible)] : []),
     ...(view.selected || view.owner ? [entry(SELECTED, "selected", () => select())] : []),
   );
 }

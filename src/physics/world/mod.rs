@@ -21,6 +21,7 @@ mod query;
 mod record;
 mod slide;
 mod state;
+mod survey;
 mod validate;
 
 use std::sync::Arc;

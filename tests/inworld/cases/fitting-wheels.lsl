@@ -5,8 +5,9 @@ run() {
     iwScript(car, "SprungCar");
     wait(4);
     near("ride height (m)", Z(posOf(car)), 0.55 - G / llPow(TWO_PI * 1.5, 2), 0.01);
+    expectErrors();
     iwScript(car, "driver");
-    while (count("go") == 0) wait(FRAME);
+    await("go", 1, 5);
     wait(0.5);
     float speed = X(velOf(car));
     wait(1);
@@ -14,25 +15,16 @@ run() {
     wait(6);
     atMost("speed once it has braked (m/s)", level(velOf(car)), 0.01);
     near("ride height after the mistake (m)", Z(posOf(car)), 0.44, 0.01);
-    exactly("the mistake was named", noted("error", 0) == "heftSetWheels: value 2 should be a radius from 0.01 to 32", TRUE);
+    allNoted("error", "heftSetWheels: value 2 should be a number");
 }
 
 //== driver
 default {
     state_entry() {
-        llListen(DEBUG_CHANNEL, "", "", "");
-        key other = prim(<0, 5, 1>, <1, 1, 1>, []);
-        iwScript(other, "mistaken");
         heftSetWheels(1, 1, [ZERO_VECTOR]);
         heftDrive(1, 0, 0);
         note("go", "");
         wait(2.5);
         heftDrive(0, 1, 0);
     }
-    listen(integer channel, string name, key id, string text) {
-        if (llSubStringIndex(text, "heftSetWheels") == 0) note("error", text);
-    }
 }
-
-//== mistaken
-default { state_entry() { heftSetWheels(1, 1, [ZERO_VECTOR, -1.0]); } }

@@ -39,7 +39,8 @@ sealed class Suite
 
     void HearScriptError(OSChatMessage chat)
     {
-        if (chat.Channel == DebugChannel && world.Trials.TryGetValue(chat.SenderUUID, out Trial? trial))
-            trial.Finish("script error: " + chat.Message.Trim().ReplaceLineEndings(" "));
+        if (chat.Channel != DebugChannel || !world.Trials.TryGetValue(chat.SenderUUID, out Trial? trial)) return;
+        if (trial.Notes.Any(note => note.Name == "errors are expected")) trial.Notes.Enqueue(("error", chat.Message));
+        else trial.Finish("script error: " + chat.Message.Trim().ReplaceLineEndings(" "));
     }
 }
