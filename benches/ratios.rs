@@ -1,4 +1,4 @@
-//! What saving a world and finding paths cost, each beside its yardstick in the same run. All is on one thread.
+//! What saving a world and finding paths cost, each beside its yardstick in the same run.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -9,7 +9,7 @@ use heft::collision::Shape;
 use heft::glam::{DVec3, Quat, Vec2, Vec3, dvec3, vec3};
 use heft::math::Pose;
 use heft::navigation::{AgentDef, Navigator, NavigatorSettings, Profile, Task};
-use heft::physics::{BodyDef, BodyKind, CharacterDef, StepReport, World, WorldSettings, WorldState};
+use heft::physics::{BodyDef, BodyKind, CharacterDef, CharacterId, StepReport, World, WorldSettings, WorldState};
 
 const FRAME_S: f32 = 1.0 / 11.0;
 
@@ -17,9 +17,16 @@ fn main() -> Result<()> {
     rollback("in a pile", 1.0)?;
     rollback("apart, on the ground", 3.0)?;
     first_path()?;
-    let ([_, straight], [first, later]) = (walkers(false)?, walkers(true)?);
-    println!("200 walking straight: {straight:.2} ms a frame");
-    println!("200 wandering: {:.2} times that, and {:.2} in their first ten seconds", later / straight, first / straight);
+    let mut crowds = [Crowd::new(None)?, Crowd::new(Some(false))?, Crowd::new(Some(true))?];
+    // They take turns of ten seconds, so that a noisy machine slows all alike.
+    let mut turns = Vec::new();
+    for _ in 0..13 {
+        turns.push(crowds.iter_mut().map(Crowd::run).collect::<Result<Vec<_>>>()?);
+    }
+    let [straight, all, framed] = [0, 1, 2].map(|crowd| turns[1..].iter().map(|turn| turn[crowd]).sum::<f64>() / 12.0);
+    println!("200 walking straight: {straight:.2} ms a frame. Each crowd's mean speed: {:.2?}", crowds.map(|crowd| crowd.way / 200.0 / 130.0));
+    println!("200 wandering, with the search: {:.2} times that, and {:.1} in their first ten seconds", all / straight, turns[0][1] / straight);
+    println!("200 wandering, on the frame's thread: {:.2} times that", framed / straight);
     Ok(())
 }
 
@@ -87,14 +94,14 @@ fn region() -> Result<Arc<World>> {
     Ok(Arc::new(world))
 }
 
-fn navigator(world: &Arc<World>) -> Result<Navigator> {
+fn navigator(world: &Arc<World>, background: bool) -> Result<Navigator> {
     let mut settings = NavigatorSettings::default();
-    settings.background = false;
+    settings.background = background;
     Navigator::new(world.clone(), settings)
 }
 
 fn first_path() -> Result<()> {
-    let (navigator, profile) = (navigator(&region()?)?, Profile::default());
+    let (navigator, profile) = (navigator(&region()?, false)?, Profile::default());
     let find = || navigator.find_path(&profile, land(5.0, 5.0), land(250.0, 250.0)).map(|path| path.expect("there is a way"));
     let (first, again, (tiles, bytes)) = (milliseconds(find)?, milliseconds(find)?, navigator.tiles_and_bytes());
     println!("A path across the region: {first:.0} ms, with {tiles} tiles of {:.1} MB; again, {again:.1} ms", bytes as f64 / 1.0e6);
@@ -105,38 +112,54 @@ fn first_path() -> Result<()> {
     Ok(())
 }
 
-/// The milliseconds of a frame in the first ten seconds, and in the next minute.
-fn walkers(wander: bool) -> Result<[f64; 2]> {
-    let (world, mut dice, mut report) = (region()?, Rng::with_seed(2), StepReport::default());
-    let (navigator, scout, mut all) = (navigator(&world)?, navigator(&world)?, Vec::new());
-    while all.len() < 200 {
-        let near = land(20.0 + 216.0 * dice.f64(), 20.0 + 216.0 * dice.f64());
-        let Some(center) = scout.nearest_point(&Profile::default(), near, 0.3)? else { continue };
-        let character = world.create_character(CharacterDef::new(center + DVec3::Z))?;
-        if wander {
-            navigator.set_agent(character, AgentDef::default())?;
-            navigator.assign(character, Task::Wander { center, half_extents: vec3(15.0, 15.0, 3.0), pauses: false })?;
+struct Crowd {
+    world: Arc<World>,
+    navigator: Option<Navigator>,
+    walkers: Vec<(CharacterId, DVec3)>,
+    dice: Rng,
+    way: f64,
+}
+
+impl Crowd {
+    /// They wander if it is said whether their paths are found in the background.
+    fn new(background: Option<bool>) -> Result<Self> {
+        let (world, mut dice, mut walkers) = (region()?, Rng::with_seed(2), Vec::new());
+        let (scout, navigator) = (navigator(&world, false)?, background.map(|is| navigator(&world, is)).transpose()?);
+        while walkers.len() < 200 {
+            let near = land(20.0 + 216.0 * dice.f64(), 20.0 + 216.0 * dice.f64());
+            let Some(center) = scout.nearest_point(&Profile::default(), near, 0.3)? else { continue };
+            let character = world.create_character(CharacterDef::new(center + DVec3::Z))?;
+            if let Some(navigator) = &navigator {
+                navigator.set_agent(character, AgentDef::default())?;
+                navigator.assign(character, Task::Wander { center, half_extents: vec3(15.0, 15.0, 3.0), pauses: false })?;
+            }
+            walkers.push((character, center));
         }
-        all.push((character, center));
+        Ok(Self { world, navigator, walkers, dice, way: 0.0 })
     }
-    let (mut times, mut distance) = ([0.0; 2], 0.0);
-    for frame in 0..770 {
-        times[usize::from(frame >= 110)] += milliseconds(|| {
-            navigator.update(FRAME_S)?;
-            world.step(FRAME_S, &mut report)
-        })?;
-        for (character, last) in &mut all {
-            let at = world.character_state(*character)?.position;
-            let stride = std::mem::replace(last, at).truncate().distance(at.truncate());
-            distance += stride;
-            // One that has walked into something, or has come near the edge, sets off anew.
-            let is_out = (at.truncate() - 128.0).abs().max_element() > 120.0;
-            if !wander && (stride < 0.15 || is_out) {
-                let way = if is_out { (128.0 - at.truncate()).as_vec2().normalize() } else { Vec2::from_angle(7.0 * dice.f32()) };
-                world.steer_character(*character, way.extend(0.0) * 3.0)?;
+
+    /// The mean milliseconds of a frame in the next ten seconds.
+    fn run(&mut self) -> Result<f64> {
+        let (mut time, mut report) = (0.0, StepReport::default());
+        for _ in 0..110 {
+            time += milliseconds(|| {
+                self.navigator.as_ref().map(|navigator| navigator.update(FRAME_S)).transpose()?;
+                self.world.step(FRAME_S, &mut report)
+            })?;
+            // The rest of a frame, cut short.
+            std::thread::sleep(std::time::Duration::from_millis(3));
+            for (character, last) in &mut self.walkers {
+                let at = self.world.character_state(*character)?.position;
+                let (stride, home) = (std::mem::replace(last, at).truncate().distance(at.truncate()), 128.0 - at.truncate());
+                self.way += stride;
+                // One that has walked into something, or has come near the edge, sets off anew.
+                let is_out = home.abs().max_element() > 120.0;
+                if self.navigator.is_none() && (stride < 0.15 || is_out) {
+                    let way = if is_out { home.as_vec2().normalize() } else { Vec2::from_angle(7.0 * self.dice.f32()) };
+                    self.world.steer_character(*character, way.extend(0.0) * 3.0)?;
+                }
             }
         }
+        Ok(time / 110.0)
     }
-    println!("  (they make {:.2} m/s)", distance / 200.0 / 70.0);
-    Ok([times[0] / 110.0, times[1] / 660.0])
 }

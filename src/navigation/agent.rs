@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::avoidance::{HORIZON_S, Obstacle, dodge};
-use super::mesh::Mesh;
+use super::mesh::{Freshness, Mesh};
 use super::planner::{Job, Planner, Ticket};
 use super::profile::{Class, PathStatus};
 use super::route::Route;
@@ -29,6 +29,7 @@ const PAUSE_S: f32 = 1.0;
 const LANDING_S: f32 = 4.0;
 /// It steers round no more than this many things.
 const MOST_OBSTACLES: usize = 12;
+const MOST_SIGHT_M: f32 = 10.0;
 /// The work of an update, and of choosing a way round one obstacle.
 const AGENT_WORK: u64 = 30;
 const OBSTACLE_WORK: u64 = 10;
@@ -99,7 +100,8 @@ impl Agent {
         if task == self.errand.task && self.errand.ticket.is_some() {
             return;
         }
-        let (walk, stall) = (self.errand.walk.take(), std::mem::take(&mut self.errand.stall));
+        let found = self.errand.ticket.take().and_then(|ticket| ticket.get()?.clone().ok()).map(Walk::new);
+        let (walk, stall) = (found.or(self.errand.walk.take()), std::mem::take(&mut self.errand.stall));
         self.steered = None;
         self.errand = Errand { walk: walk.filter(|_| task != Task::Stop), task, stall, ..Errand::default() };
     }
@@ -115,10 +117,10 @@ impl Agent {
 
     /// Returns the work that it did.
     pub fn update(&mut self, around: &Surroundings<'_>, state: &CharacterState) -> u64 {
-        if self.errand.task == Task::Stop && self.steered == Some(Vec2::ZERO) {
+        if matches!(self.errand.task, Task::Stop) && self.steered == Some(Vec2::ZERO) {
             return 0;
         }
-        let mut view = View::new(around.mesh, self.walker.clone(), false);
+        let mut view = View::new(around.mesh, self.walker.clone(), Freshness::Any);
         let feet = state.position - DVec3::Z * f64::from(0.5 * self.def.profile.height.max(2.0 * self.def.profile.radius));
         view.own_zone = view.zones.at(feet.xy());
         self.until_review -= around.seconds;
@@ -268,8 +270,12 @@ impl Agent {
         let here = (0..tiles.len().min(last + 1)).rev().min_by_key(|&at| tiles[at].0.distance_squared(own));
         let mut has_changed = false;
         for &(place, serial, _) in tiles[here.unwrap_or(0)..].iter().take(TILES_AHEAD) {
-            has_changed |= around.mesh.peek((self.walker.class, place)).is_some_and(|tile| tile.serial != serial);
-            around.planner.add(self.def.profile.group, Job::Renew((self.walker.class, place)));
+            let key = (self.walker.class, place);
+            let kept = around.mesh.serial(key);
+            if kept.is_none_or(|(_, is_recent)| !is_recent) {
+                around.planner.add(self.def.profile.group, Job::Renew(key));
+            }
+            has_changed |= kept.is_some_and(|kept| kept.0 != serial);
         }
         if has_changed {
             self.plan(around, feet, *aim);
@@ -345,7 +351,7 @@ impl Agent {
             pace *= if def.traversal == Traversal::Fast { cost } else { cost.recip() };
         }
         let mut speed = pace.min(def.max_speed).min(self.velocity.length() + def.acceleration * seconds);
-        if self.errand.task == Task::Brake {
+        if matches!(self.errand.task, Task::Brake) {
             speed = self.velocity.length() - def.deceleration * seconds;
             if speed <= 0.0 || self.errand.walk.is_none() {
                 self.assign(Task::Stop);
@@ -397,7 +403,7 @@ fn obstacles(around: &Surroundings<'_>, own: CharacterId, def: &AgentDef, feet: 
     let (mut found, profile) = (Vec::new(), def.profile);
     if def.avoids_agents || def.avoids_others {
         // What it can step onto, or stands on, is no obstacle.
-        let (reach, low) = (Vec2::splat(profile.radius + 1.0 + pace * HORIZON_S), 0.1 * profile.height);
+        let (reach, low) = (Vec2::splat(profile.radius + 1.0 + (pace * HORIZON_S).min(MOST_SIGHT_M)), 0.1 * profile.height);
         let region = Aabb { min: (-reach).extend(low), max: reach.extend(profile.height) }.offset(feet);
         _ = around.mesh.world.visit_movers(own.body(), &region, MOST_OBSTACLES, |body, aabb, velocity, is_round| {
             let is_avoided = if is_round && (around.is_agent)(body) { def.avoids_agents } else { def.avoids_others };

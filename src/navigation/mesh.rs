@@ -32,11 +32,33 @@ impl Zones {
 
 #[derive(Debug, Default)]
 struct Cache {
-    /// Each with the time at which it was last used.
-    tiles: FxHashMap<TileKey, (Arc<Tile>, u64)>,
+    tiles: FxHashMap<TileKey, Kept>,
     bytes: usize,
-    clock: u64,
+    uses: u64,
+    /// The sum of all updates.
+    seconds: f64,
 }
+
+#[derive(Debug)]
+struct Kept {
+    tile: Arc<Tile>,
+    serial: u64,
+    last_use: u64,
+    /// When it was last compared with the world.
+    checked: f64,
+}
+
+/// How old a tile may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Freshness {
+    /// Any age, and none is made.
+    Any,
+    Recent,
+    Current,
+}
+
+/// A recent tile was as the world was this long ago.
+const RECENT_S: f64 = 0.9;
 
 #[derive(Debug)]
 pub(super) struct Mesh {
@@ -55,31 +77,43 @@ impl Mesh {
         Self { world, mask, most_bytes, volumes, zones, cache, serials }
     }
 
-    /// A tile as it was last made, which may be out of date.
-    pub fn peek(&self, key: TileKey) -> Option<Arc<Tile>> {
-        let Cache { tiles, clock, .. } = &mut *self.cache.lock();
-        *clock += 1;
-        tiles.get_mut(&key).map(|(tile, used)| {
-            *used = *clock;
-            tile.clone()
-        })
+    pub fn pass_time(&self, seconds: f32) {
+        self.cache.lock().seconds += f64::from(seconds);
     }
 
-    /// A tile as the world now is.
-    pub fn current(&self, key: TileKey, work: &mut u64) -> Arc<Tile> {
-        let (sources, gauge) = (self.sources(key, work), key.0.gauge());
-        if let Some(tile) = self.peek(key).filter(|tile| tile.is_made_from(&sources)) {
-            return tile;
-        }
-        let tile = Arc::new(Tile::build(key.1, gauge, sources, self.serials.fetch_add(1, Ordering::Relaxed), work));
+    /// A tile, if one that is fresh enough is at hand.
+    fn peek(&self, key: TileKey, freshness: Freshness) -> Option<Arc<Tile>> {
+        let Cache { tiles, uses, seconds, .. } = &mut *self.cache.lock();
+        let kept = tiles.get_mut(&key)?;
+        (*uses, kept.last_use) = (*uses + 1, *uses);
+        let is_recent = freshness == Freshness::Recent && *seconds - kept.checked < RECENT_S;
+        (is_recent || freshness == Freshness::Any).then(|| kept.tile.clone())
+    }
+
+    /// A tile's serial number, and whether it is recent.
+    pub fn serial(&self, key: TileKey) -> Option<(u64, bool)> {
+        let cache = self.cache.lock();
+        cache.tiles.get(&key).map(|kept| (kept.serial, cache.seconds - kept.checked < RECENT_S))
+    }
+
+    pub fn tile(&self, key: TileKey, freshness: Freshness, work: &mut u64) -> Option<Arc<Tile>> {
+        self.peek(key, freshness).or_else(|| (freshness != Freshness::Any).then(|| self.renew(key, work)))
+    }
+
+    fn renew(&self, key: TileKey, work: &mut u64) -> Arc<Tile> {
+        let sources = self.sources(key, work);
+        let tile = self.peek(key, Freshness::Any).filter(|tile| tile.is_made_from(&sources)).unwrap_or_else(|| {
+            Arc::new(Tile::build(key.1, key.0.gauge(), sources, self.serials.fetch_add(1, Ordering::Relaxed), work))
+        });
         let cache = &mut *self.cache.lock();
+        let kept = Kept { tile: tile.clone(), serial: tile.serial, last_use: cache.uses, checked: cache.seconds };
         cache.bytes += tile.memory_bytes();
-        cache.bytes -= cache.tiles.insert(key, (tile.clone(), cache.clock)).map_or(0, |(old, _)| old.memory_bytes());
+        cache.bytes -= cache.tiles.insert(key, kept).map_or(0, |old| old.tile.memory_bytes());
         if cache.bytes > self.most_bytes {
-            let mut oldest: Vec<_> = cache.tiles.iter().map(|(&key, &(_, used))| (used, key)).collect();
-            oldest.sort_unstable_by_key(|&(used, _)| std::cmp::Reverse(used));
+            let mut oldest: Vec<_> = cache.tiles.iter().map(|(&key, kept)| (kept.last_use, key)).collect();
+            oldest.sort_unstable_by_key(|&(last_use, _)| std::cmp::Reverse(last_use));
             while let Some((_, key)) = oldest.pop().filter(|_| cache.bytes > self.most_bytes / 4 * 3) {
-                cache.bytes -= cache.tiles.remove(&key).map_or(0, |(old, _)| old.memory_bytes());
+                cache.bytes -= cache.tiles.remove(&key).map_or(0, |old| old.tile.memory_bytes());
             }
         }
         tile
@@ -97,7 +131,7 @@ impl Mesh {
     }
 
     pub fn tiles(&self) -> Vec<(TileKey, Arc<Tile>)> {
-        self.cache.lock().tiles.iter().map(|(&key, (tile, _))| (key, tile.clone())).collect()
+        self.cache.lock().tiles.iter().map(|(&key, kept)| (key, kept.tile.clone())).collect()
     }
 
     pub fn size(&self) -> (usize, usize) {

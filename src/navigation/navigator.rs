@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use parking_lot::Mutex;
 
 use super::agent::{Agent, Surroundings};
-use super::mesh::{Mesh, Zones};
+use super::mesh::{Freshness, Mesh, Zones};
 use super::planner::Planner;
 use super::profile::{PathStatus, Profile, Volume, check_point};
 use super::search::{Aim, Search};
@@ -134,7 +134,7 @@ impl Navigator {
 
     fn view(&self, profile: &Profile) -> Result<View> {
         let walker = Walker { class: profile.class()?, kind: profile.kind as usize, barred: Arc::default() };
-        Ok(View::new(&self.mesh, walker, true))
+        Ok(View::new(&self.mesh, walker, Freshness::Current))
     }
 
     /// Makes a character an agent, or changes how it is one. It is one until it is removed or destroyed.
@@ -191,6 +191,7 @@ impl Navigator {
     pub fn update(&self, seconds: f32) -> Result<Vec<PathEvent>> {
         check_range("a step's length", seconds, 1.0e-4, MAX_STEP_SECONDS)?;
         let (mut agents, mut events, mut spent) = (self.agents.lock(), Vec::new(), self.planner.take_spent());
+        self.mesh.pass_time(seconds);
         let bodies: Vec<_> = agents.keys().map(|character| character.body()).collect();
         let is_agent = &|body| bodies.binary_search(&body).is_ok();
         let around = Surroundings { mesh: &self.mesh, planner: &self.planner, is_agent, seconds };

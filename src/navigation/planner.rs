@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use glam::DVec3;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::mesh::{Mesh, TileKey};
+use super::mesh::{Freshness, Mesh, TileKey};
 use super::profile::PathStatus;
 use super::search::{Aim, Outcome, Search};
 use super::view::{View, Walker};
@@ -156,12 +156,14 @@ impl Shared {
         let mut work = 1;
         let outcome = catch_unwind(AssertUnwindSafe(|| match job {
             Job::Renew(key) => {
-                self.mesh.current(*key, &mut work);
+                self.mesh.tile(*key, Freshness::Recent, &mut work);
                 None
             }
             Job::Search { ticket, .. } if ticket.strong_count() == 0 => Some(Err(PathStatus::Unreachable)),
             Job::Search { walker, from, aim, paused, .. } => {
-                let start = || Box::new(Search::new(View::new(&self.mesh, walker.clone(), true), *from, *aim));
+                // Only a search that can fail needs to know of the latest edits.
+                let freshness = if matches!(aim, Aim::At(_)) { Freshness::Current } else { Freshness::Recent };
+                let start = || Box::new(Search::new(View::new(&self.mesh, walker.clone(), freshness), *from, *aim));
                 let search = paused.get_or_insert_with(start);
                 let before = search.view.work;
                 let outcome = search.advance(before.saturating_add(allowance));

@@ -75,6 +75,7 @@ pub(super) struct Gauge {
     /// How many cells a tile has along a side, which is even, and the side of each.
     pub cells: i32,
     pub cell: f32,
+    pub exact_cell: f64,
     /// A cell's centre is this far from any wall, so that the line to its neighbour's keeps the walker's radius.
     pub clearance: f32,
     pub height: f32,
@@ -95,6 +96,7 @@ impl Class {
         Gauge {
             cells,
             cell,
+            exact_cell: TILE_M / f64::from(cells),
             clearance: libm::hypotf(radius, 0.5 * cell),
             height,
             step: (step * STEP_GRAIN_M).max(cell * libm::tanf(slope)) + 0.002,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::mesh::{Mesh, Zones};
+use super::mesh::{Freshness, Mesh, Zones};
 use super::profile::{Class, Gauge, TILE_M};
 use super::tile::{Rect, Tile};
 use crate::collision::Ray;
@@ -49,10 +49,9 @@ pub(super) struct Polygon {
 }
 
 impl Polygon {
+    #[inline]
     pub fn of(place: IVec2, rect: &Rect, gauge: &Gauge) -> Self {
-        let corner = |cells: [u8; 2]| {
-            (place.as_dvec2() + DVec2::from(cells.map(f64::from)) / f64::from(gauge.cells)) * TILE_M
-        };
+        let corner = |[x, y]: [u8; 2]| (place * gauge.cells + IVec2::new(x.into(), y.into())).as_dvec2() * gauge.exact_cell;
         Self { min: corner(rect.min), max: corner(rect.max), z: rect.z.into(), gradient: rect.gradient.as_dvec2() }
     }
 
@@ -88,8 +87,8 @@ pub(super) struct View {
     pub mesh: Arc<Mesh>,
     pub walker: Walker,
     pub gauge: Gauge,
-    /// Whether it makes and renews tiles. If not, a missing one is a wall.
-    pub builds: bool,
+    /// A tile that is missing is a wall.
+    freshness: Freshness,
     /// The walker may leave a barred zone that it is in.
     pub own_zone: Option<u32>,
     pub zones: Arc<Zones>,
@@ -102,10 +101,10 @@ pub(super) struct View {
 }
 
 impl View {
-    pub fn new(mesh: &Arc<Mesh>, walker: Walker, builds: bool) -> Self {
+    pub fn new(mesh: &Arc<Mesh>, walker: Walker, freshness: Freshness) -> Self {
         let (zones, bounds, gauge) = (mesh.zones.read().clone(), mesh.world.settings().bounds, walker.class.gauge());
         let (slots, places, own_zone, polygons, bytes, work) = Default::default();
-        Self { mesh: mesh.clone(), walker, gauge, builds, own_zone, zones, bounds, slots, places, polygons, bytes, work }
+        Self { mesh: mesh.clone(), walker, gauge, freshness, own_zone, zones, bounds, slots, places, polygons, bytes, work }
     }
 
     fn slot(&mut self, place: IVec2) -> Option<u32> {
@@ -113,7 +112,7 @@ impl View {
             let (corner, key) = (place.as_dvec2() * TILE_M, (self.walker.class, place));
             let (low, high) = (self.bounds.min.xy().as_dvec2(), self.bounds.max.xy().as_dvec2());
             (corner.cmplt(high) & (corner + TILE_M).cmpgt(low)).all().then_some(())?;
-            let tile = if self.builds { self.mesh.current(key, &mut self.work) } else { self.mesh.peek(key)? };
+            let tile = self.mesh.tile(key, self.freshness, &mut self.work)?;
             let first = self.polygons;
             (self.polygons, self.bytes) = (first + tile.rects.len(), self.bytes + tile.memory_bytes());
             self.slots.push(Slot { place, tile, first });
@@ -136,6 +135,7 @@ impl View {
         (*place, tile.serial)
     }
 
+    #[inline]
     pub fn polygon(&self, node: Node) -> Polygon {
         let Slot { place, tile, .. } = &self.slots[node.slot as usize];
         Polygon::of(*place, &tile.rects[node.rect as usize], &self.gauge)
@@ -198,8 +198,14 @@ impl View {
             let Some(slot) = (gap(place) <= least).then(|| self.slot(place)).flatten() else { continue };
             let (rects, per_metre) = (&self.slots[slot as usize].tile.rects, f64::from(self.gauge.cells) / TILE_M);
             let local = ((point - place.as_dvec2() * TILE_M) * per_metre).as_vec2();
-            self.work += rects.len() as u64 / 8;
-            for (rect, cells) in (0..).zip(rects) {
+            // They are in the order of their lowest rows, and none crosses the middle.
+            let (half, lowest) = (self.gauge.cells as u8 / 2, f64::from(local.y) - least * per_metre);
+            let first = if lowest > half.into() { rects.partition_point(|rect| rect.min[1] < half) } else { 0 };
+            self.work += rects.len() as u64 / 16;
+            for (rect, cells) in (0..).zip(rects).skip(first) {
+                if f64::from(f32::from(cells.min[1]) - local.y) > least * per_metre {
+                    break;
+                }
                 let [min, max] = [cells.min, cells.max].map(|corner| glam::Vec2::from(corner.map(f32::from)));
                 if f64::from((min - local).max(local - max).max_element()) > least * per_metre {
                     continue;

@@ -21,7 +21,7 @@ pub(super) struct Walk {
     pub next: usize,
     /// The length from each point to the end.
     rest: Vec<f64>,
-    /// It has stepped aside since its last corner.
+    /// It has stepped aside since it last looked ahead.
     pub has_strayed: bool,
 }
 
@@ -49,16 +49,17 @@ impl Walk {
     /// Passes the corners that it has reached, or beyond which it can see.
     pub fn pass_corners(&mut self, feet: DVec3, stride: f64, view: &mut View) {
         let (cell, height) = (f64::from(view.gauge.cell), f64::from(view.gauge.height));
-        let mut place = None::<Option<Place>>;
+        let (mut place, has_strayed) = (None::<Option<Place>>, std::mem::take(&mut self.has_strayed));
         while let [corner, after, ..] = self.route.points[self.next..] {
             let (offset, way) = ((feet - corner).xy(), (after - corner).xy().normalize_or_zero());
             let is_level = (feet.z - corner.z).abs() < 0.5 * height + offset.length();
             let is_on_next_leg = offset.dot(way) > -0.5 * cell && offset.perp_dot(way).abs() < 0.5 * cell;
             let is_near = offset.length() < 2.0 * (stride + cell);
+            let is_beside = offset.length() < 2.0 * cell || (is_near && offset.dot(way) > 0.0);
+            // Where ground has costs, a short cut may be the dearer way.
             let is_passed = (is_level && is_near && is_on_next_leg)
-                || ((is_near || self.has_strayed)
-                    && place.get_or_insert_with(|| footing(view, feet)).is_some_and(|place| view.leads_to(place, after))
-                    && (is_near || view.mesh.volumes.read().is_empty()));
+                || ((is_beside || (has_strayed && (is_near || view.mesh.volumes.read().is_empty())))
+                    && place.get_or_insert_with(|| footing(view, feet)).is_some_and(|place| view.leads_to(place, after)));
             if !is_passed {
                 return;
             }

@@ -207,3 +207,14 @@ fn walks_that_a_thread_planned_replay_bit_for_bit_and_are_charged_to_their_group
     let end = std::iter::repeat_with(|| replay.advance().unwrap()).find(|event| matches!(event, ReplayEvent::End { .. }));
     assert_eq!(end, Some(ReplayEvent::End { is_exact: true }));
 }
+
+#[test]
+fn an_agent_that_is_given_another_goal_in_every_step_keeps_going() {
+    let mut park = Park::flat();
+    let agent = park.agent(-20.0, 0.0, Task::Stop);
+    for frame in 0..55 {
+        park.navigator.assign(agent, Task::GoTo(dvec3(20.0, 0.01 * f64::from(frame), 0.0))).unwrap();
+        park.step();
+    }
+    assert_near(park.at(agent).x, -5.5, 0.5);
+}

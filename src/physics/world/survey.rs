@@ -1,6 +1,8 @@
 //! What navigation needs to know of a world.
 #![cfg(feature = "navigation")]
 
+use std::ops::ControlFlow;
+
 use glam::Vec3;
 
 use super::{QueryFilter, World};
@@ -10,6 +12,9 @@ use crate::collision::{Ray, Shape};
 use crate::math::{Aabb, Pose};
 use crate::physics::{BodyId, BodyKind, BodyPart};
 use crate::physics::scene::{Collider, Role};
+
+/// So that a heap beside a character costs no more than a few things would.
+const MOST_LOOKED_AT: u32 = 128;
 
 impl World {
     /// The solid shapes of the static bodies whose boxes meet a region, in the order of their handles.
@@ -47,11 +52,14 @@ impl World {
     ) -> Result<()> {
         let (scene, mut near) = (self.current_scene()?, Vec::new());
         let Some(own) = scene.named(own) else { return Ok(()) };
-        scene.moving.for_each_overlapping(region, |body| {
+        let mut left = MOST_LOOKED_AT;
+        _ = scene.moving.overlapping(region, |body| {
             let other = &scene[body];
             if other.id != own.id && own.meets(other) && !other.sensor {
                 near.push((other.pose.position.distance_squared(own.pose.position), body));
             }
+            left -= 1;
+            if left > 0 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         if near.len() > most {
             near.select_nth_unstable_by(most, |a, b| a.0.total_cmp(&b.0));

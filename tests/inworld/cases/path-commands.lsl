@@ -1,4 +1,5 @@
-// A character takes a new speed on its way, stops at once or over v^2 / 2a, and jumps as high as it is told.
+// A character takes a new speed on its way, stops at once or over v^2 / 2a, and jumps as high as it is told,
+// less a tenth for drag.
 run() {
     become(<-30, 0, 0.5>, <0.5, 0.5, 1>, []);
     llCreateCharacter([CHARACTER_DESIRED_SPEED, 2.0, CHARACTER_MAX_DECEL, 4.0]);
@@ -22,5 +23,5 @@ run() {
     float highest;
     float end = now() + 1.5;
     for (; now() < end; wait(FRAME)) highest = larger(highest, Z(here()) - 0.5);
-    near("jump (m)", highest, 1.5, 0.15);
+    near("jump (m)", highest, 1.4, 0.1);
 }

@@ -44,7 +44,9 @@ default {
         if (type != PU_GOAL_REACHED) return;
         wait(0.5);
         llDeleteCharacter();
-        llSetLinkPrimitiveParamsFast(LINK_THIS, [PRIM_ROTATION, degrees(80, 0, 0)]);
+        wait(0.3);
+        llSetVelocity(<0, 0, 3>, FALSE);
+        llSetAngularVelocity(<2.6, 0, 0>, FALSE);
         note("deleted", "");
     }
 }
