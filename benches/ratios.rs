@@ -24,8 +24,15 @@ fn main() -> Result<()> {
         turns.push(crowds.iter_mut().map(Crowd::run).collect::<Result<Vec<_>>>()?);
     }
     let [straight, all, framed] = [0, 1, 2].map(|crowd| turns[1..].iter().map(|turn| turn[crowd]).sum::<f64>() / 12.0);
-    println!("200 walking straight: {straight:.2} ms a frame. Each crowd's mean speed: {:.2?}", crowds.map(|crowd| crowd.way / 200.0 / 130.0));
-    println!("200 wandering, with the search: {:.2} times that, and {:.1} in their first ten seconds", all / straight, turns[0][1] / straight);
+    println!(
+        "200 walking straight: {straight:.2} ms a frame. Each crowd's mean speed: {:.2?}",
+        crowds.map(|crowd| crowd.way / 200.0 / 130.0)
+    );
+    println!(
+        "200 wandering, with the search: {:.2} times that, and {:.1} in their first ten seconds",
+        all / straight,
+        turns[0][1] / straight
+    );
     println!("200 wandering, on the frame's thread: {:.2} times that", framed / straight);
     Ok(())
 }
@@ -39,7 +46,11 @@ fn rollback(name: &str, spacing: f64) -> Result<()> {
     let mut settings = WorldSettings::default();
     settings.allow_sleep = false;
     let (world, mut report, mut state) = (World::new(settings)?, StepReport::default(), WorldState::default());
-    world.create_body(BodyDef::new(BodyKind::Static, Shape::cuboid(vec3(99.0, 99.0, 1.0))?, Pose::at(0.0, 0.0, -1.0)))?;
+    world.create_body(BodyDef::new(
+        BodyKind::Static,
+        Shape::cuboid(vec3(99.0, 99.0, 1.0))?,
+        Pose::at(0.0, 0.0, -1.0),
+    ))?;
     let (side, cube) = (if spacing > 1.0 { 32 } else { 10 }, Shape::cuboid(Vec3::splat(0.5))?);
     for n in 0..1000 {
         let [x, y, z] = [n % side, n / side % side, n / side / side].map(f64::from);
@@ -51,7 +62,11 @@ fn rollback(name: &str, spacing: f64) -> Result<()> {
         stepping += milliseconds(|| world.step(1.0 / 60.0, &mut report))?;
         saving += milliseconds(|| world.save(&mut state).and(world.restore(&state)))?;
     }
-    println!("1,000 awake bodies {name}: saving and restoring take {:.2} of a step of {:.2} ms", saving / stepping, stepping / 300.0);
+    println!(
+        "1,000 awake bodies {name}: saving and restoring take {:.2} of a step of {:.2} ms",
+        saving / stepping,
+        stepping / 300.0
+    );
     Ok(())
 }
 
@@ -75,7 +90,8 @@ fn region() -> Result<Arc<World>> {
         (_, half) => Shape::cuboid(half),
     };
     for house in 0..250 {
-        let pose = place(&mut dice).compose(&Pose::at(0.0, 0.0, if house % 2 == 0 { 0.0 } else { 300.0 + f64::from(house) }));
+        let pose =
+            place(&mut dice).compose(&Pose::at(0.0, 0.0, if house % 2 == 0 { 0.0 } else { 300.0 + f64::from(house) }));
         let walls = [(3.0, 0.1, 0.0, 3.0), (3.0, 0.1, 0.0, -3.0), (0.1, 3.0, 3.0, 0.0), (0.1, 2.0, -3.0, 1.0)];
         for (x, y, along, across) in walls {
             add(Shape::cuboid(vec3(x, y, 1.5))?, pose.compose(&Pose::at(along, across, 1.5)))?;
@@ -84,7 +100,10 @@ fn region() -> Result<Arc<World>> {
             add(Shape::cuboid(vec3(3.0, 3.0, 0.1))?, pose.compose(&Pose::at(0.0, 0.0, z)))?;
         }
         for _ in 0..34 {
-            add(thing(&mut dice)?, pose.compose(&Pose::at(6.0 * dice.f64() - 3.0, 6.0 * dice.f64() - 3.0, 5.0 * dice.f64())))?;
+            add(
+                thing(&mut dice)?,
+                pose.compose(&Pose::at(6.0 * dice.f64() - 3.0, 6.0 * dice.f64() - 3.0, 5.0 * dice.f64())),
+            )?;
         }
     }
     for _ in 0..5000 {
@@ -102,9 +121,13 @@ fn navigator(world: &Arc<World>, background: bool) -> Result<Navigator> {
 
 fn first_path() -> Result<()> {
     let (navigator, profile) = (navigator(&region()?, false)?, Profile::default());
-    let find = || navigator.find_path(&profile, land(5.0, 5.0), land(250.0, 250.0)).map(|path| path.expect("there is a way"));
+    let find =
+        || navigator.find_path(&profile, land(5.0, 5.0), land(250.0, 250.0)).map(|path| path.expect("there is a way"));
     let (first, again, (tiles, bytes)) = (milliseconds(find)?, milliseconds(find)?, navigator.tiles_and_bytes());
-    println!("A path across the region: {first:.0} ms, with {tiles} tiles of {:.1} MB; again, {again:.1} ms", bytes as f64 / 1.0e6);
+    println!(
+        "A path across the region: {first:.0} ms, with {tiles} tiles of {:.1} MB; again, {again:.1} ms",
+        bytes as f64 / 1.0e6
+    );
     println!("A unit of its work: {:.0} ns", {
         navigator.update(0.001)?;
         1.0e6 * (first + again) / f64::from(2.0 * navigator.costs()[0].1)
@@ -131,7 +154,8 @@ impl Crowd {
             let character = world.create_character(CharacterDef::new(center + DVec3::Z))?;
             if let Some(navigator) = &navigator {
                 navigator.set_agent(character, AgentDef::default())?;
-                navigator.assign(character, Task::Wander { center, half_extents: vec3(15.0, 15.0, 3.0), pauses: false })?;
+                navigator
+                    .assign(character, Task::Wander { center, half_extents: vec3(15.0, 15.0, 3.0), pauses: false })?;
             }
             walkers.push((character, center));
         }
@@ -150,7 +174,8 @@ impl Crowd {
             std::thread::sleep(std::time::Duration::from_millis(3));
             for (character, last) in &mut self.walkers {
                 let at = self.world.character_state(*character)?.position;
-                let (stride, home) = (std::mem::replace(last, at).truncate().distance(at.truncate()), 128.0 - at.truncate());
+                let (stride, home) =
+                    (std::mem::replace(last, at).truncate().distance(at.truncate()), 128.0 - at.truncate());
                 self.way += stride;
                 // One that has walked into something, or has come near the edge, sets off anew.
                 let is_out = home.abs().max_element() > 120.0;

@@ -5,7 +5,7 @@
 #include "../../tests/c/world_support.h"
 
 enum { SLOTS = 8, ROOM = 4, MOST_POINTS = 24, MOST_STEPS = 40, PLENTY_OF_CHILDREN = 64 };
-enum Kind { WORLD, SHAPE, BODY, CHARACTER, JOINT, SPACE, GEOM, FRUSTUM, STATE, KINDS };
+enum Kind { WORLD, SHAPE, BODY, CHARACTER, JOINT, SPACE, GEOM, FRUSTUM, STATE, NAVIGATOR, KINDS };
 
 static struct {
     const uint8_t *bytes, *end;
@@ -73,6 +73,7 @@ static void destroy(enum Kind kind, uint64_t id) {
     if (kind == SPACE) heft_space_destroy((HeftSpace){id});
     if (kind == FRUSTUM) heft_frustum_destroy((HeftFrustum){id});
     if (kind == STATE) heft_state_destroy((HeftState){id});
+    if (kind == NAVIGATOR) heft_navigator_destroy((HeftNavigator){id});
 }
 
 static HeftStatus keep(enum Kind kind, HeftStatus status, const uint64_t *id) {
@@ -382,6 +383,41 @@ static HeftStatus call_games(void) {
     }
 }
 
+static HeftStatus call_navigators(void) {
+    HeftNavigator navigator = {fuzz.handles[NAVIGATOR][0]};
+    HeftCharacter agent = ANY(HeftCharacter, CHARACTER);
+    HeftAgentDef def;
+    OK(heft_agent_def_init(&def, sizeof def));
+    def.radius = 0.5f, def.kind = choice(2), def.speed = amount();
+    if (rarely()) def.radius = amount(), def.height = amount(), def.step_height = amount(), def.slope_limit = amount();
+    uint32_t zones[ROOM] = {0, 1, 2, 1};
+    float costs[HEFT_WALKER_KINDS] = {1 + amount(), INFINITY, 1, 1, 1, 1, 1, 1};
+    switch (navigator.id ? byte() % 12 : 0) {
+    case 0: {
+        if (navigator.id) return heft_navigator_next_event(navigator, SIZED(HeftPathEvent));
+        HeftStatus status = heft_navigator_create(fuzz.world, &(HeftNavigatorSettings){16, ~0u, 0, 20000}, &navigator);
+        fuzz.handles[NAVIGATOR][0] = navigator.id;
+        return status;
+    }
+    case 1:
+        return heft_navigator_find_path(navigator, OR_NULL(&def), position(), position(), LIST(HeftPosition), OUT(size_t),
+                                        OUT(HeftPathStatus));
+    case 2: return heft_navigator_find_nearest(navigator, &def, position(), length(), OUT(HeftPosition), OUT(HeftBool));
+    case 3: return heft_navigator_set_volume(navigator, byte() % 2, SHAPE_, GIVEN(HeftPose, pose()), OR_NULL(costs));
+    case 4: return heft_navigator_set_zones(navigator, choice(3), OR_NULL(zones), byte() % (ROOM + 1));
+    case 5: return heft_agent_set(navigator, agent, OR_NULL(&def));
+    case 6: return heft_agent_set_target(navigator, agent, GIVEN(HeftPose, pose()), vector());
+    case 7: return rarely() ? heft_agent_remove(navigator, agent) : heft_agent_bar_zones(navigator, agent, zones, byte() % 3);
+    case 8: {
+        HeftTask task = {sizeof task, choice(9), position(), extents(), amount(), flag(), length() / 2, flag(), flag(),
+                         (HeftPosition[]){position(), position()}, byte() % 3};
+        heft_agent_set(navigator, agent, &def);
+        return heft_agent_assign(navigator, agent, OR_NULL(&task));
+    }
+    default: return heft_navigator_update(navigator, amount() / 4);
+    }
+}
+
 static HeftStatus call_worlds(void) {
     HeftQueryFilter only = {sizeof only, ~byte(), ANY(HeftBody, BODY), {rarely() ? handle(BODY) : 0}, flag(), flag(),
                             flag(),      0,       byte() & 1 ? accept_part : NULL, NULL};
@@ -456,7 +492,8 @@ static uint64_t hash_of(HeftWorld world) {
 static void call_any(void) {
     static HeftStatus (*const groups[])(void) = {make_body,   call_bodies, call_bodies, call_drives, call_characters,
                                                  call_joints, call_shapes, call_spaces, call_worlds, step,
-                                                 call_games,  call_games,  call_states, step};
+                                                 call_games,  call_games,  call_states, step,
+                                                 call_navigators};
     unsigned pick = byte();
     // Hashing applies the queue, so most calls must go without it.
     int is_watched = pick >= 200;

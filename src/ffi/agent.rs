@@ -186,7 +186,11 @@ pub extern "C" fn heft_agent_def_init(def: Out<HeftAgentDef>, size: size_t) -> H
 
 /// Makes a character an agent, or changes how it is one. `def` should have its size, or be null for the defaults.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_agent_set(navigator: HeftNavigator, character: HeftCharacter, def: In<HeftAgentDef>) -> HeftStatus {
+pub extern "C" fn heft_agent_set(
+    navigator: HeftNavigator,
+    character: HeftCharacter,
+    def: In<HeftAgentDef>,
+) -> HeftStatus {
     navigator.with(|navigator| navigator.set_agent(character.id(), def.read_def_or_default("def")?.read()?))
 }
 
@@ -198,7 +202,11 @@ pub extern "C" fn heft_agent_remove(navigator: HeftNavigator, character: HeftCha
 
 /// Gives an agent a task in place of its last.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_agent_assign(navigator: HeftNavigator, character: HeftCharacter, task: In<HeftTask>) -> HeftStatus {
+pub extern "C" fn heft_agent_assign(
+    navigator: HeftNavigator,
+    character: HeftCharacter,
+    task: In<HeftTask>,
+) -> HeftStatus {
     navigator.with(|navigator| navigator.assign(character.id(), task.read_def("task")?.read()?))
 }
 
@@ -210,7 +218,9 @@ pub extern "C" fn heft_agent_set_target(
     feet: In<HeftPose>,
     velocity: HeftVec3,
 ) -> HeftStatus {
-    navigator.with(|navigator| navigator.set_target(character.id(), feet.optional("feet")?.map(|feet| (feet.into(), velocity.into()))))
+    navigator.with(|navigator| {
+        navigator.set_target(character.id(), feet.optional("feet")?.map(|feet| (feet.into(), velocity.into())))
+    })
 }
 
 /// Says which zones an agent may not enter. It may leave one that it is in.

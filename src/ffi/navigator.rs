@@ -116,7 +116,8 @@ pub extern "C" fn heft_navigator_create(
 ) -> HeftStatus {
     guard(|| {
         navigator.put("navigator", || {
-            let HeftNavigatorSettings { mask, background, tile_bytes, .. } = settings.read_def_or_default("settings")?;
+            let HeftNavigatorSettings { mask, background, tile_bytes, .. } =
+                settings.read_def_or_default("settings")?;
             let (background, tile_bytes) = (read_bool("background", background)?, tile_bytes as usize);
             let navigator = Navigator::new(world.shared()?, NavigatorSettings { mask, background, tile_bytes })?;
             Ok(HeftNavigator { id: NAVIGATORS.insert(Arc::new(Entry { navigator, events: Mutex::default() }))? })
@@ -144,7 +145,8 @@ pub extern "C" fn heft_navigator_find_path(
     status: Out<HeftPathStatus>,
 ) -> HeftStatus {
     navigator.with(|navigator| {
-        let (points, walker) = (points.records("points", capacity, size_of::<HeftPosition>())?, walker.read_def_or_default("walker")?);
+        let (points, walker) =
+            (points.records("points", capacity, size_of::<HeftPosition>())?, walker.read_def_or_default("walker")?);
         let mut found = PathStatus::Reached;
         status.put("status", || {
             count.put("count", || {
@@ -193,7 +195,11 @@ pub extern "C" fn heft_navigator_set_volume(
     navigator.with(|navigator| {
         let read = || -> Result<Volume> {
             let costs = costs.slice("costs", KINDS, KINDS)?;
-            Ok(Volume { shape: shape.get()?, pose: pose.read("pose")?.into(), costs: std::array::from_fn(|kind| costs[kind]) })
+            Ok(Volume {
+                shape: shape.get()?,
+                pose: pose.read("pose")?.into(),
+                costs: std::array::from_fn(|kind| costs[kind]),
+            })
         };
         navigator.set_volume(number, (shape.id != 0).then(read).transpose()?)
     })
@@ -222,7 +228,11 @@ pub extern "C" fn heft_navigator_update(navigator: HeftNavigator, seconds: f32) 
 
 /// Takes the next piece of news of the last update. `size` is its sizeof.
 #[unsafe(no_mangle)]
-pub extern "C" fn heft_navigator_next_event(navigator: HeftNavigator, event: Out<HeftPathEvent>, size: size_t) -> HeftStatus {
+pub extern "C" fn heft_navigator_next_event(
+    navigator: HeftNavigator,
+    event: Out<HeftPathEvent>,
+    size: size_t,
+) -> HeftStatus {
     guard(|| {
         event.put_sized("event", size, || {
             let next = NAVIGATORS.get(navigator.id)?.events.lock().pop_front();

@@ -89,7 +89,8 @@ pub(super) struct Agent {
 
 impl Agent {
     pub fn new(character: CharacterId, def: AgentDef, class: Class) -> Self {
-        let (walker, mut random) = (Walker { class, kind: 0, barred: Arc::default() }, Rng::with_seed(character.to_bits()));
+        let (walker, mut random) =
+            (Walker { class, kind: 0, barred: Arc::default() }, Rng::with_seed(character.to_bits()));
         let (target, errand, velocity, news) = Default::default();
         let (until_review, steered) = (random.f32() * REVIEW_S, Some(Vec2::ZERO));
         Self { def, walker, target, character, errand, velocity, steered, until_review, random, news }
@@ -121,7 +122,8 @@ impl Agent {
             return 0;
         }
         let mut view = View::new(around.mesh, self.walker.clone(), Freshness::Any);
-        let feet = state.position - DVec3::Z * f64::from(0.5 * self.def.profile.height.max(2.0 * self.def.profile.radius));
+        let feet =
+            state.position - DVec3::Z * f64::from(0.5 * self.def.profile.height.max(2.0 * self.def.profile.radius));
         view.own_zone = view.zones.at(feet.xy());
         self.until_review -= around.seconds;
         let is_due = self.until_review <= 0.0;
@@ -219,13 +221,20 @@ impl Agent {
         }
         // Someone else may be standing there.
         let is_stuck = stall.seconds > STUCK_S;
-        let near = if is_stuck { 3.0 * clearance + 0.3 } else if halts { f64::from(gauge.cell) } else { stride + clearance };
+        let near = if is_stuck {
+            3.0 * clearance + 0.3
+        } else if halts {
+            f64::from(gauge.cell)
+        } else {
+            stride + clearance
+        };
         let has_arrived = match task {
             Task::GoStraightTo(_) => left <= near,
             _ => walk.is_at_end(feet, near, &gauge),
         };
         let is_slowing = left <= (speed * speed / f64::from(2.0 * self.def.deceleration)).max(1.0) + stride;
-        let (is_complete, is_reported) = (walk.route.is_complete, halts && !matches!(task, Task::Pursue(_) | Task::Evade));
+        let (is_complete, is_reported) =
+            (walk.route.is_complete, halts && !matches!(task, Task::Pursue(_) | Task::Evade));
         if is_stuck && !has_arrived {
             stall.tries = if stall.spot.distance(feet) < SPOT_M { stall.tries + 1 } else { 1 };
             stall.spot = if stall.tries == 1 { feet } else { stall.spot };
@@ -325,7 +334,8 @@ impl Agent {
     fn pursue(&mut self, feet: DVec3, pursuit: Pursuit, target: Pose, velocity: Vec3) -> Option<Aim> {
         const MOST_LEAD_S: f32 = 3.0;
         let goal = target.point(pursuit.offset + self.errand.fuzz);
-        let tolerance = f64::from(if pursuit.tolerance > 0.0 { pursuit.tolerance } else { self.def.profile.radius + 0.75 });
+        let tolerance =
+            f64::from(if pursuit.tolerance > 0.0 { pursuit.tolerance } else { self.def.profile.radius + 0.75 });
         let (gap, has_arrived) = (goal - feet, self.errand.said == Some(PathStatus::Reached));
         let distance = gap.with_z((gap.z.abs() - 0.5 * f64::from(self.def.profile.height)).max(0.0)).length();
         // It does not set off again for every small move.
@@ -335,11 +345,13 @@ impl Agent {
             return None;
         }
         if has_arrived {
-            (self.errand.said, self.errand.fuzz) = (None, self.scatter().with_z(0.0) * pursuit.fuzz * pursuit.offset.length());
+            (self.errand.said, self.errand.fuzz) =
+                (None, self.scatter().with_z(0.0) * pursuit.fuzz * pursuit.offset.length());
         }
         let lead = if pursuit.intercepts { (distance as f32 / self.def.speed).min(MOST_LEAD_S) } else { 0.0 };
         let goal = goal + (velocity.with_z(0.0) * lead).as_dvec3();
-        let is_planned = matches!(self.errand.aim, Some(Aim::Toward(old)) if old.distance(goal) < 0.5 * tolerance + 0.1 * distance);
+        let is_planned =
+            matches!(self.errand.aim, Some(Aim::Toward(old)) if old.distance(goal) < 0.5 * tolerance + 0.1 * distance);
         (!is_planned).then_some(Aim::Toward(goal))
     }
 
@@ -376,7 +388,9 @@ impl Agent {
         let mut place = None;
         let mut has_room = |view: &mut View, velocity: Vec2| {
             let way: DVec2 = (velocity * (seconds + REVIEW_S / 2.0)).as_dvec2();
-            place.get_or_insert_with(|| footing(view, feet)).is_some_and(|at| view.trace(at, at.point + way, |_, _, _, _| {}).is_some())
+            place
+                .get_or_insert_with(|| footing(view, feet))
+                .is_some_and(|at| view.trace(at, at.point + way, |_, _, _, _| {}).is_some())
         };
         self.errand.stall.retreat -= seconds;
         if self.errand.stall.retreat > 0.0 {
@@ -403,7 +417,8 @@ fn obstacles(around: &Surroundings<'_>, own: CharacterId, def: &AgentDef, feet: 
     let (mut found, profile) = (Vec::new(), def.profile);
     if def.avoids_agents || def.avoids_others {
         // What it can step onto, or stands on, is no obstacle.
-        let (reach, low) = (Vec2::splat(profile.radius + 1.0 + (pace * HORIZON_S).min(MOST_SIGHT_M)), 0.1 * profile.height);
+        let (reach, low) =
+            (Vec2::splat(profile.radius + 1.0 + (pace * HORIZON_S).min(MOST_SIGHT_M)), 0.1 * profile.height);
         let region = Aabb { min: (-reach).extend(low), max: reach.extend(profile.height) }.offset(feet);
         _ = around.mesh.world.visit_movers(own.body(), &region, MOST_OBSTACLES, |body, aabb, velocity, is_round| {
             let is_avoided = if is_round && (around.is_agent)(body) { def.avoids_agents } else { def.avoids_others };
@@ -411,7 +426,12 @@ fn obstacles(around: &Surroundings<'_>, own: CharacterId, def: &AgentDef, feet: 
             // It is on, in or under something large, whose box says nothing.
             let is_inside = !is_round && center.abs().cmplt(half_extents).all();
             if is_avoided && aabb.overlaps(&region) && !is_inside {
-                found.push(Obstacle { center, half_extents: half_extents + profile.radius, velocity: velocity.xy(), is_round });
+                found.push(Obstacle {
+                    center,
+                    half_extents: half_extents + profile.radius,
+                    velocity: velocity.xy(),
+                    is_round,
+                });
             }
         });
     }

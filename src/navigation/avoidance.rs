@@ -60,7 +60,9 @@ pub(super) fn dodge(
         .map(|(turn, share)| {
             let (sin, cos) = libm::sincosf(turn);
             let velocity = Vec2::new(cos, sin).rotate(wanted) * share;
-            let effort = turning * turn.abs() + slowing * (1.0 - share) + changing * (velocity.distance(current) / speed).min(2.0);
+            let effort = turning * turn.abs()
+                + slowing * (1.0 - share)
+                + changing * (velocity.distance(current) / speed).min(2.0);
             (effort + colliding * danger(velocity), velocity)
         })
         .collect();

@@ -73,7 +73,8 @@ impl<'a> Clearance<'a> {
         let rise = if normal.z < 0.0 { gauge.height } else { gauge.step };
         self.visits += grid.len() as u64;
         for cell in 0..grid.side * grid.side {
-            let (at, floors) = (Vec2::new((cell % grid.side) as f32, (cell / grid.side) as f32), self.floors.of(cell as usize));
+            let (at, floors) =
+                (Vec2::new((cell % grid.side) as f32, (cell / grid.side) as f32), self.floors.of(cell as usize));
             for floor in &mut self.floors.all[floors] {
                 floor.is_open &= normal.dot(((at + 0.5) * grid.cell).extend(floor.z + rise) - on) >= room;
             }

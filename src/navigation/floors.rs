@@ -36,7 +36,8 @@ impl Samples {
     pub fn add(&mut self, piece: &Piece<'_>) {
         match piece.convex {
             Convex::Plane(plane) => {
-                let (normal, on) = (piece.frame.rotation * plane.normal, piece.frame.point(plane.normal * plane.offset));
+                let (normal, on) =
+                    (piece.frame.rotation * plane.normal, piece.frame.point(plane.normal * plane.offset));
                 if normal.z >= self.gauge.least_normal_z {
                     let side = self.grid.side as f32 * self.grid.cell;
                     let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| corner * side);

@@ -121,7 +121,8 @@ impl Mesh {
 
     fn sources(&self, (class, place): TileKey, work: &mut u64) -> Sources {
         let (reach, all) = (reach_of(place, &class.gauge()), self.volumes.read());
-        let volumes = all.values().filter(|(aabb, _)| aabb.overlaps(&reach)).map(|(_, volume)| volume.clone()).collect();
+        let volumes =
+            all.values().filter(|(aabb, _)| aabb.overlaps(&reach)).map(|(_, volume)| volume.clone()).collect();
         *work += all.len() as u64 / 4;
         drop(all);
         // A world that has failed has no ground.

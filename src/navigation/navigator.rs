@@ -198,7 +198,11 @@ impl Navigator {
         agents.retain(|&character, agent| {
             let Ok(state) = self.mesh.world.character_state(character) else { return false };
             *spent.entry(agent.def.profile.group).or_default() += agent.update(&around, &state);
-            events.extend(agent.news.drain(..).map(|status| PathEvent { character, user_data: agent.def.user_data, status }));
+            events.extend(agent.news.drain(..).map(|status| PathEvent {
+                character,
+                user_data: agent.def.user_data,
+                status,
+            }));
             true
         });
         // Last, since a query after an edit has to apply it.
@@ -209,7 +213,9 @@ impl Navigator {
         self.planner.run();
         let (mut costs, kept) = (self.costs.lock(), libm::expf(-seconds / MEMORY_S));
         costs.values_mut().for_each(|cost| *cost *= kept);
-        spent.into_iter().for_each(|(group, work)| *costs.entry(group).or_default() += work as f32 * (1.0 - kept) / seconds);
+        spent
+            .into_iter()
+            .for_each(|(group, work)| *costs.entry(group).or_default() += work as f32 * (1.0 - kept) / seconds);
         costs.retain(|_, cost| *cost >= 1.0);
         Ok(events)
     }

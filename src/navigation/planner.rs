@@ -26,7 +26,13 @@ const BURST: Duration = Duration::from_secs(1);
 pub(super) type Ticket = Arc<OnceLock<Outcome>>;
 
 pub(super) enum Job {
-    Search { walker: Walker, from: DVec3, aim: Aim, ticket: Weak<OnceLock<Outcome>>, paused: Option<Box<Search>> },
+    Search {
+        walker: Walker,
+        from: DVec3,
+        aim: Aim,
+        ticket: Weak<OnceLock<Outcome>>,
+        paused: Option<Box<Search>>,
+    },
     /// Makes a tile anew if the world has changed there.
     Renew(TileKey),
 }
@@ -63,7 +69,8 @@ impl Planner {
     pub fn new(mesh: Arc<Mesh>, has_thread: bool) -> Result<Self> {
         let shared = Arc::new(Shared { mesh, queue: Mutex::default(), has_news: Condvar::new() });
         let own = shared.clone();
-        let thread = has_thread.then(|| std::thread::Builder::new().name("heft-paths".into()).spawn(move || own.serve()));
+        let thread =
+            has_thread.then(|| std::thread::Builder::new().name("heft-paths".into()).spawn(move || own.serve()));
         let thread = thread.transpose().map_err(|error| Error::Io(format!("cannot start a thread: {error}")))?;
         Ok(Self { shared, thread })
     }
@@ -77,7 +84,8 @@ impl Planner {
     pub fn add(&self, group: u32, job: Job) {
         let queue = &mut *self.shared.queue.lock();
         if !matches!(job, Job::Renew(key) if !queue.renewing.insert(key)) {
-            let jobs = &mut queue.accounts.entry(group).or_insert(Account { turn: queue.turn, ..Account::default() }).jobs;
+            let jobs =
+                &mut queue.accounts.entry(group).or_insert(Account { turn: queue.turn, ..Account::default() }).jobs;
             if jobs.len() == jobs.capacity() {
                 jobs.retain(|job| !matches!(job, Job::Search { ticket, .. } if ticket.strong_count() == 0));
             }
@@ -139,7 +147,8 @@ impl Shared {
             queue.renewing.remove(&key);
         }
         let is_paused = |account: &&Account| matches!(account.jobs.front(), Some(Job::Search { paused: Some(_), .. }));
-        let allowance = if queue.accounts.values().filter(is_paused).count() < MOST_PAUSED { allowance } else { u64::MAX };
+        let allowance =
+            if queue.accounts.values().filter(is_paused).count() < MOST_PAUSED { allowance } else { u64::MAX };
         let (work, is_done) = MutexGuard::unlocked(queue, || self.work_on(&mut job, allowance));
         *queue.spent.entry(group).or_default() += work;
         queue.turn = turn;

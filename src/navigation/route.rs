@@ -25,7 +25,9 @@ impl Route {
     pub fn through(view: &mut View, mut corridor: Vec<Node>, ends: [Place; 2], is_complete: bool) -> Self {
         let mut corners = funnel(view, &corridor, ends);
         for _ in 0..ROUNDS {
-            let Some(straighter) = cut_across(view, &corners).filter(|straighter| *straighter != corridor) else { break };
+            let Some(straighter) = cut_across(view, &corners).filter(|straighter| *straighter != corridor) else {
+                break;
+            };
             corridor = straighter;
             corners = funnel(view, &corridor, ends);
         }
@@ -75,7 +77,8 @@ fn funnel(view: &View, corridor: &[Node], [start, end]: [Place; 2]) -> Vec<Place
     let mut sides = [None::<usize>; 2];
     'portals: while next < portals.len() {
         for (side, sign) in [(0, 1.0), (1, -1.0)] {
-            let inward = |of: usize, at: usize| sign * (portals[at][of].point - apex).perp_dot(portals[next][side].point - apex);
+            let inward =
+                |of: usize, at: usize| sign * (portals[at][of].point - apex).perp_dot(portals[next][side].point - apex);
             if sides[side].is_some_and(|at| inward(side, at) < 0.0) {
                 continue;
             }
@@ -118,7 +121,8 @@ fn cut_across(view: &mut View, corners: &[Place]) -> Option<Vec<Node>> {
     while from + 1 < corners.len() {
         let mut saves = |to: usize| {
             spare.clear();
-            leg(view, corners[from], corners[to], &mut spare).is_some_and(|cost| cost <= costs[to] - costs[from] + INSET_M)
+            leg(view, corners[from], corners[to], &mut spare)
+                .is_some_and(|cost| cost <= costs[to] - costs[from] + INSET_M)
         };
         let mut best = if from == 0 && saves(corners.len() - 1) { corners.len() - 1 } else { from + 1 };
         let mut to = best + 1;
@@ -132,7 +136,14 @@ fn cut_across(view: &mut View, corners: &[Place]) -> Option<Vec<Node>> {
     let mut corridor: Vec<Node> = Vec::with_capacity(nodes.len());
     for node in nodes {
         // A leg may begin by stepping back.
-        corridor.truncate(corridor.iter().rev().take(8).position(|&old| old == node).map_or(corridor.len(), |back| corridor.len() - back - 1));
+        corridor.truncate(
+            corridor
+                .iter()
+                .rev()
+                .take(8)
+                .position(|&old| old == node)
+                .map_or(corridor.len(), |back| corridor.len() - back - 1),
+        );
         corridor.push(node);
     }
     Some(corridor)

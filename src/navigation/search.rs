@@ -32,7 +32,10 @@ pub(super) enum Aim {
     Toward(DVec3),
     /// The same, but the end must be in a box.
     Within(DVec3, Aabb),
-    Away { from: DVec3, distance: f64 },
+    Away {
+        from: DVec3,
+        distance: f64,
+    },
     /// From these eyes.
     Hidden(DVec3),
 }
@@ -157,7 +160,9 @@ impl Search {
         let at = self.view.polygon(node).lift(entry.point);
         let left = match self.aim {
             Aim::At(point) | Aim::Toward(point) | Aim::Within(point, _) => match self.goal {
-                Some(goal) => self.view.lift(goal).distance(at) * if goal.node == node { self.view.cost(node) } else { GREED },
+                Some(goal) => {
+                    self.view.lift(goal).distance(at) * if goal.node == node { self.view.cost(node) } else { GREED }
+                }
                 None => GREED * point.distance(at),
             },
             Aim::Away { from, distance } => GREED * (distance - from.distance(at)).max(0.0),
@@ -169,7 +174,8 @@ impl Search {
 
     fn expand(&mut self, node: Node) {
         let Visit { entry: Some(Place { point, .. }), cost, .. } = *self.visit(node) else { return };
-        let (polygon, price, mut beside) = (self.view.polygon(node), self.view.cost(node), std::mem::take(&mut self.beside));
+        let (polygon, price, mut beside) =
+            (self.view.polygon(node), self.view.cost(node), std::mem::take(&mut self.beside));
         let toward = match self.aim {
             Aim::At(aim) | Aim::Toward(aim) | Aim::Within(aim, _) => self.goal.map_or(aim.xy(), |goal| goal.point),
             Aim::Away { from, .. } | Aim::Hidden(from) => point + (point - from.xy()).normalize_or(DVec2::X) * 100.0,
@@ -223,7 +229,8 @@ impl Search {
                 (at.xy(), aim.distance(at) + if is_outside { OUTSIDE } else { 0.0 })
             }
             Aim::Away { from, distance } => {
-                let straight = polygon.nearest(from.xy() + (entry - from.xy()).normalize_or(DVec2::X) * (distance + 0.25));
+                let straight =
+                    polygon.nearest(from.xy() + (entry - from.xy()).normalize_or(DVec2::X) * (distance + 0.25));
                 let point = if from.xy().distance(straight) >= distance { straight } else { farthest(&polygon, from) };
                 (point, distance - from.xy().distance(point))
             }

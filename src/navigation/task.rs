@@ -128,7 +128,10 @@ impl Task {
                 points.iter().copied().try_for_each(check_point)
             }
             Self::Wander { center, half_extents, .. } => {
-                half_extents.to_array().into_iter().try_for_each(|half| check_range("a box's half extent", half, 0.0, 1.0e4))?;
+                half_extents
+                    .to_array()
+                    .into_iter()
+                    .try_for_each(|half| check_range("a box's half extent", half, 0.0, 1.0e4))?;
                 check_point(center)
             }
             Self::Flee { from, distance } => check_range("a distance", distance, 0.0, 1.0e4).and(check_point(from)),

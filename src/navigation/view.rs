@@ -51,7 +51,8 @@ pub(super) struct Polygon {
 impl Polygon {
     #[inline]
     pub fn of(place: IVec2, rect: &Rect, gauge: &Gauge) -> Self {
-        let corner = |[x, y]: [u8; 2]| (place * gauge.cells + IVec2::new(x.into(), y.into())).as_dvec2() * gauge.exact_cell;
+        let corner =
+            |[x, y]: [u8; 2]| (place * gauge.cells + IVec2::new(x.into(), y.into())).as_dvec2() * gauge.exact_cell;
         Self { min: corner(rect.min), max: corner(rect.max), z: rect.z.into(), gradient: rect.gradient.as_dvec2() }
     }
 
@@ -104,7 +105,20 @@ impl View {
     pub fn new(mesh: &Arc<Mesh>, walker: Walker, freshness: Freshness) -> Self {
         let (zones, bounds, gauge) = (mesh.zones.read().clone(), mesh.world.settings().bounds, walker.class.gauge());
         let (slots, places, own_zone, polygons, bytes, work) = Default::default();
-        Self { mesh: mesh.clone(), walker, gauge, freshness, own_zone, zones, bounds, slots, places, polygons, bytes, work }
+        Self {
+            mesh: mesh.clone(),
+            walker,
+            gauge,
+            freshness,
+            own_zone,
+            zones,
+            bounds,
+            slots,
+            places,
+            polygons,
+            bytes,
+            work,
+        }
     }
 
     fn slot(&mut self, place: IVec2) -> Option<u32> {
@@ -156,7 +170,9 @@ impl View {
     }
 
     pub fn is_barred_at(&self, point: DVec2) -> bool {
-        self.zones.at(point).is_some_and(|zone| Some(zone) != self.own_zone && self.walker.barred.binary_search(&zone).is_ok())
+        self.zones
+            .at(point)
+            .is_some_and(|zone| Some(zone) != self.own_zone && self.walker.barred.binary_search(&zone).is_ok())
     }
 
     /// Fills `found` with a polygon's neighbours on some sides.
@@ -168,7 +184,8 @@ impl View {
         found.extend(links.map(|link| Node { rect: link.1.into(), ..node }));
         self.work += POLYGON_WORK;
         for side in sides {
-            let is_on_rim = if side < 2 { i32::from(own.max[side]) == self.gauge.cells } else { own.min[side - 2] == 0 };
+            let is_on_rim =
+                if side < 2 { i32::from(own.max[side]) == self.gauge.cells } else { own.min[side - 2] == 0 };
             let Some(slot) = is_on_rim.then(|| self.slot(place + SIDES[side])).flatten() else { continue };
             let (tile, along, polygon) = (&self.slots[slot as usize].tile, 1 - side % 2, self.polygon(node));
             // An open floor has a floor within a step on each side, and open floors lie further apart than this.
@@ -191,7 +208,8 @@ impl View {
             let corner = place.as_dvec2() * TILE_M;
             point.distance(point.clamp(corner, corner + TILE_M))
         };
-        let mut places: Vec<_> = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))).collect();
+        let mut places: Vec<_> =
+            (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))).collect();
         places.sort_by(|&a, &b| gap(a).total_cmp(&gap(b)));
         let (mut least, mut best) = (reach, None);
         for place in places {
@@ -248,7 +266,9 @@ impl View {
             self.neighbours(node, side..side + 1, &mut beyond);
             node = beyond.iter().copied().find(|&next| {
                 let Polygon { min, max, .. } = self.polygon(next);
-                (min[1 - axis] - 1.0e-7..=max[1 - axis] + 1.0e-7).contains(&at) && self.cost(next).is_finite() && !self.is_barred(next)
+                (min[1 - axis] - 1.0e-7..=max[1 - axis] + 1.0e-7).contains(&at)
+                    && self.cost(next).is_finite()
+                    && !self.is_barred(next)
             })?;
             entry = exit;
         }
@@ -263,6 +283,8 @@ impl View {
     /// Whether nothing static stands between two points.
     pub fn sees(&mut self, from: DVec3, to: DVec3) -> bool {
         self.work += SIGHT_WORK;
-        self.mesh.world.is_in_sight(&Ray::new(from, to), &QueryFilter { mask: self.mesh.mask, ..QueryFilter::default() })
+        self.mesh
+            .world
+            .is_in_sight(&Ray::new(from, to), &QueryFilter { mask: self.mesh.mask, ..QueryFilter::default() })
     }
 }

@@ -59,7 +59,9 @@ impl Walk {
             // Where ground has costs, a short cut may be the dearer way.
             let is_passed = (is_level && is_near && is_on_next_leg)
                 || ((is_beside || (has_strayed && (is_near || view.mesh.volumes.read().is_empty())))
-                    && place.get_or_insert_with(|| footing(view, feet)).is_some_and(|place| view.leads_to(place, after)));
+                    && place
+                        .get_or_insert_with(|| footing(view, feet))
+                        .is_some_and(|place| view.leads_to(place, after)));
             if !is_passed {
                 return;
             }

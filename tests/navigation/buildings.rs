@@ -17,8 +17,13 @@ impl Building {
         let mut between = |low: f32, high: f32| low + dice.unit() * (high - low);
         let scale = (profile.radius / 0.3).max(1.0);
         let (side, storey) = (between(4.5, 7.0) * scale, profile.height.max(1.8) + between(1.0, 2.0));
-        let ([columns, rows, floors], thickness) = ([between(3.0, 5.0), between(1.0, 4.0), between(1.0, 5.0)].map(|n| n as usize), between(0.02, 0.4));
-        let place = vec3(between(0.0, 900.0), between(0.0, 900.0), if between(0.0, 3.0) < 1.0 { between(0.0, 4000.0) } else { 20.0 });
+        let ([columns, rows, floors], thickness) =
+            ([between(3.0, 5.0), between(1.0, 4.0), between(1.0, 5.0)].map(|n| n as usize), between(0.02, 0.4));
+        let place = vec3(
+            between(0.0, 900.0),
+            between(0.0, 900.0),
+            if between(0.0, 3.0) < 1.0 { between(0.0, 4000.0) } else { 20.0 },
+        );
         let pose = Pose::new(place.as_dvec3(), Quat::from_rotation_z(between(-3.0, 7.0).max(0.0)));
         let mut all = Self { pose, blocks: Vec::new(), rooms: vec![(vec3(-3.0, -3.0, 0.0) * scale, 0)] };
         let (long, lane) = (columns as f32 * side, between(1.0, 1.8) * scale);
@@ -36,20 +41,32 @@ impl Building {
                 all.block(table, table + vec3(between(0.02, 0.2) * side, 0.1 * side, between(0.1, 1.5)));
                 let west = (x > 0).then(|| room - 1);
                 let south = if y > 0 { Some(room - columns) } else { (x == exit).then_some(landing) };
-                let east_and_north = [(corner + Vec3::X * side, Vec3::Y, x + 1 == columns), (corner + Vec3::Y * side, Vec3::X, y + 1 == rows)];
+                let east_and_north = [
+                    (corner + Vec3::X * side, Vec3::Y, x + 1 == columns),
+                    (corner + Vec3::Y * side, Vec3::X, y + 1 == rows),
+                ];
                 let outer = east_and_north.into_iter().filter(|wall| wall.2).map(|wall| (wall.0, wall.1, None));
-                for (start, along, other) in [(corner, Vec3::Y, west), (corner, Vec3::X, south)].into_iter().chain(outer) {
+                for (start, along, other) in
+                    [(corner, Vec3::Y, west), (corner, Vec3::X, south)].into_iter().chain(outer)
+                {
                     let across = (Vec3::X + Vec3::Y - along) * (thickness / 2.0);
                     let mut part = |from: f32, to: f32, low: f32, high: f32| {
-                        all.block(start + along * from - across + Vec3::Z * low, start + along * to + across + Vec3::Z * high);
+                        all.block(
+                            start + along * from - across + Vec3::Z * low,
+                            start + along * to + across + Vec3::Z * high,
+                        );
                     };
                     let Some(other) = other else {
                         part(0.0, side, 0.0, storey);
                         continue;
                     };
                     // One in five is too narrow, too low, or has too high a sill.
-                    let (flaw, step) = (between(0.0, if other < first { 45.0 } else { 15.0 }) as u32, profile.step_height.min(0.45 * profile.height));
-                    let width = profile.radius * 2.0 + if flaw == 0 { -0.03 } else { between(0.3, 0.9) * scale.min(1.5) };
+                    let (flaw, step) = (
+                        between(0.0, if other < first { 45.0 } else { 15.0 }) as u32,
+                        profile.step_height.min(0.45 * profile.height),
+                    );
+                    let width =
+                        profile.radius * 2.0 + if flaw == 0 { -0.03 } else { between(0.3, 0.9) * scale.min(1.5) };
                     sills = if flaw == 1 { [step + 0.25, 0.0] } else { [0.0, sills[1] + 1.0] };
                     let sill = sills[0] + if flaw > 10 { between(0.0, 0.5 * step) } else { 0.0 };
                     let top = if flaw == 2 { 0.9 * profile.height } else { sill + profile.height + between(0.2, 0.6) };
@@ -67,7 +84,10 @@ impl Building {
                 break;
             }
             let (goes_east, below) = (floor % 2 == 0, landing);
-            let (top, y) = (if goes_east { long - side } else { 0.0 }, if goes_east { -lane } else { -2.0 * lane } - thickness / 2.0);
+            let (top, y) = (
+                if goes_east { long - side } else { 0.0 },
+                if goes_east { -lane } else { -2.0 * lane } - thickness / 2.0,
+            );
             all.block(vec3(top, -2.0 * lane - thickness / 2.0, z + storey - 0.2), vec3(top + side, 0.0, z + storey));
             landing = all.rooms.len();
             all.rooms.push((vec3(top + 0.5 * side, -lane, z + storey), landing));
@@ -82,9 +102,13 @@ impl Building {
                 all.blocks.push((vec3(run.hypot(storey), lane, 0.1), Pose::new(center.as_dvec3(), turn)));
             } else {
                 for step in (0..count as u32).map(|step| step as f32) {
-                    let (ends, height) = ([x(step / count), x((step + 1.0) / count)], z + storey * (step + 1.0) / count);
+                    let (ends, height) =
+                        ([x(step / count), x((step + 1.0) / count)], z + storey * (step + 1.0) / count);
                     let depth = if kind < 6 { 0.05 } else { storey / count };
-                    all.block(vec3(ends[0].min(ends[1]), y, height - depth), vec3(ends[0].max(ends[1]), y + lane, height));
+                    all.block(
+                        vec3(ends[0].min(ends[1]), y, height - depth),
+                        vec3(ends[0].max(ends[1]), y + lane, height),
+                    );
                 }
             }
             all.join(landing, below);
@@ -119,7 +143,8 @@ fn walkers_of_all_sizes_reach_the_rooms_that_they_can_and_report_the_others() {
     for seed in 0..cases(24) {
         let (mut dice, mut park) = (Dice(seed.wrapping_mul(2_654_435_761)), Park::with(|_| {}));
         let mut def = AgentDef::default();
-        (def.profile.radius, def.profile.height) = [(0.3, 1.8), (0.3, 2.1), (0.15, 0.6), (0.6, 2.5), (0.25, 1.0)][dice.below(5)];
+        (def.profile.radius, def.profile.height) =
+            [(0.3, 1.8), (0.3, 2.1), (0.15, 0.6), (0.6, 2.5), (0.25, 1.0)][dice.below(5)];
         (def.speed, park.step) = ([1.5, 3.2, 6.0, 15.0][dice.below(4)], [FRAME, FRAME, 1.0 / 60.0][dice.below(3)]);
         let building = Building::new(&mut dice, &def.profile);
         building.build(&park, seed % 3);

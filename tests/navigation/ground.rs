@@ -19,7 +19,9 @@ fn shortest(discs: &[(DVec2, f64)], from: DVec2, to: DVec2) -> f64 {
     while at != to {
         for (best, point) in open.iter_mut().filter(|(best, point)| cost + at.distance(*point) < *best) {
             let way = *point - at;
-            let gap = |center: DVec2| center.distance(at + way * ((center - at).dot(way) / way.length_squared()).clamp(0.0, 1.0));
+            let gap = |center: DVec2| {
+                center.distance(at + way * ((center - at).dot(way) / way.length_squared()).clamp(0.0, 1.0))
+            };
             if discs.iter().all(|&(center, radius)| gap(center) >= radius) {
                 *best = cost + way.length();
             }
@@ -33,7 +35,8 @@ fn shortest(discs: &[(DVec2, f64)], from: DVec2, to: DVec2) -> f64 {
 fn a_path_among_pillars_keeps_clear_of_them_and_is_within_a_twentieth_of_the_shortest() {
     let (mut worst, mut sum) = (0.0_f64, 0.0);
     for seed in 0..cases(20) {
-        let (park, mut dice, mut discs) = (Park::flat(), Dice(seed.wrapping_mul(2_654_435_761)), Vec::<(DVec2, f64)>::new());
+        let (park, mut dice, mut discs) =
+            (Park::flat(), Dice(seed.wrapping_mul(2_654_435_761)), Vec::<(DVec2, f64)>::new());
         for _ in 0..2 * (seed % 20) {
             let (center, radius) = (dice.spread(18.0).truncate().as_dvec2(), 0.05 + 4.0 * dice.unit() * dice.unit());
             if discs.iter().all(|disc| disc.0.distance(center) > disc.1 + f64::from(radius) + 0.7) {
@@ -128,7 +131,9 @@ fn a_search_without_end_gives_up_and_a_tile_beyond_its_limit_has_no_floor() {
     assert_eq!(park.navigator.find_path(&profile, DVec3::ZERO, DVec3::Z * 50.0), Ok(Err(PathStatus::Unreachable)));
     (0..2000).for_each(|level| _ = park.fixed(block(9.0, 9.0, 0.1), Pose::at(4.0, 4.0, 60.0 + f64::from(level))));
     assert_eq!(park.navigator.nearest_point(&profile, dvec3(4.0, 4.0, 0.0), 3.0), Ok(None));
-    assert!(park.navigator.find_path(&profile, dvec3(-9.0, 4.0, 0.0), dvec3(19.0, 4.0, 0.0)).unwrap().unwrap().len() > 2);
+    assert!(
+        park.navigator.find_path(&profile, dvec3(-9.0, 4.0, 0.0), dvec3(19.0, 4.0, 0.0)).unwrap().unwrap().len() > 2
+    );
 }
 
 #[test]

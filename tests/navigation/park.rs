@@ -17,7 +17,8 @@ pub struct Park {
 
 impl Park {
     pub fn with(change: impl FnOnce(&mut NavigatorSettings)) -> Self {
-        let (world, mut settings) = (Arc::new(World::new(WorldSettings::default()).unwrap()), NavigatorSettings::default());
+        let (world, mut settings) =
+            (Arc::new(World::new(WorldSettings::default()).unwrap()), NavigatorSettings::default());
         settings.background = false;
         change(&mut settings);
         let navigator = Navigator::new(world.clone(), settings).unwrap();

@@ -49,9 +49,16 @@ fn agents_cross_a_circle_and_pass_through_a_door_from_both_sides() {
         let starts = (0..count).map(|n| DVec2::from_angle(TAU * f64::from(n) / f64::from(count)).extend(0.0) * 10.0);
         let agents: Vec<_> = starts.map(|at| (park.agent(at.x, at.y, Task::GoTo(-at)), -at)).collect();
         let mut nearest = f64::MAX;
-        park.watch(if has_door { 30.0 } else { 12.0 }, |park| nearest = nearest.min(level(park.at(agents[0].0), park.at(agents[1].0))));
+        park.watch(if has_door { 30.0 } else { 12.0 }, |park| {
+            nearest = nearest.min(level(park.at(agents[0].0), park.at(agents[1].0)))
+        });
         for (agent, goal) in agents {
-            assert!(park.news(agent) == [Near, Reached] && level(park.at(agent), goal) < 0.5, "{count}, {has_door}: {:?} at {}", park.news(agent), park.at(agent));
+            assert!(
+                park.news(agent) == [Near, Reached] && level(park.at(agent), goal) < 0.5,
+                "{count}, {has_door}: {:?} at {}",
+                park.news(agent),
+                park.at(agent)
+            );
         }
         assert!(count > 2 || has_door || nearest > 0.6, "{nearest}");
     }
@@ -86,7 +93,8 @@ fn stepping_aside_takes_nobody_off_a_bridge() {
 fn a_wanderer_covers_its_box_and_a_patrol_leaves_out_what_it_cannot_reach() {
     let mut park = Park::flat();
     park.wall(3.0, 3.0, vec3(3.0, 3.0, 1.0));
-    let wanderer = park.agent(0.0, 0.0, Task::Wander { center: DVec3::Z, half_extents: vec3(8.0, 5.0, 2.0), pauses: false });
+    let wanderer =
+        park.agent(0.0, 0.0, Task::Wander { center: DVec3::Z, half_extents: vec3(8.0, 5.0, 2.0), pauses: false });
     let points = vec![dvec3(-9.0, 20.0, 0.0), dvec3(0.0, 20.0, 90.0), dvec3(9.0, 20.0, 0.0)];
     let guard = park.agent(0.0, 20.0, Task::Patrol { points, pauses: true });
     let lost = park.agent(0.0, -20.0, Task::Wander { center: DVec3::Z * 90.0, half_extents: Vec3::ONE, pauses: false });
@@ -97,10 +105,17 @@ fn a_wanderer_covers_its_box_and_a_patrol_leaves_out_what_it_cannot_reach() {
             stops.push(park.at(guard).x.round());
         }
     });
-    let (low, high) = (places.iter().fold(DVec3::MAX, |a, &b| a.min(b)), places.iter().fold(DVec3::MIN, |a, &b| a.max(b)));
-    assert!(low.abs_diff_eq(dvec3(-7.0, -4.3, 0.9), 1.4) && high.abs_diff_eq(dvec3(7.0, 4.3, 0.9), 1.4), "{low} to {high}");
+    let (low, high) =
+        (places.iter().fold(DVec3::MAX, |a, &b| a.min(b)), places.iter().fold(DVec3::MIN, |a, &b| a.max(b)));
+    assert!(
+        low.abs_diff_eq(dvec3(-7.0, -4.3, 0.9), 1.4) && high.abs_diff_eq(dvec3(7.0, 4.3, 0.9), 1.4),
+        "{low} to {high}"
+    );
     assert!(length(&places) > 0.8 * 120.0 * 3.0 && park.news(wanderer).is_empty(), "{}", length(&places));
-    assert_eq!((&stops[..4], &park.news(guard)[..5]), (&[-9.0, 9.0, -9.0, 9.0][..], &[Near, Reached, InvalidGoal, Near, Reached][..]));
+    assert_eq!(
+        (&stops[..4], &park.news(guard)[..5]),
+        (&[-9.0, 9.0, -9.0, 9.0][..], &[Near, Reached, InvalidGoal, Near, Reached][..])
+    );
     assert_eq!(park.news(lost), [NoDestination]);
 }
 
@@ -145,7 +160,9 @@ fn one_who_evades_hides_behind_a_wall_and_one_who_flees_gets_its_distance_if_it_
     let mut park = Park::flat();
     park.wall(8.0, 0.0, vec3(0.5, 6.0, 3.0));
     let mouse = park.agent(4.0, 0.0, Task::Evade);
-    let [hare, trapped] = [12.0, 900.0].map(|distance| park.agent(-9.0, distance / 900.0, Task::Flee { from: DVec3::X * -8.0, distance: distance as f32 }));
+    let [hare, trapped] = [12.0, 900.0].map(|distance| {
+        park.agent(-9.0, distance / 900.0, Task::Flee { from: DVec3::X * -8.0, distance: distance as f32 })
+    });
     park.navigator.set_target(mouse, Some((Pose::IDENTITY, Vec3::ZERO))).unwrap();
     park.run(8.0);
     assert!(park.news(mouse) == [Hidden] && park.at(mouse).x > 8.0, "{:?}", park.news(mouse));
@@ -176,8 +193,12 @@ fn a_barred_zone_is_gone_round_and_may_be_left_but_not_entered() {
 fn costly_ground_changes_the_pace_and_a_brake_takes_its_distance() {
     for (traversal, speed) in [(Traversal::Slow, 2.0), (Traversal::Even, 4.0), (Traversal::Fast, 7.0)] {
         let mut park = Park::flat();
-        park.navigator.set_volume(0, Some(Volume { shape: block(70.0, 70.0, 1.0), pose: Pose::IDENTITY, costs: [2.0; KINDS] })).unwrap();
-        let agent = park.agent_with(DVec3::X * -25.0, |def| (def.traversal, def.speed, def.max_speed, def.deceleration) = (traversal, 4.0, 7.0, 2.0));
+        park.navigator
+            .set_volume(0, Some(Volume { shape: block(70.0, 70.0, 1.0), pose: Pose::IDENTITY, costs: [2.0; KINDS] }))
+            .unwrap();
+        let agent = park.agent_with(DVec3::X * -25.0, |def| {
+            (def.traversal, def.speed, def.max_speed, def.deceleration) = (traversal, 4.0, 7.0, 2.0)
+        });
         park.navigator.assign(agent, Task::GoTo(DVec3::X * 25.0)).unwrap();
         park.run(2.0);
         assert_near(park.world.character_state(agent).unwrap().velocity.x, speed, 0.01);
@@ -196,7 +217,9 @@ fn walks_that_a_thread_planned_replay_bit_for_bit_and_are_charged_to_their_group
     park.world.start_recording(std::fs::File::create(&file).unwrap(), u64::MAX).unwrap();
     for group in 1..=6 {
         let agent = park.agent_with(DVec3::X * f64::from(group), |def| def.profile.group = group);
-        park.navigator.assign(agent, Task::Wander { center: DVec3::ZERO, half_extents: Vec3::splat(9.0), pauses: true }).unwrap();
+        park.navigator
+            .assign(agent, Task::Wander { center: DVec3::ZERO, half_extents: Vec3::splat(9.0), pauses: true })
+            .unwrap();
     }
     while park.events.len() < 40 {
         park.step();
@@ -204,7 +227,8 @@ fn walks_that_a_thread_planned_replay_bit_for_bit_and_are_charged_to_their_group
     assert!(park.navigator.costs().iter().map(|cost| cost.0).eq(1..=6));
     park.world.stop_recording().unwrap();
     let mut replay = Replay::new(std::fs::File::open(file).unwrap()).unwrap();
-    let end = std::iter::repeat_with(|| replay.advance().unwrap()).find(|event| matches!(event, ReplayEvent::End { .. }));
+    let end =
+        std::iter::repeat_with(|| replay.advance().unwrap()).find(|event| matches!(event, ReplayEvent::End { .. }));
     assert_eq!(end, Some(ReplayEvent::End { is_exact: true }));
 }
 

@@ -70,6 +70,15 @@ test("a click shows a body's details, and its name stays text", async (context) 
   assert.ok(await page.isHidden("#details"));
 });
 
+test("the navigation mesh and the paths are drawn, and the legend hides them", async (context) => {
+  const page = await open(context, "path.html"), canvas = { clip: { x: 400, y: 200, width: 200, height: 200 } };
+  assert.match(await page.textContent("#legend"), /navigation mesh: \d+ polygons.*paths: 1/);
+  const [before, draws] = [await page.screenshot(canvas), await page.evaluate(() => window.draws)];
+  await page.getByText("navigation mesh").click();
+  await page.waitForFunction((draws) => window.draws > draws, draws);
+  assert.notDeepEqual(await page.screenshot(canvas), before);
+});
+
 test("the timeline seeks, and plays to the end", async (context) => {
   const page = await open(context, "demo.html");
   const last = Number(await page.getAttribute("#frame", "max")), canvas = { clip: { x: 400, y: 200, width: 200, height: 200 } };

@@ -72,9 +72,35 @@ static void record_overload(void) {
     OK(heft_world_destroy(world));
 }
 
+// A character that has just set out across a floor.
+static void write_path(void) {
+    HeftWorld world = new_world(-9.8f);
+    HeftBodyDef floor = cube_at(HEFT_BODY_STATIC, 0, -1.4);
+    floor.geometry.data.box.half_extents = (HeftVec3){6, 6, 0.5f};
+    add(world, floor);
+    HeftCharacterDef def;
+    HeftCharacter walker;
+    HeftNavigator navigator;
+    HeftFilm film;
+    OK(heft_character_def_init(&def, sizeof def));
+    OK(heft_character_create(world, &def, &walker));
+    OK(heft_navigator_create(world, &(HeftNavigatorSettings){sizeof(HeftNavigatorSettings), ~0u, 0, ~0u}, &navigator));
+    OK(heft_agent_set(navigator, walker, NULL));
+    OK(heft_agent_assign(navigator, walker, &(HeftTask){.size = sizeof(HeftTask), .type = HEFT_TASK_GO_TO, .point = {5, 5, 0}}));
+    for (int frame = 0; frame < 4; frame++) {
+        OK(heft_navigator_update(navigator, 0.1f));
+        run(world, 0.1f);
+    }
+    OK(heft_film_create(&film));
+    OK(heft_world_add_to_film(world, film, 0));
+    OK(heft_navigator_add_to_film(navigator, film));
+    OK(heft_film_write_page(film, "path.html", "A path", NULL, 0));
+}
+
 int main(int count, char **arguments) {
     CHECK(count == 2);
     write_named(arguments[1]);
+    write_path();
     record_crowd();
     record_overload();
     return 0;

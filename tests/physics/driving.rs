@@ -102,7 +102,7 @@ fn it_keeps_straight_and_level_at_60_metres_a_second_on_a_rolling_road_of_triang
     let corner = |i: u32| {
         vec3(
             (i / 2) as f32 * 2.0 - 10.0,
-            if i % 2 == 0 { -8.0 } else { 8.0 },
+            if i.is_multiple_of(2) { -8.0 } else { 8.0 },
             0.3 * (1.0 - ((i / 2) as f32 / 30.0 - 1.0 / 6.0).cos()),
         )
     };

@@ -142,7 +142,9 @@ impl Fittings {
                 now: [sim.linear_velocity, sim.angular_velocity],
                 change: [sim.fall(tick.settings) * seconds + linear, angular],
             };
-            free.take([0, 1].map(|part| (loads.constant[part] + loads.for_step[part] + loads.for_tick[part]) * seconds));
+            free.take(
+                [0, 1].map(|part| (loads.constant[part] + loads.for_step[part] + loads.for_tick[part]) * seconds),
+            );
             let mut effect = Effect::default();
             fitted.float.iter_mut().for_each(|float| float.act(tick, sim, &mut free, &mut effect));
             fitted
@@ -180,7 +182,8 @@ impl Fittings {
         for (&body, fitted) in &mut self.0 {
             if let Some([linear, angular, before]) = fitted.expected.take().filter(|_| was_solved(body)) {
                 let sim = &bodies[body];
-                let mut latest = [sim.linear_velocity - linear, sim.angular_velocity - angular].map(|more| more / seconds);
+                let mut latest =
+                    [sim.linear_velocity - linear, sim.angular_velocity - angular].map(|more| more / seconds);
                 let felt = gravity + (sim.linear_velocity.z - before.z) / seconds;
                 let is_weighed = gravity > 0.0 && felt > LEAST_FELT_SHARE * gravity;
                 let cargo = if is_weighed { (-latest[0].z / felt).max(0.0) } else { 0.0 };

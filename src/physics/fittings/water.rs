@@ -46,7 +46,8 @@ impl Surface {
     fn of(shape: &Shape) -> Self {
         let block = Shape::aligned_box(shape.local_aabb()).ok().filter(|_| shape.piece_count() > MOST_FACETS);
         let volume = |of: &Shape| of.mass_properties(1.0).mass;
-        let (mut facets, fill) = (Vec::new(), block.as_ref().map_or(1.0, |block| (volume(shape) / volume(block)).max(0.0)));
+        let (mut facets, fill) =
+            (Vec::new(), block.as_ref().map_or(1.0, |block| (volume(shape) / volume(block)).max(0.0)));
         block.as_ref().unwrap_or(shape).visit_closed_surface(&Frame::IDENTITY, &mut |corners| facets.push(corners));
         Self { of: shape.clone(), facets, fill }
     }

@@ -131,7 +131,9 @@ impl Chassis {
         [
             FittingCommand::Wheels(self.wheels.iter().map(|wheel| wheel.def).collect()),
             FittingCommand::Controls(self.controls),
-            FittingCommand::Rolling(self.wheels.iter().take(self.started).map(|wheel| [wheel.angle, wheel.rim_speed]).collect()),
+            FittingCommand::Rolling(
+                self.wheels.iter().take(self.started).map(|wheel| [wheel.angle, wheel.rim_speed]).collect(),
+            ),
         ]
     }
 

@@ -101,7 +101,11 @@ impl Film {
     }
 
     #[cfg(feature = "navigation")]
-    pub(crate) fn add_navigation<'a>(&mut self, mesh: &[[glam::DVec3; 4]], paths: impl Iterator<Item = &'a [glam::DVec3]>) {
+    pub(crate) fn add_navigation<'a>(
+        &mut self,
+        mesh: &[[glam::DVec3; 4]],
+        paths: impl Iterator<Item = &'a [glam::DVec3]>,
+    ) {
         let point = |point: &glam::DVec3| rounded(point.as_vec3().into(), 1.0e2);
         self.mesh = mesh.iter().map(|corners| corners.each_ref().map(point)).collect();
         if let Some(frame) = self.frames.last_mut() {

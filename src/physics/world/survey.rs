@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 
 use glam::Vec3;
 
-use super::{QueryFilter, World};
 use super::ledger::Record;
+use super::{QueryFilter, World};
 use crate::Result;
 use crate::collision::{Ray, Shape};
 use crate::math::{Aabb, Pose};
-use crate::physics::{BodyId, BodyKind, BodyPart};
 use crate::physics::scene::{Collider, Role};
+use crate::physics::{BodyId, BodyKind, BodyPart};
 
 /// So that a heap beside a character costs no more than a few things would.
 const MOST_LOOKED_AT: u32 = 128;

@@ -64,6 +64,14 @@ static class FromUbOde
         Region.Config.Configs["Heft"].Set("ReportedEngineType", "ubODE");
         Expect.That(Command("heft check").Contains(": 1 of")
             && Command("heft check Havok").Contains("Use `heft check`"));
+
+        SceneObjectGroup dog = Rez("Dog", Models.Box(), new(40, 240, 40), Vector3.One);
+        dog.RootPart.AddScript("Own", """
+            integer VERTICAL = 1; // integer HORIZONTAL
+            llPursue(key whom, list how) { }
+            default { touch(integer n) { llEvade(NULL_KEY, [CHARACTER_RADIUS]); } }
+            """);
+        Expect.That(Command("heft check").Contains("in script \"Own\": llPursue, VERTICAL"));
     }
 
     static void Wear(string name, Vector3 force)
