@@ -3,7 +3,9 @@ using OpenSim.Region.Framework.Scenes;
 
 namespace OpenSim.Region.PhysicsModule.Heft;
 
-/// <summary>A prim's wheels, floating and conveyor, as the values that scripts gave. They are kept in its attributes.</summary>
+/// <summary>
+/// A prim's wheels, floating and conveyor, as the values that scripts gave. They are kept in its attributes.
+/// </summary>
 sealed record Fittings
 {
     const string StoreName = "Fittings";
@@ -36,10 +38,12 @@ sealed record Fittings
 
     public HeftWheel[] ReadWheels(HeftWheel wheel)
     {
-        if (Wheels.Length <= 2) return [];
+        if (Wheels.Length == 0) return [];
         var (springs, list) = (new ScriptList(Wheels), new ScriptList(Wheels, 2));
-        (wheel.frequency, wheel.friction) = (springs.Number("a frequency", 0.1f, 30), springs.Number("a friction", 0, 255));
-        if (Wheels.Length - 2 > MostWheels * WheelStride) throw new FormatException($"there are over {MostWheels} wheels");
+        (wheel.frequency, wheel.friction) =
+            (springs.Number("a frequency", 0.1f, 30), springs.Number("a friction", 0, 255));
+        if (Wheels.Length - 2 > MostWheels * WheelStride)
+            throw new FormatException($"there are over {MostWheels} wheels");
         List<HeftWheel> wheels = [];
         while (list.HasMore)
         {

@@ -33,20 +33,23 @@ sealed class CharacterOptions(ImmutableDictionary<CharacterOption, float> chosen
     public float Radius => this[CHARACTER_RADIUS];
 
     /// <summary>A character is always upright, so one that should lie is a ball.</summary>
-    public float Height => this[CHARACTER_ORIENTATION] != 0 ? 2 * Radius : MathF.Max(this[CHARACTER_LENGTH], 2 * Radius + 0.1f);
+    public float Height =>
+        this[CHARACTER_ORIENTATION] != 0 ? 2 * Radius : MathF.Max(this[CHARACTER_LENGTH], 2 * Radius + 0.1f);
 
     public bool StaysInParcel => chosen.TryGetValue(CHARACTER_STAY_WITHIN_PARCEL, out float stays)
         ? stays != 0
         : this[CHARACTER_TYPE] != (int)CharacterType.CHARACTER_TYPE_NONE;
 
     /// <summary>The defaults, at this size.</summary>
-    public CharacterOptions Afresh => new(chosen.Where(one => one.Key is CHARACTER_RADIUS or CHARACTER_LENGTH).ToImmutableDictionary());
+    public CharacterOptions Afresh =>
+        new(chosen.Where(one => one.Key is CHARACTER_RADIUS or CHARACTER_LENGTH).ToImmutableDictionary());
 
     public static CharacterOptions Fitting(SceneObjectGroup thing)
     {
         var corners = from part in thing.Parts
                       from corner in Enumerable.Range(0, 8)
-                      let local = part.Scale * new Vector3((corner & 1) - 0.5f, (corner >> 1 & 1) - 0.5f, (corner >> 2) - 0.5f)
+                      let local = part.Scale * new Vector3((corner & 1) - 0.5f, (corner >> 1 & 1) - 0.5f,
+                          (corner >> 2) - 0.5f)
                       select part.IsRoot ? local : part.OffsetPosition + local * part.RotationOffset;
         Vector3 size = corners.Aggregate((a, b) => Vector3.Max(a, b)) - corners.Aggregate((a, b) => Vector3.Min(a, b));
         float Within(CharacterOption option, float value) => Math.Clamp(value, Range(option).Min, Range(option).Max);
@@ -64,7 +67,9 @@ sealed class CharacterOptions(ImmutableDictionary<CharacterOption, float> chosen
             var option = list.Choice<CharacterOption>();
             var (min, max, _) = Range(option);
             bool isSwitch = option is CHARACTER_STAY_WITHIN_PARCEL or CHARACTER_ACCOUNT_FOR_SKIPPED_FRAMES;
-            all = all.SetItem(option, isSwitch ? Math.Sign(MathF.Abs(list.Number())) : list.Number(option.ToString(), min, max));
+            all = all.SetItem(option, isSwitch
+                ? Math.Sign(MathF.Abs(list.Number()))
+                : list.Number(option.ToString(), min, max));
         }
         return new(all);
     }
@@ -91,7 +96,8 @@ sealed class CharacterOptions(ImmutableDictionary<CharacterOption, float> chosen
         if (Attributes.Read(root, StoreName) is not { Count: > 0 } map) return null;
         try
         {
-            return new CharacterOptions(ImmutableDictionary<CharacterOption, float>.Empty).With(Attributes.Restore(map[Key]));
+            return new CharacterOptions(ImmutableDictionary<CharacterOption, float>.Empty)
+                .With(Attributes.Restore(map[Key]));
         }
         catch (FormatException problem)
         {

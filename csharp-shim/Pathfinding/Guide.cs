@@ -8,7 +8,9 @@ sealed record Order(HeftTask Task, Vector3[]? Points = null, UUID Target = defau
     public static readonly Order Stop = new(default(HeftTask));
 }
 
-/// <summary>Keeps the library's agent in step with what scripts want of an object or an NPC. The gate guards it.</summary>
+/// <summary>
+/// Keeps the library's agent in step with what scripts want of an object or an NPC. The gate guards it.
+/// </summary>
 abstract unsafe class Guide(HeftActor actor)
 {
     public readonly HeftActor Actor = actor;
@@ -48,11 +50,13 @@ abstract unsafe class Guide(HeftActor actor)
     {
         static (HeftPose, Vector3)? Sanely(Vector3 center, float height, Quaternion turn, Vector3 velocity) =>
             Sane.IsFinite(center) && Sane.IsFinite(velocity)
-                ? (HeftPose.Of(center - Vector3.UnitZ * (height / 2), Sane.Unit(turn) ?? Quaternion.Identity), Sane.Shortened(velocity, 100))
+                ? (HeftPose.Of(center - Vector3.UnitZ * (height / 2), Sane.Unit(turn) ?? Quaternion.Identity),
+                    Sane.Shortened(velocity, 100))
                 : null;
 
         if (Actor.Scene.Host.GetScenePresence(target) is { IsChildAgent: false, IsDeleted: false } avatar)
-            return Sanely(avatar.AbsolutePosition, avatar.Appearance.AvatarBoxSize.Z, avatar.GetWorldRotation(), avatar.Velocity);
+            return Sanely(avatar.AbsolutePosition, avatar.Appearance.AvatarBoxSize.Z, avatar.GetWorldRotation(),
+                avatar.Velocity);
         return Actor.Scene.Host.GetSceneObjectPart(target) is { ParentGroup.IsDeleted: false } part
             ? Sanely(part.GetWorldPosition(), part.Scale.Z, part.GetWorldRotation(), part.Velocity)
             : null;
@@ -73,7 +77,8 @@ abstract unsafe class Guide(HeftActor actor)
             Actor.Check(heft_agent_set(navigator, character, &def));
         }
         if (Barred is var barred && barred != sentBarred)
-            fixed (uint* first = sentBarred = barred) Actor.Check(heft_agent_bar_zones(navigator, character, first, (nuint)barred.Length));
+            fixed (uint* first = sentBarred = barred)
+                Actor.Check(heft_agent_bar_zones(navigator, character, first, (nuint)barred.Length));
         if (Order.Task.type is HEFT_TASK_PURSUE or HEFT_TASK_EVADE)
         {
             // An order that came after the look waits for the next.
@@ -98,7 +103,8 @@ abstract unsafe class Guide(HeftActor actor)
         bool isErrand = Order.Task.type is HEFT_TASK_GO_TO or HEFT_TASK_GO_STRAIGHT_TO or HEFT_TASK_FLEE;
         bool isOver = isErrand
             ? news != PathUpdate.PU_SLOWDOWN_DISTANCE_REACHED
-            : news is PathUpdate.PU_FAILURE_TARGET_GONE or PathUpdate.PU_FAILURE_NO_VALID_DESTINATION or PathUpdate.PU_FAILURE_INVALID_START;
+            : news is PathUpdate.PU_FAILURE_TARGET_GONE or PathUpdate.PU_FAILURE_NO_VALID_DESTINATION
+                or PathUpdate.PU_FAILURE_INVALID_START;
         if (isOver) Order = sentOrder = Order.Stop;
     }
 

@@ -6,7 +6,9 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 /// <summary>The numbers of the host's <c>OPT_</c> constants.</summary>
 enum PathfindingType { Walkable = 3, StaticObstacle, MaterialVolume, ExclusionVolume }
 
-/// <summary>The prims that scripts have marked, as the library's volumes. A mark is kept in its prim's attributes.</summary>
+/// <summary>
+/// The prims that scripts have marked, as the library's volumes. A mark is kept in its prim's attributes.
+/// </summary>
 sealed unsafe class Marks(HeftScene scene)
 {
     const string StoreName = "Navigation", Key = "Costs";
@@ -34,8 +36,11 @@ sealed unsafe class Marks(HeftScene scene)
     /// <exception cref="FormatException">If a value is wrong, or there are too many marks.</exception>
     public static void Write(SceneObjectPart part, int type, object[] costs)
     {
-        if (new ScriptList([type]).Choice<PathfindingType>() is PathfindingType.StaticObstacle or PathfindingType.ExclusionVolume)
-            costs = costs.Length == 0 ? [Barred] : throw new FormatException("an obstacle or an exclusion volume has no costs");
+        if (new ScriptList([type]).Choice<PathfindingType>() is PathfindingType.StaticObstacle
+            or PathfindingType.ExclusionVolume)
+            costs = costs.Length == 0
+                ? [Barred]
+                : throw new FormatException("an obstacle or an exclusion volume has no costs");
         if (costs.Length > 0 || type == (int)PathfindingType.MaterialVolume)
         {
             Read(costs);
@@ -58,7 +63,8 @@ sealed unsafe class Marks(HeftScene scene)
     /// <summary>The host tells physics nothing of phantom prims, so all prims are looked at.</summary>
     public void Renew(HeftNavigator navigator)
     {
-        var marked = Marked(scene.Host).GroupBy(mark => mark.Part.OwnerID).SelectMany(owned => owned.Take(MostOfAnOwner)).Take(Most).ToList();
+        var marked = Marked(scene.Host).GroupBy(mark => mark.Part.OwnerID)
+            .SelectMany(owned => owned.Take(MostOfAnOwner)).Take(Most).ToList();
         foreach (uint gone in sent.Keys.Except(marked.Select(mark => mark.Part.LocalId)).ToList())
         {
             sent.Remove(gone);
@@ -85,7 +91,8 @@ sealed unsafe class Marks(HeftScene scene)
     {
         HeftShape shape;
         lock (scene.Gate) scene.Flush();
-        if (part.PhysActor is not PrimActor { IsPhysical: false } prim || heft_body_get_shape(scene.World, prim.Body, &shape) != HEFT_OK)
+        if (part.PhysActor is not PrimActor { IsPhysical: false } prim
+            || heft_body_get_shape(scene.World, prim.Body, &shape) != HEFT_OK)
             if (heft_shape_box(Sane.Clamped(part.Scale / 2, 0.001f, 1024), &shape) != HEFT_OK) return;
         fixed (float* first = costs) heft_navigator_set_volume(navigator, part.LocalId, shape, &pose, first);
         heft_shape_destroy(shape);

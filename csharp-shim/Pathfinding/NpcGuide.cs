@@ -21,7 +21,8 @@ sealed class NpcGuide(AvatarActor avatar, ScenePresence npc, UUID owner, UUID sc
     {
         Settings settings = avatar.Scene.Settings;
         (def.radius, def.height) = (Math.Clamp(avatar.Radius, 0.1f, 5), MathF.Min(avatar.Size.Z, 16));
-        (def.speed, def.step_height) = ((runs ? settings.RunSpeed : settings.WalkSpeed).Value, settings.StepHeight.Value);
+        (def.speed, def.step_height) =
+            ((runs ? settings.RunSpeed : settings.WalkSpeed).Value, settings.StepHeight.Value);
         def.slope_limit = MathF.Min(def.slope_limit, settings.SlopeLimit.Value * Utils.DEG_TO_RAD);
         return def;
     }

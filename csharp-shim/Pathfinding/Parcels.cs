@@ -17,9 +17,11 @@ sealed unsafe class Parcels(Scene region)
     public void Renew(HeftNavigator navigator)
     {
         (int, int, Vector3, Vector3)[] now =
-            [.. (region.LandChannel?.AllParcels() ?? []).Select(land => (land.GetHashCode(), land.LandData.Area, land.LandData.AABBMin, land.LandData.AABBMax))];
+            [.. (region.LandChannel?.AllParcels() ?? []).Select(land =>
+                (land.GetHashCode(), land.LandData.Area, land.LandData.AABBMin, land.LandData.AABBMax))];
         if (now.SequenceEqual(outlines)) return;
-        int columns = (int)region.RegionInfo.RegionSizeX / SquareMetres, rows = (int)region.RegionInfo.RegionSizeY / SquareMetres;
+        int columns = (int)region.RegionInfo.RegionSizeX / SquareMetres,
+            rows = (int)region.RegionInfo.RegionSizeY / SquareMetres;
         var (numbers, found) = (new uint[columns * rows], new Dictionary<uint, Parcel>());
         for (int at = 0; at < numbers.Length; at++)
         {

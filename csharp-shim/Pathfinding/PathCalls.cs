@@ -8,16 +8,21 @@ using OpenSim.Region.ScriptEngine.Shared.Api.Interfaces;
 
 namespace OpenSim.Region.PhysicsModule.Heft;
 
-/// <summary>Second Life's pathfinding calls, and two of Heft's. The host passes the prim and the script first.</summary>
+/// <summary>
+/// Second Life's pathfinding calls, and two of Heft's. The host passes the prim and the script first.
+/// </summary>
 sealed unsafe class PathCalls(Scene region)
 {
     const int NpcRunning = 4, MostPoints = 1024;
     const float MostReach = 64;
-    /// <summary>A script sleeps this many times as long as its query took, so that it cannot hold a script thread.</summary>
+    /// <summary>
+    /// A script sleeps this many times as long as its query took, so that it cannot hold a script thread.
+    /// </summary>
     const int RestFactor = 4;
 
     public static string[] Names =>
-        [.. typeof(PathCalls).GetMethods().Select(method => method.Name).Where(name => name.StartsWith("ll") || name.StartsWith("heft"))];
+        [.. typeof(PathCalls).GetMethods().Select(method => method.Name)
+            .Where(name => name.StartsWith("ll") || name.StartsWith("heft"))];
 
     HeftScene? Physics => region.PhysicsScene as HeftScene;
 
@@ -25,21 +30,24 @@ sealed unsafe class PathCalls(Scene region)
     {
         if (region.RequestModuleInterface<IScriptModuleComms>() is not { } comms) return;
         comms.RegisterScriptInvocation(new PathCalls(region), Names);
-        foreach (var (name, value) in PathConstants.All.Where(constant => comms.LookupModConstant(constant.Name) == null))
+        foreach (var (name, value) in PathConstants.All.Where(constant =>
+            comms.LookupModConstant(constant.Name) == null))
             comms.RegisterConstant(name, value);
     }
 
-    public void llCreateCharacter(UUID prim, UUID script, object[] options) => region.Answer(prim, nameof(llCreateCharacter), part =>
-    {
-        SceneObjectGroup thing = part.ParentGroup;
-        if (thing.IsAttachment) throw new FormatException("an attachment cannot be a character");
-        CharacterOptions chosen = (GuideOf(part)?.Options.Afresh ?? CharacterOptions.Fitting(thing)).With(options);
-        if (Physics == null) return;
-        if (GuideOf(part) == null) Physics.Paths.CheckRoom(thing.OwnerID);
-        if (!thing.UsesPhysics) thing.ScriptSetPhysicsStatus(true);
-        if (thing.RootPart.PhysActor is not PrimActor { IsPhysical: true }) throw new FormatException("the object cannot be physical");
-        Become(thing.RootPart, chosen);
-    });
+    public void llCreateCharacter(UUID prim, UUID script, object[] options) =>
+        region.Answer(prim, nameof(llCreateCharacter), part =>
+        {
+            SceneObjectGroup thing = part.ParentGroup;
+            if (thing.IsAttachment) throw new FormatException("an attachment cannot be a character");
+            CharacterOptions chosen = (GuideOf(part)?.Options.Afresh ?? CharacterOptions.Fitting(thing)).With(options);
+            if (Physics == null) return;
+            if (GuideOf(part) == null) Physics.Paths.CheckRoom(thing.OwnerID);
+            if (!thing.UsesPhysics) thing.ScriptSetPhysicsStatus(true);
+            if (thing.RootPart.PhysActor is not PrimActor { IsPhysical: true })
+                throw new FormatException("the object cannot be physical");
+            Become(thing.RootPart, chosen);
+        });
 
     public void llUpdateCharacter(UUID prim, UUID script, object[] options) =>
         WithGuide(prim, (part, guide) => Become(part.ParentGroup.RootPart, guide.Options.With(options)));
@@ -49,36 +57,49 @@ sealed unsafe class PathCalls(Scene region)
         if (CharacterOptions.Read(part.ParentGroup.RootPart) != null) Become(part.ParentGroup.RootPart, null);
     });
 
-    public void llExecCharacterCmd(UUID prim, UUID script, int command, object[] options) => WithGuide(prim, (_, guide) =>
-    {
-        var (chosen, list) = (new ScriptList([command]).Choice<CharacterCommand>(), new ScriptList(options));
-        float height = chosen == CharacterCommand.CHARACTER_CMD_JUMP ? list.Number("a height", 0.1f, 2) : 0;
-        list.End();
-        if (height > 0) ((PrimActor)guide.Actor).Jump(height);
-        else Physics!.Paths.Command(guide, new(new HeftTask { type = chosen == CharacterCommand.CHARACTER_CMD_STOP ? HEFT_TASK_STOP : HEFT_TASK_BRAKE }));
-    });
+    public void llExecCharacterCmd(UUID prim, UUID script, int command, object[] options) =>
+        WithGuide(prim, (_, guide) =>
+        {
+            var (chosen, list) = (new ScriptList([command]).Choice<CharacterCommand>(), new ScriptList(options));
+            float height = chosen == CharacterCommand.CHARACTER_CMD_JUMP ? list.Number("a height", 0.1f, 2) : 0;
+            list.End();
+            uint stop = chosen == CharacterCommand.CHARACTER_CMD_STOP ? HEFT_TASK_STOP : HEFT_TASK_BRAKE;
+            if (height > 0) ((PrimActor)guide.Actor).Jump(height);
+            else Physics!.Paths.Command(guide, new(new HeftTask { type = stop }));
+        });
 
     public void llNavigateTo(UUID prim, UUID script, Vector3 goal, object[] options) => Command(prim, () =>
-        new(new HeftTask { type = Switch<NavigateOption>(options) != 0 ? HEFT_TASK_GO_STRAIGHT_TO : HEFT_TASK_GO_TO, point = Point(goal) }));
-
-    public void llFleeFrom(UUID prim, UUID script, Vector3 source, float distance, object[] options) => Command(prim, () =>
     {
-        new ScriptList(options).End();
-        return distance >= 0
-            ? new(new HeftTask { type = HEFT_TASK_FLEE, point = Point(source), distance = MathF.Min(distance, 1e4f) })
-            : throw new FormatException("the distance should not be negative");
+        uint type = Switch<NavigateOption>(options) != 0 ? HEFT_TASK_GO_STRAIGHT_TO : HEFT_TASK_GO_TO;
+        return new(new HeftTask { type = type, point = Point(goal) });
     });
 
-    public void llWanderWithin(UUID prim, UUID script, Vector3 origin, Vector3 reach, object[] options) => Command(prim, () =>
-        reach is { X: >= 1, Y: >= 1, Z: >= 1 }
-            ? new(new HeftTask { type = HEFT_TASK_WANDER, point = Point(origin), vector = Sane.Clamped(reach, 1, 1e4f), pauses = Switch<WanderOption>(options) })
-            : throw new FormatException("the distance should be at least 1 along each axis"));
+    public void llFleeFrom(UUID prim, UUID script, Vector3 source, float distance, object[] options) =>
+        Command(prim, () =>
+        {
+            new ScriptList(options).End();
+            return distance >= 0
+                ? new(new HeftTask { type = HEFT_TASK_FLEE, point = Point(source), distance = MathF.Min(distance, 1e4f) })
+                : throw new FormatException("the distance should not be negative");
+        });
+
+    public void llWanderWithin(UUID prim, UUID script, Vector3 origin, Vector3 reach, object[] options) =>
+        Command(prim, () =>
+        {
+            if (reach is not { X: >= 1, Y: >= 1, Z: >= 1 })
+                throw new FormatException("the distance should be at least 1 along each axis");
+            reach = Sane.Clamped(reach, 1, 1e4f);
+            uint pauses = Switch<WanderOption>(options);
+            return new(new HeftTask { type = HEFT_TASK_WANDER, point = Point(origin), vector = reach, pauses = pauses });
+        });
 
     public void llPatrolPoints(UUID prim, UUID script, object[] points, object[] options) => Command(prim, () =>
     {
-        if (points.Length is < 2 or > MostPoints) throw new FormatException($"there should be 2 to {MostPoints} points");
+        if (points.Length is < 2 or > MostPoints)
+            throw new FormatException($"there should be 2 to {MostPoints} points");
         var list = new ScriptList(points);
-        return new(new HeftTask { type = HEFT_TASK_PATROL, pauses = Switch<PatrolOption>(options) }, [.. points.Select(_ => Point(list.Vector()))]);
+        return new(new HeftTask { type = HEFT_TASK_PATROL, pauses = Switch<PatrolOption>(options) },
+            [.. points.Select(_ => Point(list.Vector()))]);
     });
 
     public void llPursue(UUID prim, UUID script, string target, object[] options) => Command(prim, () =>
@@ -104,19 +125,25 @@ sealed unsafe class PathCalls(Scene region)
         return new(new HeftTask { type = HEFT_TASK_EVADE }, Target: KeyOf(target));
     });
 
-    public object[] llGetStaticPath(UUID prim, UUID script, Vector3 start, Vector3 end, float radius, object[] options) =>
-        Ask(prim, script, [(int)PathUpdate.PU_FAILURE_OTHER], [(int)PathUpdate.PU_FAILURE_NO_NAVMESH], (_, navigator, walker) =>
+    public object[] llGetStaticPath(UUID prim, UUID script, Vector3 start, Vector3 end, float radius,
+        object[] options) =>
+        Ask(prim, script, [(int)PathUpdate.PU_FAILURE_OTHER], [(int)PathUpdate.PU_FAILURE_NO_NAVMESH],
+            (_, navigator, walker) =>
         {
             if (radius is not (>= 0.125f and <= 5)) throw new FormatException("the radius should be from 0.125 to 5");
             // Scripts give no height. This is a person's for a person's radius.
             (walker.radius, walker.height) = (radius, MathF.Min(6 * radius, MathF.Max(2, 2 * radius)));
             for (var list = new ScriptList(options); list.HasMore;)
-                walker.kind = list.Integer() == (int)CharacterOption.CHARACTER_TYPE ? (uint)list.Choice<CharacterType>() : throw list.Expected("CHARACTER_TYPE");
+                walker.kind = list.Integer() == (int)CharacterOption.CHARACTER_TYPE
+                    ? (uint)list.Choice<CharacterType>()
+                    : throw list.Expected("CHARACTER_TYPE");
             var (points, count, status) = (new HeftPosition[MostPoints], (nuint)0, 0u);
             fixed (HeftPosition* first = points)
-                if (heft_navigator_find_path(navigator, &walker, Point(start), Point(end), first, MostPoints, &count, &status) != HEFT_OK || count > MostPoints)
+                if (heft_navigator_find_path(navigator, &walker, Point(start), Point(end), first, MostPoints, &count,
+                    &status) != HEFT_OK || count > MostPoints)
                     return [(int)PathUpdate.PU_FAILURE_OTHER];
-            return [.. points.Take((int)count).Select(point => (object)(Vector3)point), status == HEFT_PATH_REACHED ? 0 : (int)status];
+            int code = status == HEFT_PATH_REACHED ? 0 : (int)status;
+            return [.. points.Take((int)count).Select(point => (object)(Vector3)point), code];
         });
 
     public object[] llGetClosestNavPoint(UUID prim, UUID script, Vector3 point, object[] options) =>
@@ -128,45 +155,49 @@ sealed unsafe class PathCalls(Scene region)
             {
                 switch (list.Choice<NavPointOption>())
                 {
-                    case NavPointOption.GCNP_RADIUS: reach = MathF.Min(list.Number("a radius", 0, 1e6f), MostReach); break;
+                    case NavPointOption.GCNP_RADIUS: reach = list.Number("a radius", 0, 1e6f); break;
                     case NavPointOption.CHARACTER_TYPE: walker.kind = (uint)list.Choice<CharacterType>(); break;
                     // Nothing that moves is in the mesh.
                     case NavPointOption.GCNP_STATIC: list.Flag(); break;
                 }
             }
             (HeftPosition nearest, uint found) = (default, 0);
-            heft_navigator_find_nearest(navigator, &walker, Point(point), reach, &nearest, &found);
+            heft_navigator_find_nearest(navigator, &walker, Point(point), Math.Min(reach, MostReach), &nearest, &found);
             return found != 0 ? [(Vector3)nearest] : [];
         });
 
-    public void heftSetNavigation(UUID prim, UUID script, int type, object[] costs) => Ask(prim, script, [], [], (part, _, _) =>
-    {
-        Marks.Write(part, type, costs);
-        Physics!.Paths.Survey();
-        return [];
-    });
-
-    public void heftNpcNavigateTo(UUID prim, UUID script, string npc, Vector3 goal, int options) => region.Answer(prim, nameof(heftNpcNavigateTo), part =>
-    {
-        if (!part.IsPermitted(script, "osNpcMoveToTarget", ThreatLevel.High)) return;
-        if ((options & ~NpcRunning) != 0) throw new FormatException("the options should be 0 or OS_NPC_RUNNING");
-        (UUID key, INPCModule? npcs) = (KeyOf(npc), region.RequestModuleInterface<INPCModule>());
-        if (npcs?.IsNPC(key, region) != true || !npcs.CheckPermissions(key, part.OwnerID) || region.GetScenePresence(key) is not { } presence)
-            throw new FormatException("that is no NPC of yours in this region");
-        var order = new Order(new HeftTask { type = HEFT_TASK_GO_TO, point = Point(goal) });
-        if (presence.IsSitting) presence.StandUp();
-        if (presence.PhysicsActor is not AvatarActor avatar)
+    public void heftSetNavigation(UUID prim, UUID script, int type, object[] costs) =>
+        Ask(prim, script, [], [], (part, _, _) =>
         {
-            region.PostPathUpdate(script, PathUpdate.PU_FAILURE_NO_NAVMESH, key);
-            return;
-        }
-        presence.Flying = false;
-        var guide = new NpcGuide(avatar, presence, part.OwnerID, script, options != 0);
-        avatar.Scene.Paths.Command(guide, order);
-        avatar.Scene.Paths.Add(guide);
-    });
+            Marks.Write(part, type, costs);
+            Physics!.Paths.Survey();
+            return [];
+        });
 
-    static ObjectGuide? GuideOf(SceneObjectPart part) => (part.ParentGroup.RootPart.PhysActor as PrimActor)?.Guide as ObjectGuide;
+    public void heftNpcNavigateTo(UUID prim, UUID script, string npc, Vector3 goal, int options) =>
+        region.Answer(prim, nameof(heftNpcNavigateTo), part =>
+        {
+            if (!part.IsPermitted(script, "osNpcMoveToTarget", ThreatLevel.High)) return;
+            if ((options & ~NpcRunning) != 0) throw new FormatException("the options should be 0 or OS_NPC_RUNNING");
+            (UUID key, INPCModule? npcs) = (KeyOf(npc), region.RequestModuleInterface<INPCModule>());
+            if (npcs?.IsNPC(key, region) != true || !npcs.CheckPermissions(key, part.OwnerID)
+                || region.GetScenePresence(key) is not { } presence)
+                throw new FormatException("that is no NPC of yours in this region");
+            var order = new Order(new HeftTask { type = HEFT_TASK_GO_TO, point = Point(goal) });
+            if (presence.IsSitting) presence.StandUp();
+            if (presence.PhysicsActor is not AvatarActor avatar)
+            {
+                region.PostPathUpdate(script, PathUpdate.PU_FAILURE_NO_NAVMESH, key);
+                return;
+            }
+            presence.Flying = false;
+            var guide = new NpcGuide(avatar, presence, part.OwnerID, script, options != 0);
+            avatar.Scene.Paths.Command(guide, order);
+            avatar.Scene.Paths.Add(guide);
+        });
+
+    static ObjectGuide? GuideOf(SceneObjectPart part) =>
+        (part.ParentGroup.RootPart.PhysActor as PrimActor)?.Guide as ObjectGuide;
 
     static void Become(SceneObjectPart root, CharacterOptions? options)
     {
@@ -174,11 +205,13 @@ sealed unsafe class PathCalls(Scene region)
         CharacterOptions.Write(root, options);
     }
 
-    void WithGuide(UUID prim, Action<SceneObjectPart, ObjectGuide> answer, [CallerMemberName] string call = "") => region.Answer(prim, call, part =>
-    {
-        if (Physics == null) part.ParentGroup.PostPathUpdate(PathUpdate.PU_FAILURE_NO_NAVMESH);
-        else answer(part, GuideOf(part) ?? throw new FormatException("the object is no character: call llCreateCharacter first"));
-    });
+    void WithGuide(UUID prim, Action<SceneObjectPart, ObjectGuide> answer, [CallerMemberName] string call = "") =>
+        region.Answer(prim, call, part =>
+        {
+            if (Physics == null) part.ParentGroup.PostPathUpdate(PathUpdate.PU_FAILURE_NO_NAVMESH);
+            else answer(part,
+                GuideOf(part) ?? throw new FormatException("the object is no character: call llCreateCharacter first"));
+        });
 
     void Command(UUID prim, Func<Order> read, [CallerMemberName] string call = "") =>
         WithGuide(prim, (_, guide) => Physics!.Paths.Command(guide, read()), call);
@@ -188,14 +221,18 @@ sealed unsafe class PathCalls(Scene region)
     {
         if (Physics is not { } physics) return ifNoMesh;
         var (result, watch) = (ifMistaken, Stopwatch.StartNew());
-        region.Answer(prim, call, part => result = ask(part, physics.Paths.Ready(),
-            Pathfinder.WalkerFor(physics.Settings, part.OwnerID) with { kind = (uint)CharacterType.CHARACTER_TYPE_NONE }));
+        region.Answer(prim, call, part =>
+        {
+            HeftAgentDef walker = Pathfinder.WalkerFor(physics.Settings, part.OwnerID);
+            result = ask(part, physics.Paths.Ready(), walker with { kind = (uint)CharacterType.CHARACTER_TYPE_NONE });
+        });
         foreach (IScriptEngine engine in region.RequestModuleInterfaces<IScriptModule>().OfType<IScriptEngine>())
             engine.SleepScript(script, 1 + RestFactor * (int)watch.ElapsedMilliseconds);
         return result;
     }
 
-    static Vector3 Point(Vector3 point) => Sane.IsFinite(point) ? Sane.Place(point) : throw new FormatException("a position should be finite");
+    static Vector3 Point(Vector3 point) =>
+        Sane.IsFinite(point) ? Sane.Place(point) : throw new FormatException("a position should be finite");
 
     static UUID KeyOf(string text) => UUID.TryParse(text, out UUID key) ? key : UUID.Zero;
 

@@ -2,7 +2,9 @@ using OpenMetaverse;
 
 namespace OpenSim.Region.PhysicsModule.Heft;
 
-/// <summary>A region's navigator, which is made when it is first needed, and its characters. The gate guards them.</summary>
+/// <summary>
+/// A region's navigator, which is made when it is first needed, and its characters. The gate guards them.
+/// </summary>
 sealed unsafe class Pathfinder(HeftScene scene)
 {
     const int MostOfAnOwner = 250, Most = 1000;
@@ -112,7 +114,8 @@ sealed unsafe class Pathfinder(HeftScene scene)
         foreach (Guide guide in all)
             if (!guide.Look()) Dismiss(guide);
         if (scene.FrameNumber % FramesBetweenSurveys != 0 || !survey.IsCompleted) return;
-        if (survey.Exception is { } problem) Log.Limited($"Could not read the parcels and marks of {scene.RegionName}: {problem}");
+        if (survey.Exception is { } problem)
+            Log.Limited($"Could not read the parcels and marks of {scene.RegionName}: {problem}");
         survey = Task.Run(Survey);
     }
 
@@ -123,7 +126,8 @@ sealed unsafe class Pathfinder(HeftScene scene)
         foreach (Guide guide in guides) guide.Send(Navigator);
         heft_navigator_update(navigator, seconds);
         HeftPathEvent next;
-        while (heft_navigator_next_event(navigator, &next, (nuint)sizeof(HeftPathEvent)) == HEFT_OK && next.character.id != 0)
+        while (heft_navigator_next_event(navigator, &next, (nuint)sizeof(HeftPathEvent)) == HEFT_OK
+            && next.character.id != 0)
         {
             if (scene.Actors[next.user_data]?.Guide is not { } guide) continue;
             guide.Note((PathUpdate)next.status);
@@ -142,7 +146,8 @@ sealed unsafe class Pathfinder(HeftScene scene)
         }
 
         lock (scene.Gate)
-            return [.. guides.GroupBy(guide => guide.Owner).Select(owned => new Cause(WorkOf(owned.Key), $"The paths of {owned.Count()} characters", owned.Key))];
+            return [.. guides.GroupBy(guide => guide.Owner)
+                .Select(owned => new Cause(WorkOf(owned.Key), $"The paths of {owned.Count()} characters", owned.Key))];
     }
 
     public int AddTo(HeftFilm film) => navigator.id == 0 ? HEFT_OK : heft_navigator_add_to_film(navigator, film);

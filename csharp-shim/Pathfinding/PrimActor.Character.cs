@@ -27,7 +27,8 @@ unsafe partial class PrimActor
     {
         try
         {
-            if (Scene.Settings.Pathfinding.Value && part.IsRoot && CharacterOptions.Read(part) is { } options) BecomeCharacter(part, options);
+            if (Scene.Settings.Pathfinding.Value && part.IsRoot && CharacterOptions.Read(part) is { } options)
+                BecomeCharacter(part, options);
         }
         catch (FormatException problem)
         {
@@ -48,7 +49,8 @@ unsafe partial class PrimActor
     bool FlushCharacter()
     {
         Motion own = Motion;
-        if (Guide is not ObjectGuide { Options: var options } || !isPhysical || isBuilding || isSelected || own.IsCrossing)
+        if (Guide is not ObjectGuide { Options: var options } || !isPhysical || isBuilding || isSelected
+            || own.IsCrossing)
         {
             DestroyCharacter();
             return false;
@@ -57,11 +59,13 @@ unsafe partial class PrimActor
         dirty = 0;
         if (own.CharacterData != UserData) DestroyCharacter();
         if (own.Character.id == 0) CreateCharacter(options, mass);
-        else if ((changes & Dirty.Character) != 0) Check(heft_character_resize(world, own.Character, options.Height, options.Radius, mass));
+        else if ((changes & Dirty.Character) != 0)
+            Check(heft_character_resize(world, own.Character, options.Height, options.Radius, mass));
         if ((changes & Dirty.Position) != 0) Check(heft_character_teleport(world, own.Character, position));
         if ((changes & Dirty.Velocity) != 0) Check(heft_character_set_velocity(world, own.Character, own.Velocity));
         if (own.Impulse.IsNotZero())
-            Check(heft_character_push(world, own.Character, Sane.Shortened(own.Impulse / mass, Scene.Settings.MaxSpeed.Value)));
+            Check(heft_character_push(world, own.Character,
+                Sane.Shortened(own.Impulse / mass, Scene.Settings.MaxSpeed.Value)));
         own.Impulse = own.AngularImpulse = own.Spin = own.Acceleration = Vector3.Zero;
         return true;
     }
@@ -94,7 +98,8 @@ unsafe partial class PrimActor
         Vector3 velocity = update.state.velocity;
         if ((dirty & Dirty.Position) == 0) position = update.state.position;
         if ((dirty & Dirty.Velocity) == 0) Motion.Velocity = velocity;
-        bool isUnderWay = Guide?.Order.Task.type is not (null or HEFT_TASK_STOP) && (velocity with { Z = 0 }).Length() > LeastTurningSpeed;
+        bool isUnderWay = Guide?.Order.Task.type is not (null or HEFT_TASK_STOP)
+            && (velocity with { Z = 0 }).Length() > LeastTurningSpeed;
         if (isUnderWay) rotation = Quaternion.CreateFromAxisAngle(Vector3.UnitZ, MathF.Atan2(velocity.Y, velocity.X));
         return true;
     }

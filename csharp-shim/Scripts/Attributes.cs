@@ -4,7 +4,9 @@ using OpenSim.Region.Framework.Scenes;
 
 namespace OpenSim.Region.PhysicsModule.Heft;
 
-/// <summary>Heft's stores in a prim's dynamic attributes, which go with it through restarts, inventories and crossings.</summary>
+/// <summary>
+/// Heft's stores in a prim's dynamic attributes, which go with it through restarts, inventories and crossings.
+/// </summary>
 static class Attributes
 {
     const string Namespace = "Heft";

@@ -17,7 +17,8 @@ sealed class ScriptCalls(Scene region)
     {
         if (region.RequestModuleInterface<IScriptModuleComms>() is not { } comms) return;
         comms.RegisterScriptInvocation(new ScriptCalls(region), [
-            nameof(heftGetLag), nameof(heftSetWheels), nameof(heftDrive), nameof(heftSetFloating), nameof(heftSetConveyor),
+            nameof(heftGetLag), nameof(heftSetWheels), nameof(heftDrive), nameof(heftSetFloating),
+                nameof(heftSetConveyor),
         ]);
     }
 
@@ -42,7 +43,7 @@ sealed class ScriptCalls(Scene region)
     }
 
     public void heftSetWheels(UUID prim, UUID script, float frequency, float friction, object[] wheels) =>
-        Refit(prim, old => old with { Wheels = [frequency, friction, .. wheels] });
+        Refit(prim, old => old with { Wheels = wheels.Length == 0 ? [] : [frequency, friction, .. wheels] });
 
     public void heftDrive(UUID prim, UUID script, float throttle, float brake, float steering) =>
         Refit(prim, old => old with { Controls = new(throttle, brake, steering) });

@@ -1,6 +1,8 @@
 namespace OpenSim.Region.PhysicsModule.Heft;
 
-/// <summary>Reads a script's values one by one. A mistake throws a <see cref="FormatException"/> that names it.</summary>
+/// <summary>
+/// Reads a script's values one by one. A mistake throws a <see cref="FormatException"/> that names it.
+/// </summary>
 class ScriptList(object[] items, int first = 0)
 {
     int taken;

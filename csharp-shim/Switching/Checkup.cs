@@ -116,15 +116,20 @@ sealed class Checkup(Scene region, Settings settings, string oldEngine)
         }
     }
 
-    /// <summary>The names that a script's text calls and those that it defines, outside its comments and strings.</summary>
+    /// <summary>
+    /// The names that a script's text calls and those that it defines, outside its comments and strings.
+    /// </summary>
     (HashSet<string> Called, HashSet<string> Defined) NamesIn(UUID script)
     {
         if (namesByScript.TryGetValue(script, out var names)) return names;
         const string Prose = """//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\])*" """;
-        const string Definition = @"\b(?:integer|float|string|key|vector|rotation|list)\s+(\w+)|(\w+)\s*\([\w\s,]*\)\s*\{";
-        string code = Regex.Replace(Encoding.UTF8.GetString(Fetch(script) ?? []), Prose.Trim(), " ", RegexOptions.NonBacktracking);
+        const string Definition =
+            @"\b(?:integer|float|string|key|vector|rotation|list)\s+(\w+)|(\w+)\s*\([\w\s,]*\)\s*\{";
+        string code = Regex.Replace(Encoding.UTF8.GetString(Fetch(script) ?? []), Prose.Trim(), " ",
+            RegexOptions.NonBacktracking);
         HashSet<string> All(string pattern) =>
-            [.. Regex.Matches(code, pattern, RegexOptions.NonBacktracking).Select(name => name.Groups[1].Value + name.Groups[2].Value)];
+            [.. Regex.Matches(code, pattern, RegexOptions.NonBacktracking)
+                .Select(name => name.Groups[1].Value + name.Groups[2].Value)];
         return namesByScript[script] = (All(@"(\w+)\s*\("), All(Definition));
     }
 

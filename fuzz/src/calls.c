@@ -400,14 +400,17 @@ static HeftStatus call_navigators(void) {
         return status;
     }
     case 1:
-        return heft_navigator_find_path(navigator, OR_NULL(&def), position(), position(), LIST(HeftPosition), OUT(size_t),
+        return heft_navigator_find_path(navigator, OR_NULL(&def), position(), position(), LIST(HeftPosition),
+            OUT(size_t),
                                         OUT(HeftPathStatus));
     case 2: return heft_navigator_find_nearest(navigator, &def, position(), length(), OUT(HeftPosition), OUT(HeftBool));
     case 3: return heft_navigator_set_volume(navigator, byte() % 2, SHAPE_, GIVEN(HeftPose, pose()), OR_NULL(costs));
     case 4: return heft_navigator_set_zones(navigator, choice(3), OR_NULL(zones), byte() % (ROOM + 1));
     case 5: return heft_agent_set(navigator, agent, OR_NULL(&def));
     case 6: return heft_agent_set_target(navigator, agent, GIVEN(HeftPose, pose()), vector());
-    case 7: return rarely() ? heft_agent_remove(navigator, agent) : heft_agent_bar_zones(navigator, agent, zones, byte() % 3);
+    case 7: return rarely()
+        ? heft_agent_remove(navigator, agent)
+        : heft_agent_bar_zones(navigator, agent, zones, byte() % 3);
     case 8: {
         HeftTask task = {sizeof task, choice(9), position(), extents(), amount(), flag(), length() / 2, flag(), flag(),
                          (HeftPosition[]){position(), position()}, byte() % 3};

@@ -86,7 +86,8 @@ static void write_path(void) {
     OK(heft_character_create(world, &def, &walker));
     OK(heft_navigator_create(world, &(HeftNavigatorSettings){sizeof(HeftNavigatorSettings), ~0u, 0, ~0u}, &navigator));
     OK(heft_agent_set(navigator, walker, NULL));
-    OK(heft_agent_assign(navigator, walker, &(HeftTask){.size = sizeof(HeftTask), .type = HEFT_TASK_GO_TO, .point = {5, 5, 0}}));
+    OK(heft_agent_assign(navigator, walker,
+        &(HeftTask){.size = sizeof(HeftTask), .type = HEFT_TASK_GO_TO, .point = {5, 5, 0}}));
     for (int frame = 0; frame < 4; frame++) {
         OK(heft_navigator_update(navigator, 0.1f));
         run(world, 0.1f);

@@ -224,3 +224,19 @@ fn a_history_keeps_within_its_memory_while_the_land_is_replaced_in_every_step() 
     stage.world.save_history(&mut file, []).unwrap();
     assert!(matches!(play_bytes(&file), Ok((steps @ 5.., exact, _)) if steps == exact));
 }
+
+/// The sample must never be written again.
+#[test]
+fn a_world_that_an_earlier_release_saved_opens_whole() {
+    let mut stage = Stage::empty();
+    stage.world.restore(&WorldState::from_bytes(include_bytes!("saved-2.heft")).unwrap()).unwrap();
+    let Statistics { bodies, joints, .. } = stage.world.statistics();
+    assert_eq!((bodies, joints, stage.world.settings().water_current), (71, 9, Vec3::Y));
+    let mut all = Vec::new();
+    stage.world.bodies_in_box(&stage.world.settings().bounds, &QueryFilter::default(), &mut all).unwrap();
+    let car =
+        all.into_iter().find(|&body| stage.world.wheel_states(body).is_ok_and(|wheels| wheels.len() == 4)).unwrap();
+    let speed = stage.velocity(car).x;
+    stage.run(0.3);
+    assert!(speed > 2.0 && stage.velocity(car).x > speed + 0.5, "{speed}");
+}

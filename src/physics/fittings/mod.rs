@@ -2,6 +2,7 @@
 //!
 //! Invariant: every fitted body exists, and has wheels or floats.
 
+mod load;
 mod water;
 mod wheels;
 
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
+use self::load::Load;
 use self::water::Float;
 use self::wheels::Chassis;
 use super::bodies::{Bodies, BodySim};
@@ -23,9 +25,6 @@ use super::{WheelState, WorldSettings};
 use crate::Result;
 use crate::error::ensure;
 
-/// A cargo cannot be weighed when it feels less than this share of gravity.
-const LEAST_FELT_SHARE: f32 = 0.002;
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Fittings(BTreeMap<u32, Fitted>);
 
@@ -33,20 +32,15 @@ pub(crate) struct Fittings(BTreeMap<u32, Fitted>);
 struct Fitted {
     chassis: Option<Chassis>,
     float: Option<Float>,
-    /// The velocity and spin that it would end this tick with if no contact or joint acted, and its velocity before.
-    expected: Option<[Vec3; 3]>,
-    /// The accelerations that all else gave it in the last two ticks. What those agree on is a load and no blow, and is
-    /// expected again, or an implicit step would find the wrong rest.
-    outside: [[Vec3; 2]; 2],
-    /// What bore down on it in those ticks is kept apart, as a multiple of its own mass: it has inertia too.
-    cargo: [f32; 2],
+    load: Load,
 }
 
 /// A body as its fittings see it.
 struct Free {
     inverse_mass: f32,
     inverse_inertia: Mat3,
-    cargo: f32,
+    /// What it carries, as multiples of its own mass and of its own inertia.
+    cargo: [f32; 2],
     /// Its velocity and spin, and what is expected to be added to them in this tick.
     now: [Vec3; 2],
     change: [Vec3; 2],
@@ -64,12 +58,6 @@ impl Free {
 }
 
 impl Fitted {
-    /// The minmod of the two ticks.
-    fn load(&self) -> [Vec3; 2] {
-        let [latest, earlier] = self.outside;
-        [0, 1].map(|part| latest[part].max(earlier[part].min(Vec3::ZERO)).min(earlier[part].max(Vec3::ZERO)))
-    }
-
     fn is_empty(&self) -> bool {
         self.chassis.is_none() && self.float.is_none()
     }
@@ -132,13 +120,12 @@ impl Fittings {
             if !waiting.contains(&(bodies.place(body) as usize)) || bodies[body].role != Role::Dynamic {
                 continue;
             }
-            let (sim, [linear, angular]) = (&bodies[body], fitted.load().map(|acceleration| acceleration * seconds));
-            let (loads, cargo) = (&sim.loads, fitted.cargo[0].min(fitted.cargo[1]));
-            let linear = linear + Vec3::Z * (cargo * tick.settings.gravity.z * seconds);
+            let (sim, foreseen) = (&bodies[body], fitted.load.foreseen(tick.settings.gravity.z));
+            let (loads, [linear, angular]) = (&sim.loads, foreseen.map(|acceleration| acceleration * seconds));
             let mut free = Free {
                 inverse_mass: sim.inertia.inverse_mass,
                 inverse_inertia: sim.inertia.inverse_tensor(sim.pose.rotation),
-                cargo,
+                cargo: fitted.load.cargo(),
                 now: [sim.linear_velocity, sim.angular_velocity],
                 change: [sim.fall(tick.settings) * seconds + linear, angular],
             };
@@ -154,10 +141,10 @@ impl Fittings {
             meter.charge(body, effect.work);
             if !(effect.impulse[0] + effect.impulse[1]).is_finite() {
                 fitted.chassis.iter_mut().for_each(Chassis::halt);
-                (fitted.outside, fitted.cargo, effect) = Default::default();
+                (fitted.load, effect) = Default::default();
             } else {
                 let Free { now, change, .. } = free;
-                fitted.expected = Some([now[0] + change[0] - linear, now[1] + change[1] - angular, now[0]]);
+                fitted.load.expect(now, [change[0] - linear, change[1] - angular]);
             }
             let sim = &mut bodies[body];
             sim.loads.for_tick = [0, 1].map(|part| sim.loads.for_tick[part] + effect.impulse[part] / seconds);
@@ -178,18 +165,9 @@ impl Fittings {
 
     /// Once the bodies have moved.
     pub fn note_loads(&mut self, tick: &Tick<'_>, bodies: &Bodies, was_solved: impl Fn(u32) -> bool) {
-        let (seconds, gravity) = (tick.clock.tick_seconds, -tick.settings.gravity.z);
         for (&body, fitted) in &mut self.0 {
-            if let Some([linear, angular, before]) = fitted.expected.take().filter(|_| was_solved(body)) {
-                let sim = &bodies[body];
-                let mut latest =
-                    [sim.linear_velocity - linear, sim.angular_velocity - angular].map(|more| more / seconds);
-                let felt = gravity + (sim.linear_velocity.z - before.z) / seconds;
-                let is_weighed = gravity > 0.0 && felt > LEAST_FELT_SHARE * gravity;
-                let cargo = if is_weighed { (-latest[0].z / felt).max(0.0) } else { 0.0 };
-                latest[0].z += cargo * felt;
-                (fitted.outside, fitted.cargo) = ([latest, fitted.outside[0]], [cargo, fitted.cargo[0]]);
-            }
+            let solved = || was_solved(body).then(|| [bodies[body].linear_velocity, bodies[body].angular_velocity]);
+            fitted.load.learn(solved, tick.clock.tick_seconds, tick.settings.gravity.z);
         }
     }
 

@@ -150,11 +150,12 @@ impl Float {
             change[0] + (lift[0] - drags[0]) * (mobility * seconds),
             change[1] + turning * (lift[1] - drags[1]) * seconds,
         ];
-        let cargo = DMat3::from_diagonal(DVec3::Z * f64::from(free.cargo));
+        let cargo = DMat3::from_diagonal(DVec3::Z * f64::from(free.cargo[0]));
         let first = (heavier + cargo + resistance.linear * (mobility * seconds)).inverse();
         let (upper, lower) =
             (resistance.mixed * (mobility * seconds), turning * resistance.mixed.transpose() * seconds);
-        let second = (heavier + turning * resistance.angular * seconds - lower * first * upper).inverse();
+        let laden = heavier + DMat3::IDENTITY * f64::from(free.cargo[1]);
+        let second = (laden + turning * resistance.angular * seconds - lower * first * upper).inverse();
         let angular = second * (wanted[1] - lower * (first * wanted[0]));
         let linear = first * (wanted[0] - upper * angular);
 

@@ -1,4 +1,4 @@
-// A stranger's character goes round a parcel that bars objects, and says so when it is sent in.
+// A stranger's character goes round a parcel that bars objects, and says so when it is sent in. So does an NPC.
 run() {
     vector corner = <llFloor(X(origin()) / 4) * 4, llFloor(Y(origin()) / 4) * 4, 0>;
     iwBarParcel(corner + <8, -4, 0>, corner + <16, 8, 0>);
@@ -14,6 +14,17 @@ run() {
     }
     allNoted("news", "0; 1; 11");
     exactly("it trespassed", trespassed, FALSE);
+    key npc = avatar(<0, 5, 0>);
+    note("npc", npc);
+    iwScript(prim(<0, 15, 1>, <1, 1, 1>, []), "guide");
+    await("of the NPC", 1, 5);
+    allNoted("of the NPC", "11");
+}
+
+//== guide
+default {
+    state_entry() { heftNpcNavigateTo((key)noted("npc", 0), origin() + <11, 0, 0>, 0); }
+    path_update(integer type, list about) { note("of the NPC", (string)type); }
 }
 
 //== pet

@@ -1,20 +1,22 @@
 //! One character that carries out a task: it asks for routes, walks them, and says what came of that.
 
+mod aims;
+mod steering;
+
 use std::sync::Arc;
 
 use fastrand::Rng;
-use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
-use super::avoidance::{HORIZON_S, Obstacle, dodge};
 use super::mesh::{Freshness, Mesh};
 use super::planner::{Job, Planner, Ticket};
-use super::profile::{Class, PathStatus};
+use super::profile::{Class, PathStatus, TILE_M};
 use super::route::Route;
-use super::search::{Aim, EYE_SHARE, Outcome};
-use super::task::{AgentDef, Pursuit, Task, Traversal};
+use super::search::{Aim, Outcome};
+use super::task::{AgentDef, Task};
 use super::view::{View, Walker};
-use super::walk::{LAG_S, Walk, footing};
-use crate::math::{Aabb, Pose};
+use super::walk::Walk;
+use crate::math::Pose;
 use crate::physics::{BodyId, CharacterId, CharacterState};
 
 /// How often it looks whether the tiles ahead have changed, and whether it is seen or its target has moved.
@@ -27,12 +29,8 @@ const SPOT_M: f64 = 2.5;
 const PAUSE_S: f32 = 1.0;
 /// It waits this long to land before it plans from where it is.
 const LANDING_S: f32 = 4.0;
-/// It steers round no more than this many things.
-const MOST_OBSTACLES: usize = 12;
-const MOST_SIGHT_M: f32 = 10.0;
-/// The work of an update, and of choosing a way round one obstacle.
+/// The work of an update.
 const AGENT_WORK: u64 = 30;
-const OBSTACLE_WORK: u64 = 10;
 
 /// What all agents are given in an update.
 pub(super) struct Surroundings<'a> {
@@ -274,7 +272,7 @@ impl Agent {
 
     fn check_tiles(&mut self, around: &Surroundings<'_>, feet: DVec3) {
         let Errand { walk: Some(walk), aim: Some(aim), ticket: None, .. } = &self.errand else { return };
-        let (tiles, own) = (&walk.route.tiles, (feet.xy() / super::TILE_M).floor().as_ivec2());
+        let (tiles, own) = (&walk.route.tiles, (feet.xy() / TILE_M).floor().as_ivec2());
         let last = tiles.iter().rposition(|tile| tile.2 <= walk.next).unwrap_or(0);
         let here = (0..tiles.len().min(last + 1)).rev().min_by_key(|&at| tiles[at].0.distance_squared(own));
         let mut has_changed = false;
@@ -290,150 +288,4 @@ impl Agent {
             self.plan(around, feet, *aim);
         }
     }
-
-    /// What to search for now, if anything.
-    fn choose(&mut self, feet: DVec3, is_due: bool, view: &mut View) -> Option<Aim> {
-        let eyes = |feet: DVec3| feet + DVec3::Z * (EYE_SHARE * f64::from(self.def.profile.height));
-        match (&self.errand.task, self.target) {
-            (Task::Stop | Task::Brake, _) => None,
-            (Task::Pursue(_) | Task::Evade, None) => {
-                self.finish(PathStatus::TargetGone);
-                None
-            }
-            (&Task::Pursue(pursuit), Some((target, velocity))) => {
-                let is_seen = !pursuit.needs_sight || (is_due && view.sees(eyes(feet), eyes(target.position)));
-                self.pursue(feet, pursuit, target, velocity).filter(|_| is_seen)
-            }
-            (Task::Evade, Some((target, _))) if is_due => {
-                let (watcher, own) = (target.position + DVec3::Z * WATCHER_M, eyes(feet));
-                let is_seen = view.sees(watcher, own);
-                if !is_seen && self.errand.aim.is_none() {
-                    self.say_once(PathStatus::Hidden);
-                } else if is_seen && self.errand.said == Some(PathStatus::Hidden) {
-                    self.say_once(PathStatus::Spotted);
-                }
-                let is_planned = matches!(self.errand.aim, Some(Aim::Hidden(old)) if old.distance(watcher) < SPOT_M);
-                (is_seen && !is_planned).then_some(Aim::Hidden(watcher))
-            }
-            (Task::Evade, _) => None,
-            _ if self.errand.aim.is_some() => None,
-            (&(Task::GoTo(point) | Task::GoStraightTo(point)), _) => Some(Aim::At(point)),
-            (Task::Patrol { points, .. }, _) => Some(Aim::At(points[self.errand.waypoint % points.len()])),
-            (&Task::Flee { from, distance }, _) => Some(Aim::Away { from, distance: distance.into() }),
-            (&Task::Wander { center, half_extents, .. }, _) => {
-                let bounds = Aabb::around(center.as_vec3(), half_extents).swept(Vec3::NEG_Z * self.def.profile.height);
-                Some(Aim::Within(center + (self.scatter() * half_extents).as_dvec3(), bounds))
-            }
-        }
-    }
-
-    fn scatter(&mut self) -> Vec3 {
-        Vec3::from([(); 3].map(|()| 2.0 * self.random.f32() - 1.0))
-    }
-
-    fn pursue(&mut self, feet: DVec3, pursuit: Pursuit, target: Pose, velocity: Vec3) -> Option<Aim> {
-        const MOST_LEAD_S: f32 = 3.0;
-        let goal = target.point(pursuit.offset + self.errand.fuzz);
-        let tolerance =
-            f64::from(if pursuit.tolerance > 0.0 { pursuit.tolerance } else { self.def.profile.radius + 0.75 });
-        let (gap, has_arrived) = (goal - feet, self.errand.said == Some(PathStatus::Reached));
-        let distance = gap.with_z((gap.z.abs() - 0.5 * f64::from(self.def.profile.height)).max(0.0)).length();
-        // It does not set off again for every small move.
-        if distance <= tolerance * if has_arrived { 1.5 } else { 1.0 } {
-            self.reconsider();
-            self.say_once(PathStatus::Reached);
-            return None;
-        }
-        if has_arrived {
-            (self.errand.said, self.errand.fuzz) =
-                (None, self.scatter().with_z(0.0) * pursuit.fuzz * pursuit.offset.length());
-        }
-        let lead = if pursuit.intercepts { (distance as f32 / self.def.speed).min(MOST_LEAD_S) } else { 0.0 };
-        let goal = goal + (velocity.with_z(0.0) * lead).as_dvec3();
-        let is_planned =
-            matches!(self.errand.aim, Some(Aim::Toward(old)) if old.distance(goal) < 0.5 * tolerance + 0.1 * distance);
-        (!is_planned).then_some(Aim::Toward(goal))
-    }
-
-    fn steer(&mut self, around: &Surroundings<'_>, feet: DVec3, view: &mut View) -> Vec2 {
-        let (def, seconds, halts) = (self.def, around.seconds, self.halts());
-        let mut pace = def.speed;
-        if def.traversal != Traversal::Even && !around.mesh.volumes.read().is_empty() {
-            let cost = footing(view, feet).map_or(1.0, |place| view.cost(place.node) as f32);
-            pace *= if def.traversal == Traversal::Fast { cost } else { cost.recip() };
-        }
-        let mut speed = pace.min(def.max_speed).min(self.velocity.length() + def.acceleration * seconds);
-        if matches!(self.errand.task, Task::Brake) {
-            speed = self.velocity.length() - def.deceleration * seconds;
-            if speed <= 0.0 || self.errand.walk.is_none() {
-                self.assign(Task::Stop);
-            }
-        }
-        let Some(walk) = &mut self.errand.walk else { return Vec2::ZERO };
-        let (last_speed, long) = (if halts { 0.0 } else { f64::from(def.turn_speed.min(2.0)) }, f64::from(seconds));
-        let speed = walk.safe_speed(feet, &def, speed.into(), last_speed, long);
-        let mut wanted = (walk.stride(feet, speed * long, view.gauge.cell.into()) / long).as_vec2();
-        if wanted == Vec2::ZERO {
-            return wanted;
-        }
-        let ahead = wanted * (seconds + LAG_S as f32) + wanted.normalize() * def.profile.radius;
-        if walk.route.tiles.is_empty() && view.is_barred_at(feet.xy() + ahead.as_dvec2()) {
-            self.fail(PathStatus::Barred);
-            return Vec2::ZERO;
-        }
-        let obstacles = obstacles(around, self.character, &def, feet, pace);
-        if obstacles.is_empty() {
-            return wanted;
-        }
-        let mut place = None;
-        let mut has_room = |view: &mut View, velocity: Vec2| {
-            let way: DVec2 = (velocity * (seconds + REVIEW_S / 2.0)).as_dvec2();
-            place
-                .get_or_insert_with(|| footing(view, feet))
-                .is_some_and(|at| view.trace(at, at.point + way, |_, _, _, _| {}).is_some())
-        };
-        self.errand.stall.retreat -= seconds;
-        if self.errand.stall.retreat > 0.0 {
-            let ways = [-wanted.perp(), wanted.perp(), -wanted];
-            wanted = ways.into_iter().find(|&way| has_room(view, way)).unwrap_or(wanted);
-            (walk.has_strayed, self.errand.stall.least) = (true, f64::MAX);
-        }
-        // It will have turned by the time that it is well past its next corner.
-        let corner = feet.xy().distance(walk.route.points[walk.next].xy()) as f32;
-        let horizon = (corner / pace + 2.0 * seconds).min(HORIZON_S.max(2.0 * seconds));
-        let Some(other) = dodge(wanted, self.velocity, horizon, &obstacles, |velocity| has_room(view, velocity)) else {
-            return wanted;
-        };
-        view.work += OBSTACLE_WORK * obstacles.len() as u64;
-        walk.has_strayed = true;
-        other
-    }
-}
-
-/// The height of a target's eyes.
-const WATCHER_M: f64 = 1.7;
-
-fn obstacles(around: &Surroundings<'_>, own: CharacterId, def: &AgentDef, feet: DVec3, pace: f32) -> Vec<Obstacle> {
-    let (mut found, profile) = (Vec::new(), def.profile);
-    if def.avoids_agents || def.avoids_others {
-        // What it can step onto, or stands on, is no obstacle.
-        let (reach, low) =
-            (Vec2::splat(profile.radius + 1.0 + (pace * HORIZON_S).min(MOST_SIGHT_M)), 0.1 * profile.height);
-        let region = Aabb { min: (-reach).extend(low), max: reach.extend(profile.height) }.offset(feet);
-        _ = around.mesh.world.visit_movers(own.body(), &region, MOST_OBSTACLES, |body, aabb, velocity, is_round| {
-            let is_avoided = if is_round && (around.is_agent)(body) { def.avoids_agents } else { def.avoids_others };
-            let (center, half_extents) = ((aabb.center().as_dvec3() - feet).xy().as_vec2(), aabb.half_extents().xy());
-            // It is on, in or under something large, whose box says nothing.
-            let is_inside = !is_round && center.abs().cmplt(half_extents).all();
-            if is_avoided && aabb.overlaps(&region) && !is_inside {
-                found.push(Obstacle {
-                    center,
-                    half_extents: half_extents + profile.radius,
-                    velocity: velocity.xy(),
-                    is_round,
-                });
-            }
-        });
-    }
-    found
 }
