@@ -1,3 +1,4 @@
+using System.Collections.Concurrent;
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
 using OpenMetaverse;
@@ -16,9 +17,11 @@ sealed unsafe class PathCalls(Scene region)
     const int NpcRunning = 4, MostPoints = 1024;
     const float MostReach = 64;
     /// <summary>
-    /// A script sleeps this many times as long as its query took, so that it cannot hold a script thread.
+    /// An owner's scripts that ask sleep this many times as long as the answers took, or they could hold all threads.
     /// </summary>
     const int RestFactor = 4;
+
+    readonly ConcurrentDictionary<UUID, long> restsUntil = [];
 
     public static string[] Names =>
         [.. typeof(PathCalls).GetMethods().Select(method => method.Name)
@@ -78,9 +81,9 @@ sealed unsafe class PathCalls(Scene region)
         Command(prim, () =>
         {
             new ScriptList(options).End();
-            return distance >= 0
-                ? new(new HeftTask { type = HEFT_TASK_FLEE, point = Point(source), distance = MathF.Min(distance, 1e4f) })
-                : throw new FormatException("the distance should not be negative");
+            if (!(distance >= 0)) throw new FormatException("the distance should not be negative");
+            distance = MathF.Min(distance, 1e4f);
+            return new(new HeftTask { type = HEFT_TASK_FLEE, point = Point(source), distance = distance });
         });
 
     public void llWanderWithin(UUID prim, UUID script, Vector3 origin, Vector3 reach, object[] options) =>
@@ -89,8 +92,8 @@ sealed unsafe class PathCalls(Scene region)
             if (reach is not { X: >= 1, Y: >= 1, Z: >= 1 })
                 throw new FormatException("the distance should be at least 1 along each axis");
             reach = Sane.Clamped(reach, 1, 1e4f);
-            uint pauses = Switch<WanderOption>(options);
-            return new(new HeftTask { type = HEFT_TASK_WANDER, point = Point(origin), vector = reach, pauses = pauses });
+            var task = new HeftTask { type = HEFT_TASK_WANDER, point = Point(origin), vector = reach };
+            return new(task with { pauses = Switch<WanderOption>(options) });
         });
 
     public void llPatrolPoints(UUID prim, UUID script, object[] points, object[] options) => Command(prim, () =>
@@ -225,9 +228,11 @@ sealed unsafe class PathCalls(Scene region)
         {
             HeftAgentDef walker = Pathfinder.WalkerFor(physics.Settings, part.OwnerID);
             result = ask(part, physics.Paths.Ready(), walker with { kind = (uint)CharacterType.CHARACTER_TYPE_NONE });
+            (long now, long rest) = (Environment.TickCount64, RestFactor * watch.ElapsedMilliseconds);
+            long until = restsUntil.AddOrUpdate(part.OwnerID, now + rest, (_, old) => Math.Max(old, now) + rest);
+            foreach (IScriptEngine engine in region.RequestModuleInterfaces<IScriptModule>().OfType<IScriptEngine>())
+                engine.SleepScript(script, 1 + (int)(until - now));
         });
-        foreach (IScriptEngine engine in region.RequestModuleInterfaces<IScriptModule>().OfType<IScriptEngine>())
-            engine.SleepScript(script, 1 + RestFactor * (int)watch.ElapsedMilliseconds);
         return result;
     }
 

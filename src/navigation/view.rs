@@ -18,6 +18,8 @@ pub(super) const INSET_M: f64 = 1.0e-3;
 /// The work of looking at a polygon's neighbours, and of a line of sight.
 const POLYGON_WORK: u64 = 3;
 const SIGHT_WORK: u64 = 30;
+/// After this much, which takes about four seconds, a view takes in no more tiles.
+const MOST_WORK: u64 = 100_000_000;
 
 /// Who is walking.
 #[derive(Clone, Debug)]
@@ -126,6 +128,7 @@ impl View {
             let (corner, key) = (place.as_dvec2() * TILE_M, (self.walker.class, place));
             let (low, high) = (self.bounds.min.xy().as_dvec2(), self.bounds.max.xy().as_dvec2());
             (corner.cmplt(high) & (corner + TILE_M).cmpgt(low)).all().then_some(())?;
+            (self.work < MOST_WORK).then_some(())?;
             let tile = self.mesh.tile(key, self.freshness, &mut self.work)?;
             let first = self.polygons;
             (self.polygons, self.bytes) = (first + tile.rects.len(), self.bytes + tile.memory_bytes());

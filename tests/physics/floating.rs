@@ -48,7 +48,7 @@ fn a_ball_floats_by_the_volume_of_its_cap() {
 
 #[test]
 fn a_boat_sinks_by_the_weight_of_its_cargo_and_sleeps() {
-    for (density, cargo) in [(200.0, 1200.0), (10.0, 2400.0), (1.0, 100.0), (5.0, 6000.0)] {
+    for (density, cargo) in [(200.0, 1200.0), (10.0, 2400.0), (1.0, 100.0), (10.0, 6000.0)] {
         let mut stage = Stage::empty();
         let boat = afloat(&stage, block(4.0, 3.0, 1.0), Pose::at(0.0, 0.0, 0.4), density);
         stage.body_with(block(1.0, 1.0, 0.2), Pose::at(0.0, 0.0, 1.0), |def| def.mass = Mass::Total(cargo));

@@ -35,7 +35,7 @@ pub fn run(library: &Path) -> Result<()> {
         let program = build(source, library, &folder)?;
         let page = program.with_extension("html");
         command(&program).arg(&page).run()?;
-        ensure!(fs::read_to_string(&page)?.contains("<canvas"), "{} is no page", page.display());
+        ensure!(fs::read_to_string(&page)?.contains("id=film"), "{} is no page", page.display());
     }
     released::check(library, &folder)?;
     check_example(library, &folder)

@@ -48,7 +48,7 @@ function show() {
   const { seconds, work, contacts: points, paths: lines } = film.frames[view.frame] ?? { seconds: 0, work: 0, contacts: [], paths: [] };
   placeContacts(points);
   placePaths(lines);
-  navigation.visible = !view.hidden.has(MESH);
+  navigation.visible = film.mesh.length + lines.length > 0 && !view.hidden.has(MESH);
   placeHighlight(view.selected);
   contacts.visible = element("contacts").checked;
 

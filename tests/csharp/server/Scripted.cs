@@ -64,6 +64,16 @@ static class Scripted
         Expect.Equal(strangers.RootPart.Text, "Physics has had no slow frame.");
     }
 
+    public static void APetsPathsAreCountedAndDrawn()
+    {
+        SceneObjectGroup pet = Rez("Pet", Models.Box(), new(200, 60, 23), new(0.5f));
+        StartScript(pet, "Pet");
+        Expect.That(Await(() => pet.Velocity.X != 0 && Command("heft top").Contains("The paths of 1 characters, owned by")));
+        Command("heft view pet.html");
+        Region.DeleteSceneObject(pet, silent: false);
+        Expect.That(File.ReadAllText("pet.html").Contains("\"mesh\":[[["));
+    }
+
     /// <summary>The first release saved it in mid-swing, with no script left in it.</summary>
     public static void AHingeFromTheReleasedArchiveSwings()
     {
