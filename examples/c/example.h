@@ -49,7 +49,7 @@ static inline void run(float seconds) {
 }
 
 static inline int end(int argc, char **argv) {
-    if (argc > 1) OK(heft_film_write_page(film, argv[1], argv[0], NULL, 0));
+    if (argc > 1) OK(heft_film_write_page(film, argv[1], "An example of Heft", NULL, 0));
     OK(heft_film_destroy(film));
     return heft_world_destroy(world);
 }

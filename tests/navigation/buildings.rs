@@ -181,14 +181,21 @@ fn winding_stairs_are_climbed_and_come_down() {
         let (angle, count) = (std::f32::consts::TAU * rise / (2.9 + dice.unit()), (8.0 / rise) as u32);
         let center = dice.spread(8.0).with_z(0.0).as_dvec3();
         park.fixed(Shape::cylinder(0.15, 12.0).unwrap(), Pose::new(center, Quat::IDENTITY));
-        let tread = |step: u32| Pose::new(center + DVec3::Z * f64::from(rise * step as f32), Quat::from_rotation_z(angle * step as f32));
-        let wedge = [0.0, -0.05].map(|z| [vec3(0.0, 0.0, z), vec3(reach, -0.55 * angle * reach, z), vec3(reach, 0.55 * angle * reach, z)]);
+        let tread = |step: u32| {
+            Pose::new(center + DVec3::Z * f64::from(rise * step as f32), Quat::from_rotation_z(angle * step as f32))
+        };
+        let wedge = [0.0, -0.05]
+            .map(|z| [vec3(0.0, 0.0, z), vec3(reach, -0.55 * angle * reach, z), vec3(reach, 0.55 * angle * reach, z)]);
         (1..=count).for_each(|step| _ = park.fixed(Shape::convex_hull(wedge.as_flattened()).unwrap(), tread(step)));
         let speed = 1.0 + 6.0 * dice.unit();
         let agent = park.agent_with(dvec3(-20.0, 0.0, 0.0), |def| def.speed = speed);
         for goal in [tread(count - 2).point(Vec3::X * 0.6 * reach), DVec3::X * 20.0] {
             let end = park.send(agent, goal).0;
-            assert!(end == Some(PathStatus::Reached) && park.at(agent).distance(goal) < 1.3, "seed {seed}, {reach} {rise} {speed}: {end:?} at {}", park.at(agent) - center);
+            assert!(
+                end == Some(PathStatus::Reached) && park.at(agent).distance(goal) < 1.3,
+                "seed {seed}, {reach} {rise} {speed}: {end:?} at {}",
+                park.at(agent) - center
+            );
         }
     }
 }

@@ -23,7 +23,9 @@ use super::tick::Tick;
 use super::work::Meter;
 use super::{WheelState, WorldSettings};
 use crate::Result;
+use crate::collision::Shape;
 use crate::error::ensure;
+use crate::math::{Pose, rotation_from_vector};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Fittings(BTreeMap<u32, Fitted>);
@@ -104,6 +106,15 @@ impl Fittings {
     pub fn wheels_of(&self, body: u32, scene: &Scene) -> impl Iterator<Item = (WheelState, f32)> {
         let chassis = self.0.get(&body).and_then(|fitted| fitted.chassis.as_ref());
         chassis.into_iter().flat_map(move |chassis| chassis.states(scene[body].pose))
+    }
+
+    /// For drawing.
+    pub fn wheel_shapes(&self, body: u32, scene: &Scene) -> impl Iterator<Item = (Shape, Pose)> {
+        const HALF_WIDTH_SHARE: f32 = 0.3;
+        self.wheels_of(body, scene).filter_map(|(WheelState { pose, .. }, radius)| {
+            let lying = pose.rotation * rotation_from_vector(Vec3::X * std::f32::consts::FRAC_PI_2);
+            Some((Shape::cylinder(radius, HALF_WIDTH_SHARE * radius).ok()?, pose.turned(lying)))
+        })
     }
 
     /// For the awake bodies that have yet to get their forces in this tick.

@@ -11,7 +11,8 @@ orbit.addEventListener("start", () => (flight = undefined));
 /** Looks at the bulk of what moves, or failing that of what there is. */
 function resetView() {
   const moving = film.tracks.filter((track) => track.kind !== "static");
-  const places = (moving.length ? moving : film.tracks).map((track) => new THREE.Vector3(...track.keys.at(-1)[1]));
+  const places = (moving.length ? moving : film.tracks)
+    .flatMap(({ keys }) => [keys[0], keys[keys.length >> 1], keys.at(-1)].map((key) => new THREE.Vector3(...key[1])));
   const quantile = (values, share) => values.sort((a, b) => a - b)[Math.floor(share * values.length)] ?? 0;
   orbit.target.set(...["x", "y", "z"].map((axis) => quantile(places.map((place) => place[axis]), 0.5)));
   const distance = 12 + 2 * quantile(places.map((place) => place.distanceTo(orbit.target)), 0.9);

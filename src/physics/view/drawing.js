@@ -16,7 +16,7 @@ const { OrbitControls } = await import(await addressOf("examples/jsm/controls/Or
 const LEAST_INSTANCES = 32;
 const [SELECTED, CONTACT, MESH, PATH] = ["#e619e6", "#00304a", "#1fb6ff", "#0018c8"];
 /** The navigation mesh and the paths are drawn this far above the floor, in metres. */
-const LIFT = 0.08;
+const LIFT = 0.15;
 /** How much of a body shows when it is seen through. */
 const GHOST_OPACITY = 0.18;
 

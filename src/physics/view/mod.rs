@@ -12,6 +12,8 @@ use self::models::Models;
 use super::BodyId;
 use super::io::Engine;
 use super::scene::{Collider, Role, Scene};
+use crate::collision::Shape;
+use crate::math::Pose;
 use crate::{Error, Result};
 
 /// A frame shows no more contact points than this.
@@ -22,8 +24,10 @@ const MOST_CONTACTS: usize = 4000;
 pub struct Film {
     models: Models,
     tracks: Vec<Track>,
-    /// The latest track of each body.
-    current: FxHashMap<BodyId, usize>,
+    /// The latest track of each body, and from 1 up of each of its wheels.
+    current: FxHashMap<(BodyId, u32), usize>,
+    /// One shape for each size of wheel.
+    wheels: FxHashMap<u32, Shape>,
     frames: Vec<Frame>,
     groups: BTreeMap<u32, String>,
     /// The corners of a navigation mesh's polygons.
@@ -76,15 +80,13 @@ fn rounded<const N: usize>(values: [f32; N], steps_per_unit: f32) -> [f32; N] {
 
 impl Film {
     pub(crate) fn capture(&mut self, engine: &Engine, scene: &Scene, seconds: f32) {
-        let frame = self.frames.len();
         for collider in scene.colliders() {
             let (state, work) = engine.activity(collider.id.index());
-            let position = rounded(collider.pose.position.as_vec3().into(), 1.0e3);
-            let key = Key(frame, position, rounded(collider.pose.rotation.into(), 1.0e4), state, work as u32);
-            let track = self.track(collider);
-            (track.last, track.group) = (frame, collider.group);
-            if track.keys.last().is_none_or(|old| (old.1, old.2, old.3, old.4) != (key.1, key.2, key.3, key.4)) {
-                track.keys.push(key);
+            self.place(collider, 0, (&collider.shape, collider.pose), state, work as u32);
+            for (part, (shape, pose)) in (1..).zip(engine.simulation.fittings.wheel_shapes(collider.id.index(), scene))
+            {
+                let shape = self.wheels.entry(shape.inner_radius().to_bits()).or_insert(shape).clone();
+                self.place(collider, part, (&shape, pose), state, 0);
             }
         }
         let contacts = engine.contact_points().take(MOST_CONTACTS);
@@ -113,15 +115,25 @@ impl Film {
         }
     }
 
-    fn track(&mut self, collider: &Collider) -> &mut Track {
+    fn place(&mut self, collider: &Collider, part: u32, (shape, pose): (&Shape, Pose), state: &'static str, work: u32) {
+        let (frame, position) = (self.frames.len(), rounded(pose.position.as_vec3().into(), 1.0e3));
+        let key = Key(frame, position, rounded(pose.rotation.into(), 1.0e4), state, work);
+        let track = self.track(collider, part, shape);
+        (track.last, track.group) = (frame, collider.group);
+        if track.keys.last().is_none_or(|old| (old.1, old.2, old.3, old.4) != (key.1, key.2, key.3, key.4)) {
+            track.keys.push(key);
+        }
+    }
+
+    fn track(&mut self, collider: &Collider, part: u32, shape: &Shape) -> &mut Track {
         let kind = match collider.role {
             Role::Static => "static",
             Role::Kinematic => "kinematic",
             Role::Dynamic => "dynamic",
             Role::Character => "character",
         };
-        let (model, sensor, user_data) = (self.models.number(&collider.shape), collider.sensor, collider.user_data);
-        let place = self.current.entry(collider.id).or_insert(usize::MAX);
+        let (model, sensor, user_data) = (self.models.number(shape), collider.sensor, collider.user_data);
+        let place = self.current.entry((collider.id, part)).or_insert(usize::MAX);
         if self.tracks.get(*place).is_none_or(|track| (track.model, track.kind, track.sensor) != (model, kind, sensor))
         {
             *place = self.tracks.len();

@@ -1,16 +1,15 @@
 //! A world as lines and triangles, for a caller's own renderer.
 
 use bitflags::bitflags;
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::World;
 use crate::collision::{Convex, Piece, Shape};
-use crate::math::{Aabb, Frame, Pose, rotation_from_vector};
+use crate::math::{Aabb, Frame, Pose};
 use crate::physics::scene::Role;
 use crate::{Error, Result};
 
 const NORMAL_M: f32 = 0.15;
-const WHEEL_WIDTH_SHARE: f32 = 0.3;
 const BOUNDS_COLOR: u32 = 0x80_8080;
 const CONTACT_COLOR: u32 = 0x00_304a;
 const JOINT_COLOR: u32 = 0x20_a0c0;
@@ -99,14 +98,8 @@ impl World {
                 _ => 0xd8_d2c6,
             };
             shapes.push((collider.shape.clone(), collider.pose, color));
-            for (wheel, radius) in simulation.fittings.wheels_of(collider.id.index(), &scene) {
-                let lying = wheel.pose.rotation * rotation_from_vector(Vec3::X * std::f32::consts::FRAC_PI_2);
-                shapes.push((
-                    Shape::cylinder(radius, WHEEL_WIDTH_SHARE * radius)?,
-                    wheel.pose.turned(lying),
-                    WHEEL_COLOR,
-                ));
-            }
+            let wheels = simulation.fittings.wheel_shapes(collider.id.index(), &scene);
+            shapes.extend(wheels.map(|(shape, pose)| (shape, pose, WHEEL_COLOR)));
         }
         for (point, normal) in engine.contact_points().take_while(|_| flags.contains(DrawFlags::CONTACTS)) {
             lines.push(([point, point - (normal * NORMAL_M).as_dvec3()], CONTACT_COLOR));
