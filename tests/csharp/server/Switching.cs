@@ -60,7 +60,7 @@ static class FromUbOde
         Wait(22);
         Expect.Equal(Region.PhysicsScene.RaycastWorld(new(19, 240, 45), -Vector3.UnitZ, 9, 1).Count, 0);
 
-        Region.Config.AddConfig("Heft").Set("AttachmentForces", "no");
+        Region.Config.Configs["Heft"].Set("AttachmentForces", "no");
         Region.Config.Configs["Heft"].Set("ReportedEngineType", "ubODE");
         Expect.That(Command("heft check").Contains(": 1 of")
             && Command("heft check Havok").Contains("Use `heft check`"));
@@ -111,7 +111,7 @@ static class FromBulletSim
         Expect.That(report.Contains("Remedy: set Content = BulletSim")
             && report.Contains("the asset is missing"), report);
 
-        Region.Config.AddConfig("Heft").Set("Content", "BulletSim");
+        Region.Config.Configs["Heft"].Set("Content", "BulletSim");
         Expect.That(Command("heft check").Contains(": 2 of 7"));
     }
 
