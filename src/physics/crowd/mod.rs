@@ -140,13 +140,21 @@ impl Crowd {
             waiting.extend(character.is_waiting.then_some(place));
         }
         self.0.iter_mut().for_each(|character| character.debt += u64::from(character.work.saturating_sub(part)));
-        let repaid =
-            u64::from(budget / 2).div_ceil(self.0.iter().filter(|character| character.debt > 0).count().max(1) as u64);
-        for character in &mut self.0 {
-            character.debt = character.debt.saturating_sub(repaid);
-            character.finish_tick(tick, bodies, contacts);
-        }
+        self.repay(u64::from(budget / 2));
+        self.0.iter_mut().for_each(|character| character.finish_tick(tick, bodies, contacts));
         self.0.iter().map(|character| u64::from(character.work)).sum()
+    }
+
+    /// Half goes to the smallest debts, so that one who only passes by a crowd does not wait as long as those in it.
+    fn repay(&mut self, work: u64) {
+        let mut debts: Vec<_> =
+            self.0.iter_mut().map(|character| &mut character.debt).filter(|debt| **debt > 0).collect();
+        debts.sort();
+        let (each, mut left) = ((work / 2).div_ceil(debts.len().max(1) as u64), work / 2);
+        for debt in debts {
+            let extra = debt.saturating_sub(each).min(left);
+            (*debt, left) = (debt.saturating_sub(each + extra), left - extra);
+        }
     }
 
     pub fn validate(&self, scene: &Scene, bodies: &Bodies) -> Result<()> {
