@@ -34,7 +34,7 @@ pub(crate) use self::couplings::{Coupling, Couplings};
 use self::line_search::LineSearch;
 pub(crate) use self::manifold::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
 pub(crate) use self::mechanism::{JointLayout, JointMemory, JointSetup, Mechanisms};
-use self::partitions::{Partitions, cuts_for};
+use self::partitions::{LARGE_CONSTRAINTS, Partitions};
 use self::passes::Passes;
 use self::softness::SubStep;
 use super::WorldSettings;
@@ -75,9 +75,9 @@ impl Batch {
         self.search.islands.clear();
     }
 
-    /// Whether several threads can share it.
+    /// Whether it has enough work for several threads.
     pub fn is_large(&self) -> bool {
-        cuts_for(self.contacts.len()) > 0
+        self.contacts.len() >= LARGE_CONSTRAINTS
     }
 
     /// Keeps a place for a body that is loaded later, perhaps by another thread.

@@ -9,9 +9,12 @@ use super::bundles::Workload;
 use super::{Edge, NO_BODY};
 use crate::Result;
 use crate::error::ensure;
+use crate::math::simd::LANES;
 
 /// Each of these numbers of constraints calls for twice as many partitions. More would make too much border.
 const CONSTRAINTS_PER_CUT: [usize; 4] = [1500, 8000, 32_000, 128_000];
+/// A bundle holds each body once, so a partition with fewer would leave lanes empty.
+const LEAST_BODIES: usize = 4 * LANES;
 
 /// Bodies, and the constraints that touch no others.
 #[derive(Debug, Default)]
@@ -32,8 +35,11 @@ pub(super) struct Partitions {
     centers: Vec<Vec3>,
 }
 
-pub(super) fn cuts_for(constraints: usize) -> usize {
-    CONSTRAINTS_PER_CUT.iter().filter(|&&least| constraints >= least).count()
+pub(super) const LARGE_CONSTRAINTS: usize = CONSTRAINTS_PER_CUT[0];
+
+fn cuts_for(constraints: usize, yielding_bodies: usize) -> usize {
+    let wanted = CONSTRAINTS_PER_CUT.iter().filter(|&&least| constraints >= least).count();
+    wanted.min((yielding_bodies / LEAST_BODIES).max(1).ilog2() as usize)
 }
 
 impl Partitions {
@@ -43,8 +49,8 @@ impl Partitions {
 
     /// Deals out `whole` and its `bodies`. `centers` are those of the first bodies; each of the rest is unyielding and
     /// has one constraint, which it follows.
-    pub fn plan(&mut self, whole: &[Edge], bodies: usize, centers: impl Iterator<Item = Vec3>) {
-        let cuts = cuts_for(whole.len());
+    pub fn plan(&mut self, whole: &[Edge], bodies: usize, centers: impl ExactSizeIterator<Item = Vec3>) {
+        let cuts = cuts_for(whole.len(), centers.len());
         self.in_use = 1 << cuts;
         self.all.resize_with(self.all.len().max(self.in_use), Partition::default);
         self.border.contacts.clear();
@@ -149,5 +155,13 @@ mod tests {
             whole.len()
         );
         assert!(border.contacts.len() < whole.len() / 50);
+    }
+
+    #[test]
+    fn a_few_bodies_with_many_contacts_stay_together_to_fill_their_bundles() {
+        let whole: Vec<_> = (0..40_000).map(|item| Edge { a: item % 12, b: NO_BODY, ..Edge::default() }).collect();
+        let mut partitions = Partitions::default();
+        partitions.plan(&whole, 12, (0..12).map(|body| Vec3::X * body as f32));
+        assert_eq!(partitions.split().0.len(), 1);
     }
 }
