@@ -4,12 +4,10 @@
 
 use glam::Vec3;
 
+use super::mechanism::MAX_CLOSING_PER_S;
 use super::softness::SubStep;
 use super::{Pass, SolverBody};
 use crate::math::simd::Row;
-
-/// An error is taken back no faster than this, in metres or radians.
-const MAX_CLOSING_PER_S: f32 = 20.0;
 
 /// A sum of speeds that is to be zero, or not above it.
 #[derive(Clone, Copy, Debug)]

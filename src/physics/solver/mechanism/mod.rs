@@ -35,7 +35,7 @@ use crate::physics::{JointAxis, JointLoad};
 
 const NONE: u32 = u32::MAX;
 /// A joint that is pulled far apart is closed no faster than this, in metres or radians.
-const MAX_CLOSING_PER_S: f32 = 20.0;
+pub(super) const MAX_CLOSING_PER_S: f32 = 20.0;
 /// As an edge's points, this puts a net's ball joints first in their colour.
 const BALL_RANK: u8 = 2;
 /// Beyond this many plans, those that the last tick did not use are forgotten.
