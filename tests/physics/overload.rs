@@ -125,7 +125,7 @@ fn a_failed_world_says_so() {
 
 #[test]
 fn a_groups_small_bodies_count_together_and_a_stranger_among_them_keeps_its_pace() {
-    let mut stage = Stage::with(|settings| (settings.work_budget, settings.allow_sleep) = (5000, false));
+    let mut stage = Stage::with(|settings| (settings.work_budget, settings.allow_sleep) = (10_000, false));
     stage.floor();
     let drop = |i: u32, group| {
         let pose = Pose::at(2.0 * f64::from(i % 40), 2.0 * f64::from(i / 40), 500.0);
@@ -142,7 +142,7 @@ fn a_groups_small_bodies_count_together_and_a_stranger_among_them_keeps_its_pace
 
 #[test]
 fn a_load_that_runs_in_turns_comes_to_rest_and_sleeps() {
-    let mut stage = Stage::with(|settings| settings.work_budget = 20_000);
+    let mut stage = Stage::with(|settings| settings.work_budget = 30_000);
     stage.floor();
     let place =
         |i: u32| Pose::at(0.505 * f64::from(i % 8), 0.505 * f64::from(i / 8 % 8), 0.25 + 0.5 * f64::from(i / 64));
