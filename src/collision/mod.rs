@@ -18,6 +18,7 @@ pub use frustum::{Frustum, Projection};
 pub use geom::Geom;
 pub use limits::*;
 pub use narrow::Closest;
+pub(crate) use narrow::count_steps;
 pub(crate) use narrow::{
     Skid, Sweep, Turns, cast_core, keep_widest, surface_of, surface_of_cuboid, surface_of_triangle,
 };

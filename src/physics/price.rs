@@ -1,27 +1,57 @@
-//! What each kind of work costs, in units of some tens of nanoseconds. `cargo xtask laws loads` shows how well they follow time.
+//! What each kind of work costs, in units of about 25 ns on the benchmarks' machine. They were fitted by least squares to
+//! the frames of `cargo xtask laws loads`, which shows how well they follow time.
 
 /// Carrying a body through a tick, and reporting it.
 pub const BODY: u32 = 10;
-/// Searching the trees, and each box that is found there.
+/// Finding its island a second time.
+pub const REGROUPING: u32 = 4;
+/// Searching the trees, each box that is found there, and each that might be a new pair.
 pub const SEARCH: u32 = 16;
 pub const BOX: u32 = 1;
-pub const NEW_PAIR: u32 = 16;
+pub const CANDIDATE: u32 = 2;
+/// Boxes that are only counted or compared.
+pub const BOXES_PER_UNIT: u32 = 6;
+/// Making a pair, and ending one with its touches.
+pub const PAIR: u32 = 6;
+pub const PARTING: u32 = 12;
+/// Memory that was never used before, which the system must first map and clear.
+pub const KILOBYTE: u32 = 12;
+/// What two pieces that are newly near each other take of it.
+pub const NEW_PIECE: u32 = 3;
 /// Making a body, changing what it is, or putting it somewhere else.
 pub const EDIT: u32 = 24;
+/// Telling a body of a static one that has changed near it.
+pub const SUMMONS: u32 = 3;
 /// Stopping a body and starting it again, and what each of its pairs adds to that.
-pub const TURN: u32 = 8;
-pub const PAIR_TURN: u32 = 4;
-/// Finding a piece, and colliding two.
+pub const TURN: u32 = 16;
+pub const PAIR_TURN: u32 = 6;
+/// Finding a piece, readying two shapes for a collision, and meeting two of their pieces.
 pub const PIECE: u32 = 2;
-pub const COLLISION: u32 = 10;
-/// Beyond that: making a contact, following a path to it, and the way out of an overlap between curved pieces.
-pub const CONTACT: u32 = 6;
-pub const SWEEP: u32 = 20;
-pub const PENETRATION: u32 = 120;
-pub const TOUCH_EVENT: u32 = 4;
-/// A manifold, once in a tick and in each sub-step. A joint counts as several.
-pub const MANIFOLD: u32 = 4;
-pub const MANIFOLD_SUBSTEP: u32 = 1;
+pub const COLLISION: u32 = 6;
+pub const MEETING: u32 = 4;
+/// Beyond that: making a contact, making a manifold, following a path to a contact, and a step of GJK or EPA.
+pub const CONTACT: u32 = 5;
+pub const NEW_MANIFOLD: u32 = 8;
+pub const SWEEP: u32 = 14;
+pub const STEP: u32 = 2;
+/// Merging one of a pair's several contacts into a manifold, and the comparisons of normals that one unit pays for.
+pub const MERGING: u32 = 2;
+pub const TRIES_PER_UNIT: usize = 16;
+pub const TOUCH_EVENT: u32 = 2;
+/// What the solver spends on a body, a manifold and a bundle of eight, once in a tick.
+pub const SOLVED_BODY: u32 = 2;
+pub const MANIFOLD: u32 = 2;
+pub const BUNDLE: u32 = 28;
+/// One unit takes a body through this many sub-steps, or a pass over this many rows of a bundle of contacts.
+pub const SUBSTEPS_PER_UNIT: u32 = 2;
+pub const CONTACT_ROWS_PER_UNIT: u64 = 4;
+/// A joint, and a row of a bundle of them, once in a tick.
+pub const JOINT: u32 = 2;
+pub const JOINT_ROW: u32 = 16;
+/// Such a row in a pass and in a factoring, and the products of that which one unit pays for.
+pub const JOINT_PASS: u32 = 2;
+pub const JOINT_FACTORING: u32 = 4;
+pub const PRODUCTS_PER_UNIT: u64 = 16;
 /// A piece that a character takes note of, and measuring its gap to one.
-pub const SOLID: u32 = 10;
+pub const SOLID: u32 = 7;
 pub const GAP: u32 = 3;

@@ -140,7 +140,7 @@ impl Simulation {
         islands.admit(tick, bodies, joints, contacts, meter, outbox);
         contacts.smooth_seams(tick, bodies, &mut islands.graph.grounded);
         glides.carriers.note_carried(bodies, contacts, &mut islands.graph);
-        islands.solve(tick, bodies, joints, contacts);
+        meter.total += islands.solve(tick, bodies, joints, contacts);
         contacts.report_hits(tick, bodies, |body| islands.graph.was_solved(bodies.place(body)));
         contacts.note_moving_barriers(bodies, tick.clock.tick_seconds);
         bodies.integrate(tick, |place| islands.outcome(contacts, place));
@@ -155,6 +155,7 @@ impl Simulation {
         contacts.report_touches(tick, bodies);
         contacts.retire_pairs(tick.scene);
         Waker { bodies, joints, contacts, budget: &mut islands.budget, crowd, fittings }.break_joints(outbox);
+        meter.total += contacts.found.parted.len() as u64 * u64::from(price::PARTING);
         meter.total += (contacts.events.len() - known_events) as u64 * u64::from(price::TOUCH_EVENT);
         tally.count(meter.total + crowd_work, bodies.awake().len());
         islands.stop(tick, bodies, contacts, meter, outbox);

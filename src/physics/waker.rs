@@ -39,7 +39,7 @@ impl Waker<'_> {
         if self.bodies.all().is_empty() {
             return;
         }
-        self.budget.tolls.charge(body, price::EDIT + price::PAIR_TURN * self.contacts.pairs.count_of(body));
+        self.budget.tolls.charge(body, price::EDIT + price::CANDIDATE * self.contacts.pairs.count_of(body));
         match self.bodies.get_mut(body) {
             Some(sim) => sim.forget_fat_box(),
             None => regions.iter().for_each(|region| self.summon_around(scene, body, region)),
@@ -64,11 +64,16 @@ impl Waker<'_> {
     fn summon_around(&mut self, scene: &Scene, body: u32, region: &Aabb) {
         let mut others = std::mem::take(&mut self.contacts.found.disturbed);
         self.contacts.broad.tree.for_each_overlapping(region, |other| others.push(other));
-        self.budget.tolls.charge(body, price::SEARCH + price::PIECE * others.len() as u32);
+        let mut work = price::SEARCH + price::SUMMONS * others.len() as u32;
         others.retain(|&other| {
-            let is_new = || scene[other].meets(&scene[body]) && !self.contacts.pairs.contains([body, other]);
-            scene[other].may_lead(&scene[body]) && (self.contacts.broad.is_summoned_often(other) || is_new())
+            if !scene[other].may_lead(&scene[body]) {
+                return false;
+            }
+            let is_often = self.contacts.broad.is_summoned_often(other);
+            work += if is_often { price::EDIT } else { 0 };
+            is_often || (scene[other].meets(&scene[body]) && !self.contacts.pairs.contains([body, other]))
         });
+        self.budget.tolls.charge(body, work);
         others.sort_unstable();
         for other in others.drain(..) {
             self.bodies[other].forget_fat_box();
@@ -79,7 +84,7 @@ impl Waker<'_> {
 
     /// Takes a body out of the simulation, with its velocity kept. It wakes what it touched.
     pub fn suspend(&mut self, scene: &Scene, body: u32) {
-        self.budget.tolls.charge(body, price::NEW_PAIR * self.contacts.pairs.count_of(body));
+        self.budget.tolls.charge(body, price::PARTING * self.contacts.pairs.count_of(body));
         let mut cursor = self.contacts.pairs.cursor(body);
         while let Some(id) = cursor.next(&self.contacts.pairs) {
             let pair = &self.contacts.pairs[id];

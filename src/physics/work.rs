@@ -94,6 +94,8 @@ pub(crate) struct Meter {
     pub deferred: Vec<u32>,
     /// More of those, which have yet to find their pairs.
     pub unpaired: Vec<u32>,
+    /// What each account had waiting as the tick began.
+    pub waiting: Shares,
     /// Of the first `reviewed` charges. It is empty until the limit is passed.
     spent: Shares,
     reviewed: usize,
@@ -107,6 +109,7 @@ impl Meter {
         self.deferred.clear();
         self.unpaired.clear();
         self.spent.clear();
+        self.waiting.clear();
     }
 
     #[inline]
@@ -130,11 +133,22 @@ impl Meter {
 
     #[inline]
     pub fn refuses(&self, sim: &BodySim) -> bool {
-        self.is_rationing() && self.spent.is_over(Account::of(sim))
+        self.is_rationing() && self.refuses_account(Account::of(sim))
     }
 
+    /// An account is refused once it has had its share. Many that each take a first helping could still outlast a frame,
+    /// so a whole budget past the limit, those that are known to want more than their share get none.
     pub fn refuses_account(&self, account: Account) -> bool {
-        self.spent.is_over(account)
+        self.spent.is_over(account) || (self.is_overdrawn_by(1) && self.waiting.is_over(account))
+    }
+
+    pub fn is_overdrawn_by(&self, budgets: u64) -> bool {
+        self.total.saturating_sub(self.limit) > budgets * self.budget
+    }
+
+    /// The most that may be spent on one thing at a stroke.
+    pub fn allowance(&self) -> u64 {
+        self.limit.saturating_sub(self.total).max(self.budget)
     }
 
     #[inline]

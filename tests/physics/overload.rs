@@ -231,3 +231,39 @@ fn a_groups_gliding_slabs_are_charged_to_it_and_a_strangers_lift_still_carries()
     let costs = stage.world.costliest_bodies(usize::MAX).unwrap();
     assert!(slabs.iter().all(|&slab| costs.iter().any(|cost| cost.body == slab && cost.work > 0.0)));
 }
+
+#[test]
+fn many_groups_on_one_spot_are_held_to_the_budget_together() {
+    for groups in [5, 100, 3000] {
+        let (mut stage, mut dice) = (Stage::with(|settings| settings.work_budget = BUDGET), Dice(2));
+        stage.floor();
+        for i in 0..3000 {
+            stage.body_with(cube(0.5), dice.pose(DVec3::Z * 2.0, 0.05), |def| def.group = 2 + i % groups);
+        }
+        let sled = stage.body_with(cube(1.0), Pose::at(20.0, -20.0, 0.5), |def| {
+            (def.linear_velocity, def.material.friction, def.group) = (Vec3::Y * 3.0, 0.0, 1)
+        });
+        stage.watch(3.0, |stage| {
+            let work = stage.world.statistics().work;
+            assert!(work < 6 * 5 * u64::from(BUDGET), "{groups} groups: {work}");
+        });
+        // Among thousands, an even share is too little even for a sled.
+        assert!(groups == 3000 || (stage.position(sled).y + 11.0).abs() < 1.0e-3, "{}", stage.position(sled));
+    }
+}
+
+#[test]
+fn the_glides_of_many_groups_are_held_to_the_budget_together() {
+    let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);
+    let slab =
+        |group| stage.add(BodyKind::Static, block(40.0, 40.0, 1.0), Pose::at(0.0, 0.0, -0.5), |def| def.group = group);
+    let slabs = Vec::from_iter((1..=500).map(slab));
+    let place = |i| Pose::at(f64::from(i % 36) - 18.0, f64::from(i / 36) - 18.0, 0.25);
+    (0..1200).for_each(|i| _ = stage.body_with(cube(0.5), place(i), |def| def.group = 1));
+    for frame in 1..=20 {
+        let pose = Pose::at(0.1 * f64::from(frame % 2), 0.0, -0.5);
+        slabs.iter().for_each(|&slab| stage.world.glide_to(slab, pose).unwrap());
+        stage.step(FRAME);
+        assert!(stage.world.statistics().work < 3 * 5 * u64::from(BUDGET), "{}", stage.world.statistics().work);
+    }
+}

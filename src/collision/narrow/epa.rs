@@ -2,10 +2,13 @@
 
 use glam::{DVec3, Vec3};
 
+use super::effort::add_steps;
 use super::solid::Solid;
 
 const MAX_POINTS: usize = 128;
 const MAX_FACETS: usize = 2 * MAX_POINTS;
+/// Making the first tetrahedron takes as long as this many steps.
+const SEED_STEPS: u32 = 16;
 
 #[derive(Clone, Copy, Default)]
 struct Facet {
@@ -22,6 +25,7 @@ struct Polytope {
 
 /// The direction from `a` toward `b` along which their cores overlap least, after at most `steps` refinements.
 pub(super) fn shallowest_axis(a: &dyn Solid, b: &dyn Solid, guess: Vec3, tolerance: f32, steps: usize) -> Vec3 {
+    add_steps(SEED_STEPS);
     let mut best = (f64::MAX, guess);
     let mut support = |direction: DVec3| {
         let axis = direction.as_vec3();
@@ -34,6 +38,7 @@ pub(super) fn shallowest_axis(a: &dyn Solid, b: &dyn Solid, guess: Vec3, toleran
     // The first tetrahedron need not hold the origin: facets that face it have the least offsets, and so go first.
     if let Some(mut polytope) = Polytope::seed(guess.as_dvec3(), &mut |direction| support(direction).0) {
         for index in 4..steps.min(MAX_POINTS) {
+            add_steps(1);
             let facets = polytope.facets[..polytope.facet_count].iter();
             let Some(&nearest) = facets.min_by(|a, b| a.offset.total_cmp(&b.offset)) else { break };
             let (point, least_depth) = support(nearest.normal);

@@ -24,6 +24,17 @@ impl Tree {
         });
     }
 
+    /// Counts the items whose boxes meet `region`, and stops at the first that is more than `most`.
+    #[inline]
+    pub(crate) fn count_overlapping(&self, region: &Aabb, most: u32) -> u32 {
+        let mut count = 0;
+        let _ = self.overlapping(region, |_| {
+            count += 1;
+            if count > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        count
+    }
+
     /// Visits the items met by a box that moves from `origin` by `max_fraction` of `motion`, nearer ones first.
     ///
     /// A ray has zero `half_extents`. `visit` gets the item and the fraction still wanted, and returns the fraction

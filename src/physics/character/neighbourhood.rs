@@ -87,6 +87,7 @@ impl Neighbourhood {
     pub fn enter_shells(&mut self, position: DVec3, around: &impl Surroundings) {
         let (spot, known) = (Aabb::around(Vec3::ZERO, Vec3::splat(SIFT_M)).offset(position), self.shells.len());
         let mut enter = |body| {
+            around.charge(price::GAP);
             if !self.shells.contains(&body) && is_shell_around(body, position, around) {
                 self.shells.push(body);
             }
@@ -144,7 +145,7 @@ impl Neighbourhood {
             let count = |region: &Aabb| {
                 let mut count = 0;
                 around.visit_fixed(&region.offset(self.origin), |_| count += 1);
-                around.charge(count * price::BOX);
+                around.charge(count / price::BOXES_PER_UNIT);
                 count as f32
             };
             // It is not to pay for a dense build that it only passes.
@@ -152,7 +153,7 @@ impl Neighbourhood {
             let is_passing = in_wide > FEW_BODIES && in_wide * SIFT_S > count(&region) * GATHER_S;
             self.gather(if is_passing { &region } else { &wide }, seeker, around);
         }
-        if !around.affords(self.boxes.len() as u32 / 8) {
+        if !around.affords(self.boxes.len() as u32 / price::BOXES_PER_UNIT) {
             return self.sifted = None;
         }
         let candidates = self.boxes.iter().zip(&self.fixed);

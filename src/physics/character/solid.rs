@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Surroundings;
 use super::ground::Ground;
-use crate::collision::{Convex, Piece, Triangle, closest_points, surface_of_cuboid, surface_of_triangle};
+use crate::collision::{Convex, Piece, Triangle, closest_points, count_steps, surface_of_cuboid, surface_of_triangle};
 use crate::math::{Aabb, Frame, Pose};
 use crate::physics::price;
 
@@ -141,7 +141,9 @@ impl Solid {
         } else {
             Convex::Sphere { radius }
         };
-        let closest = closest_points(&piece, &Piece::new(convex, Frame { translation: center, ..Frame::IDENTITY }));
+        let figure = Piece::new(convex, Frame { translation: center, ..Frame::IDENTITY });
+        let (closest, steps) = count_steps(|| closest_points(&piece, &figure));
+        around.charge(price::STEP * steps);
         Gap { distance: closest.distance, normal: closest.normal, point: closest.point_a }
     }
 

@@ -9,7 +9,7 @@ use glam::{DVec3, Vec3};
 
 use super::Contacts;
 use super::course::{Course, Drift};
-use crate::collision::{Convex, Core, Piece, Tree, cast_core};
+use crate::collision::{Convex, Core, Piece, Tree, cast_core, count_steps};
 use crate::math::{Aabb, Frame, Pose, rotation_to_vector};
 use crate::physics::bodies::{Bodies, BodySim, CORE_SHARE, Check, Stray, Travel};
 use crate::physics::joints::Joints;
@@ -199,8 +199,9 @@ impl<'a> Barriers<'a> {
             let region = ends.grown(course.sagitta(core.center, &world) + core.radius).offset(sim.center);
             subject.work.update(|work| work.saturating_add(price::SEARCH));
             self.visit(subject, &region, kind, |barrier| {
-                subject.work.update(|work| work.saturating_add(price::SEARCH));
-                let stop = barrier.stop(course, core, sim.center, self.up * sim.grip.skid_height);
+                let lift = self.up * sim.grip.skid_height;
+                let (stop, steps) = count_steps(|| barrier.stop(course, core, sim.center, lift));
+                subject.work.update(|work| work.saturating_add(price::SEARCH + price::STEP * steps));
                 // Ties go by the body, so that the shape of a tree does not matter.
                 let is_earlier = |stop: &Stop| first.is_none_or(|old| (stop.share, stop.body) < (old.share, old.body));
                 first = stop.filter(is_earlier).or(first);

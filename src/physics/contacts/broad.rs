@@ -18,14 +18,17 @@ use crate::physics::work::{Account, Meter};
 
 /// Under a budget, bodies search in waves, since a search may be refused once it is known what it found. The first
 /// wave has this many, and each that costs less than this share of the budget is followed by one of twice as many.
+/// A search that would take more than its part of a budget in such a wave is made again in a later one.
 const FIRST_WAVE: usize = 4;
 const WAVES_PER_BUDGET: u64 = 16;
 /// A body is crowded if its fat AABB meets more than this many.
 const CROWD: u32 = 32;
+/// This many budgets past a tick's limit, no crowded body searches, whoever's it is.
+const SWAMPED_BUDGETS: u64 = 4;
 /// A new pair will soon cost about this much more, to collide, solve and report.
 const PROMISE_PER_PAIR: u64 = 48;
 /// Once this many static bodies have changed around a body between two steps, it is simpler for it to look for itself.
-const MOST_SUMMONS: u8 = 16;
+const MOST_SUMMONS: u8 = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct BroadPhase {
@@ -75,10 +78,18 @@ struct Found {
 #[derive(Debug)]
 struct Search {
     body: u32,
-    /// How many of the found pairs are its own, unless it was refused.
-    count: Option<usize>,
+    outcome: Outcome,
     work: u32,
     is_crowded: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    /// This many of the found pairs are its own.
+    Found(usize),
+    Refused,
+    /// It was too much for its place in a wave.
+    GaveUp,
 }
 
 /// What decides whether two bodies make a pair.
@@ -119,41 +130,50 @@ impl PairFinder<'_> {
         })
     }
 
-    /// Finds a body's pairs if the meter allows.
-    fn search(&self, sim: &BodySim, meter: &Meter, pairs: &mut Vec<[u32; 2]>) -> Search {
-        let (body, start, glance) = (sim.body, pairs.len(), price::SEARCH + CROWD * price::BOX);
+    /// Finds a body's pairs if the meter allows, and if that takes no more work than `most`.
+    fn search(&self, sim: &BodySim, meter: &Meter, most: u32, pairs: &mut Vec<[u32; 2]>) -> Search {
+        let (body, start, glance) = (sim.body, pairs.len(), price::SEARCH + CROWD * price::CANDIDATE);
         if sim.role == Role::Dynamic && meter.is_rationing() {
-            let is_known = sim.group != 0 || sim.is_crowded;
+            let is_swamped = meter.is_overdrawn_by(SWAMPED_BUDGETS);
+            let is_known = sim.is_crowded || (sim.group != 0 && (!is_swamped || meter.refuses(sim)));
             let is_crowded = is_known || self.is_crowded(&sim.fat);
-            if meter.refuses_account(Account::if_crowded(sim, is_crowded)) {
-                return Search { body, count: None, work: if is_known { 0 } else { glance }, is_crowded };
+            if meter.refuses_account(Account::if_crowded(sim, is_crowded)) || (is_swamped && is_crowded) {
+                return Search { body, outcome: Outcome::Refused, work: if is_known { 0 } else { glance }, is_crowded };
             }
         }
-        let work = self.find(body, &sim.fat, pairs);
-        Search { body, count: Some(pairs.len() - start), work, is_crowded: work > glance }
+        match self.find_within(body, &sim.fat, most, pairs) {
+            Some(work) => {
+                Search { body, outcome: Outcome::Found(pairs.len() - start), work, is_crowded: work > glance }
+            }
+            None => Search { body, outcome: Outcome::GaveUp, work: most, is_crowded: true },
+        }
     }
 
     fn is_crowded(&self, fat: &Aabb) -> bool {
-        let mut met = 0;
-        [self.tree, &self.scene.fixed].iter().any(|tree| {
-            let flow = tree.overlapping(fat, |_| {
-                met += 1;
-                if met > CROWD { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            });
-            flow.is_break()
-        })
+        self.tree.count_overlapping(fat, CROWD) + self.scene.fixed.count_overlapping(fat, CROWD) > CROWD
     }
 
     /// Appends a body's new pairs, in an order that does not depend on the shape of any tree. Returns the work.
     pub fn find(&self, body: u32, fat: &Aabb, pairs: &mut Vec<[u32; 2]>) -> u32 {
-        let (start, mut work) = (pairs.len(), price::SEARCH);
+        self.find_within(body, fat, u32::MAX, pairs).unwrap_or(u32::MAX)
+    }
+
+    /// The same, but it gives up and appends nothing if that is more work than `most`.
+    fn find_within(&self, body: u32, fat: &Aabb, most: u32, pairs: &mut Vec<[u32; 2]>) -> Option<u32> {
+        let (start, mut work, role) = (pairs.len(), price::SEARCH, self.scene[body].role);
         let mut visit = |other| {
-            work += price::BOX;
+            work += price::CANDIDATE;
             pairs.extend(self.new_pair(body, other));
+            if work > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        self.tree.for_each_overlapping(fat, &mut visit);
-        if self.scene[body].role == Role::Dynamic {
-            self.scene.fixed.for_each_overlapping(fat, visit);
+        let meets_fixed = role == Role::Dynamic || (role == Role::Kinematic && self.scene.keen_sensors > 0);
+        if self.tree.overlapping(fat, &mut visit).is_break()
+            || (meets_fixed && self.scene.fixed.overlapping(fat, visit).is_break())
+        {
+            pairs.truncate(start);
+            return None;
+        }
+        if role == Role::Dynamic {
             // The tree holds only the terrain's surface, and what lies under all of that must come up too.
             let terrain = self.scene.terrain().map(|terrain| terrain.id.index());
             let is_above = |&terrain: &u32| {
@@ -161,52 +181,56 @@ impl PairFinder<'_> {
                 !surface.overlaps(fat) && surface.swept(Vec3::NEG_Z * MAX_SIZE_M).overlaps(fat)
             };
             pairs.extend(terrain.filter(is_above).and_then(|terrain| self.new_pair(body, terrain)));
-        } else if self.scene.keen_sensors > 0 && self.scene[body].role == Role::Kinematic {
-            self.scene.fixed.for_each_overlapping(fat, visit);
         }
         pairs[start..].sort_unstable();
-        work + (pairs.len() - start) as u32 * price::BOX
+        Some(work + (pairs.len() - start) as u32 * price::CANDIDATE)
     }
 }
 
 impl Contacts {
     /// Adds the new pairs of the bodies that have new fat AABBs, as far as the meter allows.
     pub fn find_pairs(&mut self, tick: &Tick<'_>, bodies: &mut Bodies, joints: &Joints, meter: &mut Meter) {
+        self.make_room(meter.budget);
         let BroadPhase { tree, stale: Stale { refitted, regripped }, found, .. } = &mut self.broad;
         regripped.drain(..).for_each(|body| self.pairs.invalidate_all_of(body));
         refitted.iter().for_each(|&body| tree.update(body, bodies[body].fat));
         tree.rebuild_if_worn();
         let (mut refitted, mut found, known) = (std::mem::take(refitted), std::mem::take(found), self.pairs.len());
-        let (mut waiting, mut size) = (&mut refitted[..], if meter.budget == 0 { usize::MAX } else { FIRST_WAVE });
-        while !waiting.is_empty() {
-            let (wave, spent) = (waiting.split_off_mut(..size.min(waiting.len())).unwrap_or_default(), meter.total);
+        let (mut next, mut size) = (0, if meter.budget == 0 { usize::MAX } else { FIRST_WAVE });
+        while next < refitted.len() {
+            let (end, spent) = (next.saturating_add(size).min(refitted.len()), meter.total);
+            let wave = &mut refitted[std::mem::replace(&mut next, end)..end];
+            let most =
+                if meter.budget == 0 || size == FIRST_WAVE { u32::MAX } else { (meter.budget / size as u64) as u32 };
             let finder = PairFinder { scene: tick.scene, tree: &self.broad.tree, bodies, pairs: &self.pairs, joints };
             let found = tick.executor.chunks_with(wave, CHUNK / 8, &mut found, |_, wave, found| {
                 let Found { pairs, searches } = found;
-                searches.extend(wave.iter().map(|&body| finder.search(&bodies[body], meter, pairs)));
+                searches.extend(wave.iter().map(|&body| finder.search(&bodies[body], meter, most, pairs)));
             });
+            let queued = refitted.len();
             for Found { pairs, searches } in found {
                 let mut pairs = pairs.drain(..);
-                for Search { body, count, work, is_crowded } in searches.drain(..) {
+                for Search { body, outcome, work, is_crowded } in searches.drain(..) {
                     self.share_memory(bodies, meter);
                     bodies[body].is_crowded = is_crowded;
-                    let (sim, before) = (&bodies[body], self.pairs.len());
-                    let is_refused = count.is_none_or(|count| {
-                        sim.role == Role::Dynamic && count > 0 && (meter.refuses(sim) || self.lacks_memory(sim))
-                    });
-                    pairs
-                        .by_ref()
-                        .take(count.unwrap_or(0))
-                        .filter(|_| !is_refused)
-                        .for_each(|ends| self.pairs.insert(ends, tick.scene, true));
-                    meter.unpaired.extend(is_refused.then_some(body));
-                    meter.charge(body, work + (self.pairs.len() - before) as u32 * price::NEW_PAIR);
+                    let sim = &bodies[body];
+                    let count = if let Outcome::Found(count) = outcome { count } else { 0 };
+                    let mut is_unpaired = outcome == Outcome::Refused
+                        || (sim.role == Role::Dynamic && count > 0 && (meter.refuses(sim) || self.lacks_memory(sim)));
+                    let mut making = 0;
+                    for ends in pairs.by_ref().take(count) {
+                        is_unpaired |= sim.role == Role::Dynamic && u64::from(making) > meter.allowance();
+                        making += if is_unpaired { 0 } else { self.pairs.insert(ends, tick.scene, true) };
+                    }
+                    meter.unpaired.extend(is_unpaired.then_some(body));
+                    refitted.extend((outcome == Outcome::GaveUp).then_some(body));
+                    meter.charge(body, work + making);
                     if !meter.refuses(sim) {
                         meter.review(bodies, (self.pairs.len() - known) as u64 * PROMISE_PER_PAIR);
                     }
                 }
             }
-            let is_cheap = (meter.total - spent) * WAVES_PER_BUDGET < meter.budget;
+            let is_cheap = refitted.len() == queued && (meter.total - spent) * WAVES_PER_BUDGET < meter.budget;
             size = if is_cheap { size.saturating_mul(2).min(CHUNK) } else { FIRST_WAVE };
         }
         refitted.clear();
@@ -220,9 +244,9 @@ impl Contacts {
             found.push(Found::default());
         }
         let finder = PairFinder { scene, tree, bodies, pairs: &self.pairs, joints };
-        let work = finder.find(body, region, &mut found[0].pairs) + price::NEW_PAIR * found[0].pairs.len() as u32;
+        let mut work = finder.find(body, region, &mut found[0].pairs);
         for ends in found[0].pairs.drain(..) {
-            self.pairs.insert(ends, scene, ends.iter().any(|&body| bodies.is_awake(body)));
+            work += self.pairs.insert(ends, scene, ends.iter().any(|&body| bodies.is_awake(body)));
         }
         work
     }

@@ -16,7 +16,7 @@ use super::pairs::{Hook, Pair};
 use super::round::{advance_arms, align_arms};
 use super::shove::raise_to_arms;
 use super::touches::{self, TouchState};
-use crate::collision::{AxisCache, Convex, Piece, collide};
+use crate::collision::{AxisCache, Convex, Piece, collide, count_steps};
 use crate::math::{Aabb, Frame};
 use crate::physics::bodies::Leaves;
 use crate::physics::price;
@@ -109,8 +109,9 @@ impl Collector {
         if pair.hook == Hook::Refused {
             pair.pause = None;
         } else if let (Some(a), Some(b)) = (&a.as_piece(context), &b.as_piece(context)) {
-            clearance = self.meet(context, a, b, &mut pair.axis);
-            work += self.extra_work;
+            let meeting;
+            (clearance, meeting) = self.meet(context, a, b, &mut pair.axis);
+            work += meeting;
         } else {
             let mut done = [0; 2];
             self.remembered.clear();
@@ -132,7 +133,7 @@ impl Collector {
             }
         }
         if !(self.builder.contacts.is_empty() && pair.manifolds.is_empty() && pair.touch_state == TouchState::None) {
-            self.builder.build(context, &mut pair.manifolds);
+            work = work.saturating_add(self.builder.build(context, &mut pair.manifolds));
             touches::renew(pair, context, &self.builder.contacts);
         }
         (Some(clearance.max(self.longest_reuse)), work)
@@ -173,12 +174,13 @@ impl Collector {
                 if let Some(skipped) = self.remembered[cursor..].iter().take(LOOKAHEAD).position(|old| old.ids == ids) {
                     memory = self.remembered[cursor + skipped];
                     cursor += skipped + 1;
+                } else {
+                    work += price::NEW_PIECE;
                 }
                 // A plane may stand for many triangles, so what is remembered of one does not hold for it.
                 if context.reach >= memory.clear_until || matches!(piece_b.convex, Convex::Plane(_)) {
-                    memory.clear_until =
-                        context.odometers + f64::from(self.meet(context, &piece_a, piece_b, &mut memory.axis));
-                    work += price::COLLISION + self.extra_work;
+                    let (clearance, meeting) = self.meet(context, &piece_a, piece_b, &mut memory.axis);
+                    (memory.clear_until, work) = (context.odometers + f64::from(clearance), work + meeting);
                 }
                 memories.push(memory);
                 done[1] += 1;
@@ -195,7 +197,7 @@ impl Collector {
                     let (shape, visit) = (&b.collider.shape, &mut |piece: Piece<'_>| meet(&piece));
                     shape
                         .try_visit_pieces_near(b.pose, origin, &piece_a, context.motion, margin, visit)
-                        .map_continue(|()| price::SEARCH)
+                        .map_continue(|()| price::COLLISION)
                 }
             }?;
             *done = [done[0] + 1, 0];
@@ -213,9 +215,15 @@ impl Collector {
         }
     }
 
-    /// Records the contact of two pieces, if they have one. If not, returns how far they may move before they do.
+    /// Records the contact of two pieces, if they have one. Returns how far they may move before they do, and the work.
+    #[inline(always)]
+    fn meet(&mut self, context: &PairContext<'_>, a: &Piece<'_>, b: &Piece<'_>, axis: &mut AxisCache) -> (f32, u32) {
+        let (clearance, steps) = count_steps(|| self.find_contact(context, a, b, axis));
+        (clearance, price::MEETING + self.extra_work + price::STEP * steps)
+    }
+
     #[inline]
-    fn meet(&mut self, context: &PairContext<'_>, a: &Piece<'_>, b: &Piece<'_>, axis: &mut AxisCache) -> f32 {
+    fn find_contact(&mut self, context: &PairContext<'_>, a: &Piece<'_>, b: &Piece<'_>, axis: &mut AxisCache) -> f32 {
         let (motion, margin) = (context.motion, context.margin + context.spin_travel);
         let travel = motion.length();
         let reach = margin + travel.min(2.0 * context.margin);
@@ -227,9 +235,7 @@ impl Collector {
             return gap - TOUCH_SHARE * context.margin;
         }
         let touch = TOUCH_SHARE * context.margin + if sweep.turns.is_some() { 0.0 } else { context.spin_travel };
-        let is_plain = |piece: &Piece<'_>| matches!(piece.convex, Convex::Cuboid { .. } | Convex::Sphere { .. });
-        let is_deep = gap < -context.margin && !(is_plain(a) && is_plain(b));
-        self.extra_work = price::CONTACT + if is_deep { price::PENETRATION } else { 0 };
+        self.extra_work = price::CONTACT;
         if gap > touch && closing > gap - touch {
             self.extra_work += price::SWEEP;
             let Some(strike) = sweep.strike([a, b], [touch, reach], manifold, *axis) else {

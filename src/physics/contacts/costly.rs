@@ -15,6 +15,8 @@ use crate::physics::work::{Account, Meter};
 pub(super) const LIGHT_WORK: u32 = 256;
 /// Under a budget, the accounts that have more than their share of this much memory in pairs get no more.
 const SHARED_KILOBYTES: usize = 200_000;
+/// Moving more pairs than this to a larger buffer would take milliseconds.
+const MOST_MOVED_PAIRS: usize = 8192;
 
 /// A pair that is away from its place while it is worked on.
 #[derive(Debug)]
@@ -46,8 +48,10 @@ impl Contacts {
                 let to_resume = progress.map_or(0, |progress| progress.work_to_resume());
                 let is_refused = |sim| meter.refuses(sim) || (to_resume > 0 && self.lacks_memory(sim));
                 if to_resume > 2 * meter.budget || payers(bodies, pair).all(is_refused) {
-                    meter.deferred.extend(payers(bodies, pair).map(|sim| sim.body));
-                    meter.total += u64::from(price::PIECE);
+                    for sim in payers(bodies, pair) {
+                        meter.deferred.push(sim.body);
+                        meter.total += u64::from(price::PIECE);
+                    }
                     continue;
                 }
                 let allowance = (2 * u64::from(pair.work.max(LIGHT_WORK))).min(most.max(to_resume));
@@ -84,6 +88,13 @@ impl Contacts {
     /// Whether, under a budget, the pairs take so much memory that some accounts may have no more.
     pub fn is_short_of_memory(&self, budget: u64) -> bool {
         budget != 0 && self.pairs.kilobytes() > SHARED_KILOBYTES
+    }
+
+    /// Under a budget, makes room at once for all the pairs that a busy world can come to have.
+    pub(super) fn make_room(&mut self, budget: u64) {
+        if budget != 0 && self.pairs.len() > MOST_MOVED_PAIRS {
+            self.pairs.reserve(2 * SHARED_KILOBYTES);
+        }
     }
 
     /// Works out who has too much, if the pairs have grown by a hundredth since that was last done.

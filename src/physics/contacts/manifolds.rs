@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::context::PairContext;
 use crate::collision::keep_widest;
-use crate::physics::RestitutionRule;
 use crate::physics::scene::Role;
 use crate::physics::solver::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
+use crate::physics::{RestitutionRule, price};
 
 /// Contacts are merged if their normals are within this angle, and if at their speed that is worth less than this.
 const MERGE_RADIANS: f32 = 0.05;
@@ -54,6 +54,8 @@ impl Contact {
 pub(super) struct ManifoldBuilder {
     pub contacts: Vec<Contact>,
     groups: Vec<Group>,
+    /// For each contact, the next of its group.
+    next_members: Vec<Option<u32>>,
     points: Vec<ManifoldPoint>,
     fresh: Vec<ContactManifold>,
 }
@@ -62,7 +64,9 @@ pub(super) struct ManifoldBuilder {
 struct Group {
     /// The deepest of its contacts.
     leader: usize,
-    size: usize,
+    normal: Vec3,
+    first: usize,
+    last: usize,
     surface: Surface,
 }
 
@@ -123,9 +127,9 @@ impl ManifoldBuilder {
         self.contacts.clear();
     }
 
-    /// Replaces `manifolds` by those of the contacts gathered.
+    /// Replaces `manifolds` by those of the contacts gathered. Returns the work.
     #[inline]
-    pub fn build(&mut self, context: &PairContext<'_>, manifolds: &mut Vec<ContactManifold>) {
+    pub fn build(&mut self, context: &PairContext<'_>, manifolds: &mut Vec<ContactManifold>) -> u32 {
         if let [only] = &mut self.contacts[..]
             && let Some(surface) = context.surface(only)
         {
@@ -135,9 +139,10 @@ impl ManifoldBuilder {
                 manifold.inherit(old);
             }
             manifolds.clear();
-            return manifolds.push(manifold);
+            manifolds.push(manifold);
+            return price::NEW_MANIFOLD;
         }
-        self.group(context);
+        let tries = self.group(context) + manifolds.len() * self.groups.len();
         (0..self.groups.len()).for_each(|group| self.make_manifold(context, group));
         for old in manifolds.iter() {
             let likeness = |manifold: &ContactManifold| {
@@ -153,53 +158,59 @@ impl ManifoldBuilder {
         }
         manifolds.clear();
         manifolds.append(&mut self.fresh);
+        price::NEW_MANIFOLD * manifolds.len() as u32
+            + price::MERGING * self.contacts.len() as u32
+            + (tries / price::TRIES_PER_UNIT) as u32
     }
 
-    fn group(&mut self, context: &PairContext<'_>) {
+    /// Returns how often a contact was tried against a group.
+    fn group(&mut self, context: &PairContext<'_>) -> usize {
         let travel = context.motion.length() + context.spin_travel;
         let loose = MERGE_RADIANS.min(MERGE_ERROR_M / travel);
-        self.groups.clear();
-        for index in 0..self.contacts.len() {
-            let contact = &self.contacts[index];
+        let Self { contacts, groups, next_members, .. } = self;
+        groups.clear();
+        next_members.clear();
+        next_members.resize(contacts.len(), None);
+        let mut tries = 0;
+        for index in 0..contacts.len() {
+            let contact = &contacts[index];
             let Some(surface) = context.surface(contact) else { continue };
             // A ball in a shallow valley needs both of its sides to come to rest.
-            let angle = if contact.is_round { loose.min(0.002) } else { loose };
-            let fits = |group: &Group| {
-                let leader = &self.contacts[group.leader];
-                leader.normal.distance_squared(contact.normal) <= angle * angle && group.surface == surface
-            };
-            let place = match self.groups.iter().position(fits) {
-                Some(place) => place,
-                None if self.groups.len() == MOST_MANIFOLDS => continue,
-                None => {
-                    self.groups.push(Group { leader: index, size: 0, surface });
-                    self.groups.len() - 1
+            let (normal, angle) = (contact.normal, if contact.is_round { loose.min(0.002) } else { loose });
+            let fits =
+                |group: &Group| group.normal.distance_squared(normal) <= angle * angle && group.surface == surface;
+            let place = groups.iter().position(fits).unwrap_or(groups.len());
+            tries += place;
+            match groups.get_mut(place) {
+                Some(group) => {
+                    let rank = |contact: &Contact| (!contact.on_face, contact.deepest.separation);
+                    if rank(contact) < rank(&contacts[group.leader]) {
+                        (group.leader, group.normal) = (index, normal);
+                    }
+                    next_members[std::mem::replace(&mut group.last, index)] = Some(index as u32);
                 }
-            };
-            let (group, leader) = (&mut self.groups[place], &self.contacts[..]);
-            let rank = |contact: &Contact| (!contact.on_face, contact.deepest.separation);
-            if group.size > 0 && rank(contact) < rank(&leader[group.leader]) {
-                group.leader = index;
+                None if place == MOST_MANIFOLDS => continue,
+                None => groups.push(Group { leader: index, normal, first: index, last: index, surface }),
             }
-            group.size += 1;
-            self.contacts[index].manifold = Some((place as u16, 0.0));
+            contacts[index].manifold = Some((place as u16, 0.0));
         }
+        tries
     }
 
     fn make_manifold(&mut self, context: &PairContext<'_>, place: usize) {
-        let Group { leader, size, surface } = self.groups[place];
-        if size == 1 {
+        let Group { leader, first, last, surface, .. } = self.groups[place];
+        if first == last {
             let only = &self.contacts[leader];
             return self.fresh.push(context.manifold(only, surface, only.points()));
         }
-        let is_member =
-            |contact: &&mut Contact| contact.manifold.is_some_and(|(manifold, _)| manifold as usize == place);
+        let members = || std::iter::successors(Some(first), |&index| Some(self.next_members[index]? as usize));
         self.points.clear();
-        self.contacts.iter_mut().filter(is_member).for_each(|contact| self.points.extend_from_slice(contact.points()));
+        members().for_each(|index| self.points.extend_from_slice(self.contacts[index].points()));
         let Contact { normal, lead, .. } = self.contacts[leader];
         let (points, count) = reduce(&self.points, normal, context.closing(normal, lead));
         let mut manifold = context.manifold(&self.contacts[leader], surface, &points[..count]);
-        for contact in self.contacts.iter_mut().filter(is_member) {
+        for index in members() {
+            let contact = &mut self.contacts[index];
             contact.manifold = Some((place as u16, contact.deepest.separation - points[0].separation));
             manifold.members |= contact.member();
         }

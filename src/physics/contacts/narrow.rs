@@ -59,7 +59,7 @@ pub(crate) struct ContactEdge {
 pub(crate) struct NarrowOutput {
     pub edges: Vec<ContactEdge>,
     /// The ids of pairs whose fat AABBs have parted.
-    pub(super) parted: Vec<u32>,
+    pub parted: Vec<u32>,
     /// Bodies, and the work of colliding them.
     work: Vec<(u32, u32)>,
     /// Bodies, and the kilobytes by which a pair of theirs has grown.
@@ -265,6 +265,8 @@ impl<'a> NarrowPhase<'a> {
         let earlier_work = if pair.pause.is_some() { pair.work } else { 0 };
         let is_new = pair.work == earlier_work && pair.manifolds.is_empty();
         let (reuse, work) = chunk.collector.update(&context, pair, allowance);
+        // The first body's memory is at hand from its other pairs, and a second one's must be fetched.
+        let work = work.saturating_add(b.map_or(0, |_| price::COLLISION));
         pair.work = earlier_work.saturating_add(work);
         if pair.work <= LIGHT_WORK && reuse.is_some() {
             chunk.found.work.push((pair.bodies[0], work));

@@ -10,6 +10,7 @@ use crate::Result;
 use crate::collision::AxisCache;
 use crate::error::ensure;
 use crate::lasting::lasting;
+use crate::physics::price;
 use crate::physics::scene::{Role, Scene};
 use crate::physics::solver::ContactManifold;
 use crate::physics::tick::NONE;
@@ -86,9 +87,10 @@ impl Pair {
     /// Its buffers are made at once, so that only a new peak in the number of pairs allocates.
     fn new(id: u32, has_pieces: bool) -> Self {
         let (manifolds, pieces) = if has_pieces { (FIRST_MANIFOLDS, FIRST_PIECES) } else { (1, 0) };
+        let room = pieces.max(1).ilog2() as u8;
         let (manifolds, touches, pieces) =
             (Vec::with_capacity(manifolds), Vec::with_capacity(1), Vec::with_capacity(pieces));
-        Self { id, manifolds, touches, pieces, ..Self::default() }
+        Self { id, room, manifolds, touches, pieces, ..Self::default() }
     }
 
     pub fn other(&self, body: u32) -> u32 {
@@ -129,11 +131,12 @@ struct Entry {
 
 #[derive(Debug, Default)]
 pub(crate) struct Pairs {
-    /// The active ones, then the dormant ones.
+    /// The active ones, the dormant ones, and then those whose ids and buffers wait to be used again: first those of
+    /// convex shapes, then those with room for pieces. The three numbers are where the first three runs end.
     all: Vec<Pair>,
     active: usize,
-    /// Pairs whose ids and buffers wait to be used again: those of convex shapes, and those with room for pieces.
-    spent: [Vec<Pair>; 2],
+    live: usize,
+    convex: usize,
     entries: Vec<Entry>,
     first_ends: Vec<u32>,
     keys: FxHashSet<u64>,
@@ -144,7 +147,7 @@ pub(crate) struct Pairs {
     pub(super) hooked: usize,
 }
 
-lasting!(Pairs { all active spent entries first_ends keys counts extra_kilobytes hooked } {});
+lasting!(Pairs { all active live convex entries first_ends keys counts extra_kilobytes hooked } {});
 
 /// A position in a body's list of pairs. The pair that it last gave may be removed, and no other.
 pub(crate) struct Cursor {
@@ -169,11 +172,11 @@ fn id_and_side(end: u32) -> (usize, usize) {
 
 impl Pairs {
     pub fn len(&self) -> usize {
-        self.all.len()
+        self.live
     }
 
     pub fn all(&self) -> &[Pair] {
-        &self.all
+        &self.all[..self.live]
     }
 
     pub fn active(&self) -> &[Pair] {
@@ -187,6 +190,12 @@ impl Pairs {
     #[inline]
     pub fn contains(&self, bodies: [u32; 2]) -> bool {
         self.keys.contains(&key(bodies))
+    }
+
+    /// Sets addresses aside for this many pairs in all. They take no memory until they are used.
+    pub(super) fn reserve(&mut self, pairs: usize) {
+        self.all.reserve(pairs.saturating_sub(self.all.len()));
+        self.entries.reserve(pairs.saturating_sub(self.entries.len()));
     }
 
     /// How many pairs a body is in.
@@ -234,20 +243,30 @@ impl Pairs {
     }
 
     pub fn invalidate_all(&mut self) {
-        self.all.iter_mut().for_each(Pair::invalidate);
+        self.all[..self.live].iter_mut().for_each(Pair::invalidate);
     }
 
-    /// Adds a pair, unless it exists.
-    pub(super) fn insert(&mut self, bodies: [u32; 2], scene: &Scene, is_active: bool) {
+    /// Adds a pair, unless it exists. Returns the work.
+    pub(super) fn insert(&mut self, bodies: [u32; 2], scene: &Scene, is_active: bool) -> u32 {
         debug_assert!(bodies[0] != bodies[1] && scene[bodies[0]].may_lead(&scene[bodies[1]]));
         if !self.keys.insert(key(bodies)) {
-            return;
+            return 0;
         }
+        let mut work = price::PAIR;
         let has_pieces = bodies.iter().any(|&body| scene[body].as_convex().is_none());
-        let mut pair = self.spent[usize::from(has_pieces)].pop().unwrap_or_else(|| {
-            self.entries.push(Entry { place: NONE, previous_ends: [NONE; 2], next_ends: [NONE; 2] });
-            Pair::new(self.entries.len() as u32 - 1, has_pieces)
-        });
+        if has_pieces || self.live == self.convex {
+            if !has_pieces || self.convex == self.all.len() {
+                let place = self.all.len();
+                self.entries.push(Entry { place: place as u32, previous_ends: [NONE; 2], next_ends: [NONE; 2] });
+                self.all.push(Pair::new(place as u32, has_pieces));
+                work += price::KILOBYTE * (1 + u32::from(has_pieces));
+                self.swap(place, self.convex);
+            }
+            self.swap(self.convex, self.live);
+            self.convex += 1;
+        }
+        let pair = &mut self.all[self.live];
+        self.live += 1;
         (pair.bodies, pair.axis, pair.touch_state, pair.work) = (bodies, AxisCache::default(), TouchState::None, 0);
         pair.invalidate();
         let is_hooked = bodies.iter().any(|&body| scene[body].hooked) && scene[bodies[1]].role != Role::Character;
@@ -255,8 +274,6 @@ impl Pairs {
             (if is_hooked { Hook::Allowed } else { Hook::None }, self.hooked + usize::from(is_hooked));
 
         let id = pair.id;
-        self.entries[id as usize].place = self.all.len() as u32;
-        self.all.push(pair);
         self.first_ends.resize(self.first_ends.len().max(bodies[0].max(bodies[1]) as usize + 1), NONE);
         self.counts.resize(self.first_ends.len(), [0; 2]);
         for (side, body) in bodies.into_iter().enumerate() {
@@ -266,6 +283,7 @@ impl Pairs {
             self.connect(body, NONE, end);
         }
         self.set_active(id, is_active);
+        work
     }
 
     pub(super) fn remove(&mut self, id: u32) {
@@ -276,19 +294,24 @@ impl Pairs {
             self.connect(body, entry.previous_ends[side], entry.next_ends[side]);
             self.counts[body as usize][0] -= 1;
         }
-        self.swap(entry.place as usize, self.all.len() - 1);
-        let mut spent = self.all.pop().expect("the pair is there");
+        self.live -= 1;
+        self.swap(entry.place as usize, self.live);
+        let spent = &mut self.all[self.live];
         self.hooked -= usize::from(spent.hook != Hook::None);
         self.counts[bodies[0] as usize][1] -= spent.extra_kilobytes();
         self.extra_kilobytes -= spent.extra_kilobytes() as usize;
-        if spent.pieces.capacity() > MOST_SPENT_PIECES {
-            spent = Pair::new(id, true);
+        // Not by the buffer's capacity, which a restored world would not share.
+        if 1 << spent.room > MOST_SPENT_PIECES {
+            *spent = Pair::new(id, true);
         }
-        spent.room = 0;
+        spent.room = spent.room.min(FIRST_PIECES.ilog2() as u8);
         spent.manifolds.clear();
         spent.touches.clear();
         spent.invalidate();
-        self.spent[usize::from(spent.pieces.capacity() > 0)].push(spent);
+        if spent.room > 0 {
+            self.convex -= 1;
+            self.swap(self.live, self.convex);
+        }
     }
 
     /// Moves a pair to the right side of the divide. Activating one leaves the active ones in their places.
@@ -327,7 +350,11 @@ impl Pairs {
 
     /// Each pair is under its id and its key, and in the lists of both its bodies.
     pub(super) fn validate(&self) -> Result<()> {
-        for (place, Pair { id, bodies, .. }) in (0..).zip(&self.all) {
+        ensure!(
+            [self.active, self.live, self.convex, self.all.len()].is_sorted(),
+            "the runs of pairs are out of order"
+        );
+        for (place, Pair { id, bodies, .. }) in (0..).zip(self.all()) {
             ensure!(self.entries[*id as usize].place == place, "the pair {bodies:?} has lost its place");
             ensure!(self.contains(*bodies), "the pair {bodies:?} has lost its key");
         }
@@ -337,7 +364,7 @@ impl Pairs {
             while end != NONE {
                 let (id, side) = id_and_side(end);
                 let entry = &self.entries[id];
-                let pair = self.all.get(entry.place as usize).filter(|pair| pair.id as usize == id);
+                let pair = self.all().get(entry.place as usize).filter(|pair| pair.id as usize == id);
                 let is_own = pair.is_some_and(|pair| pair.bodies[side] == body);
                 ensure!(is_own && entry.previous_ends[side] == previous, "the list of body {body}'s pairs is broken");
                 (previous, end, ends) = (end, entry.next_ends[side], ends + 1);
@@ -345,17 +372,17 @@ impl Pairs {
         }
         let counted =
             self.counts.iter().fold([0; 2], |sums, counts| [0, 1].map(|kind| sums[kind] + counts[kind] as usize));
-        let extra: usize = self.all.iter().map(|pair| pair.extra_kilobytes() as usize).sum();
+        let extra: usize = self.all().iter().map(|pair| pair.extra_kilobytes() as usize).sum();
         ensure!(counted == [ends, extra] && extra == self.extra_kilobytes, "the pairs' memory is miscounted");
         ensure!(ends == 2 * self.len() && self.keys.len() == self.len(), "the pairs are miscounted");
-        ensure!(self.len() + self.spent[0].len() + self.spent[1].len() == self.entries.len(), "a pair's id is lost");
+        ensure!(self.all.len() == self.entries.len(), "a pair's id is lost");
         Ok(())
     }
 
     /// Counts one manifold and one touch for each pair, so as not to visit them all.
     pub fn memory_bytes(&self) -> usize {
-        (self.all.capacity() + self.spent[0].capacity() + self.spent[1].capacity()) * size_of::<Pair>()
-            + self.entries.len() * (size_of::<Entry>() + size_of::<ContactManifold>() + size_of::<Touch>())
+        self.entries.len()
+            * (size_of::<Pair>() + size_of::<Entry>() + size_of::<ContactManifold>() + size_of::<Touch>())
             + self.first_ends.capacity() * 12
             + self.extra_kilobytes * 1000
             + self.keys.capacity() * 9

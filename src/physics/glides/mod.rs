@@ -4,8 +4,6 @@
 
 mod carry;
 
-use std::ops::ControlFlow;
-
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +22,7 @@ use crate::math::{Aabb, Pose, rotation_to_vector};
 const LONGEST_GLIDE_M: f64 = 4.0;
 /// Under a budget, a group's glides may take half of what the others have left of one tick's, and this part of it besides.
 const LEAST_BUDGET_PART: u32 = 64;
+const WORK_PER_BODY_MET: u32 = 2 * price::CANDIDATE + price::PAIR + price::PAIR_TURN;
 
 #[derive(Debug, Default)]
 pub(crate) struct Glides {
@@ -96,7 +95,9 @@ impl Glides {
                 continue;
             }
             let spent = self.spent.entry(collider.group).or_default();
-            let is_paid = budget == 0 || *spent <= left / 2 + budget / LEAST_BUDGET_PART;
+            let part = if budget == 0 { Some(0) } else { (left / 2 + budget / LEAST_BUDGET_PART).checked_sub(*spent) };
+            // Once nothing is left, a glide must be seen to fit beforehand.
+            let most_met = part.filter(|_| budget != 0 && left == 0).map(|part| part / WORK_PER_BODY_MET);
             let mut sim = BodySim::new(body, Role::Static, &collider.shape, from);
             let is_short = || {
                 if carries {
@@ -106,9 +107,10 @@ impl Glides {
                     from.position.distance(collider.pose.position) <= LONGEST_GLIDE_M
                 }
             };
-            let is_alone = || waker.contacts.broad.tree.overlapping(&swept, |_| ControlFlow::Break(())).is_continue();
+            let meets_more_than = |most| waker.contacts.broad.tree.count_overlapping(&swept, most) > most;
+            let is_paid = part.is_some() && !most_met.is_some_and(meets_more_than);
             let lacks_memory = waker.contacts.is_short_of_memory(budget.into());
-            if !is_paid || lacks_memory || collider.suspended || !is_short() || is_alone() {
+            if !is_paid || lacks_memory || collider.suspended || !is_short() || !meets_more_than(0) {
                 self.jumps.push((body, [before, after]));
                 continue;
             }
@@ -118,7 +120,7 @@ impl Glides {
             waker.bodies.insert(sim);
             waker.activate(body);
             let work = waker.contacts.add_pairs_around(scene, waker.bodies, waker.joints, body)
-                + (price::COLLISION + 2 * price::PAIR_TURN) * waker.contacts.pairs.count_of(body)
+                + price::PAIR_TURN * waker.contacts.pairs.count_of(body)
                 + price::EDIT;
             (*spent, left) = (spent.saturating_add(work), left.saturating_sub(work));
             waker.budget.tolls.charge(body, work);

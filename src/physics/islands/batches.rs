@@ -12,7 +12,7 @@ use crate::physics::solver::{Batch, Coupling, Edge, NO_BODY, SolverBody};
 use crate::physics::tick::{NONE, Tick};
 
 /// A batch is closed once it has this many bodies and constraints. It then fits a core's second-level cache.
-const BATCH_SIZE: u32 = 600;
+pub(super) const BATCH_SIZE: u32 = 600;
 /// The buffers of a batch that has not been needed for this many ticks are freed.
 const IDLE_TICKS: u32 = 550;
 
@@ -140,8 +140,8 @@ impl Graph {
 }
 
 impl Islands {
-    /// Solves the islands that are to run. The manifolds and the joints keep their new forces.
-    pub fn solve(&mut self, tick: &Tick<'_>, bodies: &Bodies, joints: &mut Joints, contacts: &mut Contacts) {
+    /// Solves the islands that are to run. The manifolds and the joints keep their new forces. Returns the work.
+    pub fn solve(&mut self, tick: &Tick<'_>, bodies: &Bodies, joints: &mut Joints, contacts: &mut Contacts) -> u64 {
         let Self { graph, batches, .. } = self;
         batches.deal(graph);
         batches.reserve_bodies(graph);
@@ -166,6 +166,7 @@ impl Islands {
         graph
             .keep_searches(|island| island.search.is_some_and(|number| batches[island.batch as usize].was_cut(number)));
         self.momenta.restore(graph, awake, batches, seconds);
+        graph.bill(batches)
     }
 
     /// What the tick has made of the body at a place.
@@ -175,7 +176,7 @@ impl Islands {
         let [batch, slot] = member.solved_at;
         Outcome {
             solved: self.batches.in_use().get(batch as usize).map(|batch| &batch.bodies[slot as usize]),
-            work: member.work(&self.graph.islands[member.island as usize]),
+            work: member.work(),
             is_touching: member.is_touching(),
             sunk: contacts.depth_in_ground(&self.graph.grounded, place),
         }

@@ -81,8 +81,10 @@ impl Islands {
         budget.stayers.clear();
         graph.build(tick, bodies, joints, contacts, &[]);
         graph.take_charges(bodies, meter);
-        let mut solver_work = graph.solver_work();
-        if meter.total + solver_work > meter.limit || !meter.deferred.is_empty() || !meter.unpaired.is_empty() {
+        if meter.total + graph.quote(&contacts.pairs) > meter.limit
+            || !meter.deferred.is_empty()
+            || !meter.unpaired.is_empty()
+        {
             budget.put_off(tick, graph, bodies, contacts, meter, outbox);
         }
         if !budget.stayers.is_empty() {
@@ -90,9 +92,9 @@ impl Islands {
             graph.build(tick, bodies, joints, contacts, &budget.stayers);
             graph.take_charges(bodies, meter);
             meter.total += contacts.found.edges.len() as u64 * u64::from(price::BOX);
-            solver_work = graph.solver_work();
+            meter.total += graph.members.len() as u64 * u64::from(price::REGROUPING);
+            graph.quote(&contacts.pairs);
         }
-        meter.total += solver_work;
     }
 
     /// Pays for the tick, and chooses the loads that must wait after it.
@@ -159,6 +161,8 @@ impl Budget {
         let running_work = std::mem::take(&mut self.running_work) as i64;
         let (mut planned, mut turns) = (running_work.min(budget), std::mem::take(&mut self.turns));
         turns.forget_before(tick.clock.ticks.saturating_sub(QUIET_TICKS));
+        turns.demands().for_each(|(account, work)| meter.waiting.add(account, work));
+        meter.waiting.share_out(meter.budget * FREE_QUARTERS / 4);
         loop {
             let Some((account, turn, mut members)) = turns.front() else { break };
             let is_held = |bodies: &Bodies, body| {
@@ -218,10 +222,10 @@ impl Budget {
                     loads.push(Load { account: Account::of(sim), range: [0; 2], solver_work: 0, work: 0 });
                     loads.len() as u32 - 1
                 });
-                let (load, island) = (&mut loads[index as usize], &graph.islands[member.island as usize]);
+                let load = &mut loads[index as usize];
                 load.account = load.account.max(Account::of(sim));
-                load.solver_work += u64::from(member.solver_work(island));
-                (load.work, load.range[1]) = (load.work + u64::from(member.work(island)), load.range[1] + 1);
+                load.solver_work += member.quote();
+                (load.work, load.range[1]) = (load.work + u64::from(member.work()), load.range[1] + 1);
                 members.push((index, place));
             }
         }
@@ -277,7 +281,7 @@ impl Budget {
             while is_ready
                 && is_parted
                 && let Some(member) = members.next()
-                && let Some(rest) = left.checked_sub(member.solver_work(&graph.islands[member.island as usize]).into())
+                && let Some(rest) = left.checked_sub(member.quote())
             {
                 (load.range[0], load.work, left) = (load.range[0] + 1, load.work - (left - rest), rest);
             }
@@ -293,10 +297,20 @@ impl Budget {
         let sims =
             || self.members[load.range[0]..load.range[1]].iter().map(|&(_, place)| &bodies.all()[place as usize]);
         let turning: u64 = sims().map(|sim| turn_work(contacts, sim.body)).sum();
-        let (now, work) = (tick.clock.ticks, load.work + turning);
-        let (turn, last_held) = self.turns.push(load.account, sims().map(|sim| sim.body), work, now);
-        self.to_hold.extend(sims().map(|sim| (sim.body, turn)));
-        if last_held.is_none() {
+        // Merely letting it go and holding it again must not take more than a tick can have.
+        let turns = turning.div_ceil(MOST_BUDGETS as u64 * u64::from(tick.settings.work_budget)).max(1);
+        let (mut rest, mut taken, mut is_news) = (sims().peekable(), 0, false);
+        for cut in 1..=turns {
+            let (start, before) = (self.to_hold.len(), taken);
+            while let Some(sim) = rest.next_if(|_| taken * turns < turning * cut) {
+                taken += turn_work(contacts, sim.body);
+                self.to_hold.push((sim.body, self.turns.next_id()));
+            }
+            let bodies = self.to_hold[start..].iter().map(|&(body, _)| body);
+            let work = load.work / turns + taken - before;
+            is_news |= self.turns.push(load.account, bodies, work, tick.clock.ticks).is_none();
+        }
+        if is_news {
             let costliest = sims().max_by(|a, b| a.work.total_cmp(&b.work));
             outbox.notices.extend(costliest.map(|sim| Notice::Throttled(tick.scene[sim.body].id)));
         }

@@ -4,19 +4,13 @@
 
 use super::statics::Statics;
 use crate::lasting::lasting;
-use crate::math::simd::LANES;
 use crate::physics::bodies::{Bodies, Summary};
 use crate::physics::contacts::{Contacts, GroundedEdges};
 use crate::physics::joints::Joints;
-use crate::physics::price;
 use crate::physics::scene::Role;
 use crate::physics::tick::{NONE, Tick};
 use crate::physics::work::Meter;
 
-/// A sub-step with a line search costs about this many without.
-const SEARCH_WORK_FACTOR: u32 = 2;
-/// A body with no more constraints than this is taken to find others that fill its bundles.
-const SHARED_BUNDLES: u32 = 16;
 /// A contact that is kept may be found two ticks before its blow, and the impulses may last for as many after it.
 const SEARCH_TICKS: u8 = 5;
 /// In an island of more bodies, a blow or a load is only a small part of the whole, and is not allowed to change how all
@@ -34,6 +28,8 @@ pub(super) enum Fate {
 pub(super) struct Island {
     pub bodies: u32,
     pub constraints: u32,
+    /// The most colours that one of its bodies needs for itself, and the sum over all.
+    pub lone: [u32; 2],
     pub substeps: u8,
     /// It has more sub-steps than in the last tick, so its contacts are sunk too far for their new stiffness.
     pub is_stiffened: bool,
@@ -73,13 +69,17 @@ pub(super) struct Member {
     /// It shares a constraint with another body that yields.
     pub is_linked: bool,
     is_anchored: bool,
-    constraints: u32,
+    /// Those that it is the first yielding body of.
+    pub constraints: u32,
+    /// One for each constraint that it is in, and another where that must also suit a second body.
+    pub colors: u32,
     /// What its joints cost beyond as many manifolds.
-    joint_weight: u32,
+    pub joint_weight: u32,
     /// What the meter has charged it with.
     pub charged: u32,
-    /// One for every two pairs that it is in.
-    visits: u32,
+    /// Its part of the solver's work, and the work of taking it and its pairs through a tick.
+    pub solving: u32,
+    pub carrying: u32,
 }
 
 #[derive(Debug, Default)]
@@ -92,9 +92,11 @@ pub(crate) struct Graph {
     /// By body: what its island's count was in its last tick.
     search_ticks: Vec<u8>,
     charges_seen: usize,
+    /// By batch.
+    pub(super) quoted: Vec<f32>,
 }
 
-lasting!(Graph { statics search_ticks } { islands members grounded charges_seen });
+lasting!(Graph { statics search_ticks } { islands members grounded charges_seen quoted });
 
 impl Member {
     #[inline]
@@ -111,26 +113,10 @@ impl Member {
             constraints: 0,
             joint_weight: 0,
             charged: 0,
-            visits: 0,
+            colors: 0,
+            solving: 0,
+            carrying: 0,
         }
-    }
-
-    #[inline]
-    pub fn work(&self, island: &Island) -> u32 {
-        self.charged.saturating_add(self.solver_work(island))
-    }
-
-    /// The part of its work that is known once the islands are, and is not on the meter.
-    #[inline]
-    pub fn solver_work(&self, island: &Island) -> u32 {
-        let substeps = u32::from(island.substeps) * if island.search_ticks > 0 { SEARCH_WORK_FACTOR } else { 1 };
-        // No two of one body's constraints share a bundle, and a batch has only so many others to fill the lanes with.
-        // Such bundles each wait for the one before, and so take about twice as long.
-        let alone = self.constraints.saturating_sub(SHARED_BUNDLES.max(island.constraints / LANES as u32));
-        let lanes = self.constraints + self.joint_weight + alone * (2 * LANES as u32 - 1);
-        lanes
-            .saturating_mul(price::MANIFOLD + price::MANIFOLD_SUBSTEP * substeps)
-            .saturating_add(price::BODY + self.visits)
     }
 
     #[inline]
@@ -178,7 +164,6 @@ impl Graph {
         }
         self.statics.choose_substeps(tick, bodies, contacts, &self.members, &mut self.islands);
         self.plan_searches(bodies, &contacts.found.struck);
-        self.members.iter_mut().for_each(|member| member.visits = contacts.pairs.count_of(member.body) / 2);
         self.charges_seen = 0;
     }
 
@@ -189,10 +174,6 @@ impl Graph {
                 member.charged = member.charged.saturating_add(work);
             }
         }
-    }
-
-    pub(super) fn solver_work(&self) -> u64 {
-        self.members.iter().map(|member| u64::from(member.solver_work(&self.islands[member.island as usize]))).sum()
     }
 
     /// How many islands there are.
@@ -247,11 +228,13 @@ impl Graph {
         let (other_yields, other_is_awake) = (self.yields(other), (other as usize) < self.members.len());
         let member = &mut self.members[own as usize];
         (member.constraints, member.joint_weight) = (member.constraints + 1, member.joint_weight + joint_weight);
+        member.colors += 1 + u32::from(other_yields);
         member.is_linked |= other_yields;
         member.is_anchored |= !other_yields;
         member.is_stirred |= is_restless || (other_is_awake && !other_yields);
         if other_yields {
-            self.members[other as usize].is_linked = true;
+            let member = &mut self.members[other as usize];
+            (member.is_linked, member.colors) = (true, member.colors + 2);
             // The lower place becomes the root, so that one pass in order can number the islands.
             let (first, second) = (self.root(own), self.root(other));
             self.members[first.max(second) as usize].island = first.min(second);

@@ -10,6 +10,7 @@ mod batches;
 mod budget;
 mod graph;
 mod momentum;
+mod quotes;
 mod sleep;
 mod statics;
 mod tolls;

@@ -3,7 +3,7 @@
 //! The next turn is that of the account which has had the least, as in start-time fair queueing (Goyal, Vin and Cheng
 //! 1996). An account is remembered for a while, whatever becomes of its bodies.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
@@ -32,33 +32,37 @@ struct Queue {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Turns {
     queues: BTreeMap<Account, Queue>,
+    /// The accounts that have turns waiting, by what they have been given.
+    order: BTreeSet<(u64, Account)>,
     /// What the account that was last served had had by then.
     clock: u64,
     last_id: u64,
 }
 
 impl Turns {
-    /// Returns the turn's id, and the last tick before `now` in which the account had to wait.
-    pub fn push(
-        &mut self,
-        account: Account,
-        bodies: impl Iterator<Item = u32>,
-        work: u64,
-        now: u64,
-    ) -> (u64, Option<u64>) {
+    /// That of the turn that is pushed next.
+    pub fn next_id(&self) -> u64 {
+        self.last_id + 1
+    }
+
+    /// Returns the last tick before `now` in which the account had to wait.
+    pub fn push(&mut self, account: Account, bodies: impl Iterator<Item = u32>, work: u64, now: u64) -> Option<u64> {
         let queue = self.queues.entry(account).or_default();
         let before = queue.bodies.len();
+        self.order.remove(&(queue.served, account));
         queue.bodies.extend(bodies);
         self.last_id += 1;
         queue.turns.push_back(Turn { id: self.last_id, bodies: queue.bodies.len() - before, work });
         (queue.work, queue.served) = (queue.work + work, queue.served.max(self.clock));
-        (self.last_id, queue.last_held.replace(now))
+        self.order.insert((queue.served, account));
+        queue.last_held.replace(now)
     }
 
     /// The turn that is next, and its bodies.
     pub fn front(&self) -> Option<(Account, Turn, impl Iterator<Item = u32>)> {
-        let waiting = self.queues.iter().filter_map(|(account, queue)| Some((*account, *queue.turns.front()?, queue)));
-        let (account, turn, queue) = waiting.min_by_key(|(_, _, queue)| queue.served)?;
+        let &(_, account) = self.order.first()?;
+        let queue = &self.queues[&account];
+        let turn = queue.turns[0];
         Some((account, turn, queue.bodies.iter().copied().take(turn.bodies)))
     }
 
@@ -67,7 +71,9 @@ impl Turns {
         let queue = self.queues.get_mut(&account).expect("the account is waiting");
         let turn = queue.turns.pop_front().expect("the account is waiting");
         self.clock = self.clock.max(queue.served);
+        self.order.remove(&(queue.served, account));
         (queue.work, queue.served) = (queue.work - turn.work, queue.served + turn.work);
+        self.order.extend((!queue.turns.is_empty()).then_some((queue.served, account)));
         queue.bodies.drain(..turn.bodies)
     }
 

@@ -7,6 +7,10 @@ use super::{ContactManifold, Edge, NO_BODY, SolverBody};
 use crate::Result;
 use crate::error::ensure;
 use crate::math::simd::{Kernel, LANES, Lanes, VectorPath};
+use crate::physics::price;
+
+/// Two tangents and a twist.
+const FRICTION_ROWS: u64 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pass {
@@ -38,25 +42,42 @@ pub(super) struct Workload {
     /// It is never shortened, since a bundle is large and is wholly rewritten before it is used.
     bundles: Vec<ContactBundle>,
     in_use: usize,
+    /// Those of its bundles' Jacobians, for each body that they move.
+    rows: u64,
 }
 
 impl Workload {
     pub fn prepare(&mut self, context: &Context<'_, impl AsRef<[ContactManifold]>>) {
-        let Self { contacts, coloring, bundles, in_use } = self;
-        *in_use = 0;
-        coloring.for_each_color(contacts, context.bodies.len(), |color| {
-            let end = *in_use + color.len().div_ceil(LANES);
-            if bundles.capacity() < end {
-                // They are too large to double.
-                bundles.reserve_exact(end + end / 8 - bundles.len());
-            }
-            if bundles.len() < end {
-                bundles.resize_with(end, ContactBundle::default);
-            }
-            bundles[*in_use..end].iter_mut().zip(color.chunks(LANES)).for_each(|(bundle, edges)| bundle.assign(edges));
-            *in_use = end;
-        });
+        self.pack(context.bodies.len());
+        if self.in_use > self.bundles.len() {
+            // They are too large to double, and not worth moving.
+            self.bundles = Vec::with_capacity(self.in_use + self.in_use / 4);
+            self.pack(context.bodies.len());
+        }
         self.sweep(Pass::Prepare, context);
+    }
+
+    /// Deals the contacts to as many bundles as there is room for, and counts those that they need.
+    fn pack(&mut self, bodies: usize) {
+        let Self { contacts, coloring, bundles, in_use, rows } = self;
+        (*in_use, *rows) = (0, 0);
+        coloring.for_each_color(contacts, bodies, |color| {
+            for edges in color.chunks(LANES) {
+                if *in_use == bundles.len() && bundles.len() < bundles.capacity() {
+                    bundles.push(ContactBundle::default());
+                }
+                bundles.get_mut(*in_use).into_iter().for_each(|bundle| bundle.assign(edges));
+                let sides = 1 + u64::from(edges[0].b != NO_BODY);
+                (*in_use, *rows) = (*in_use + 1, *rows + sides * (FRICTION_ROWS + u64::from(edges[0].points)));
+            }
+        });
+    }
+
+    /// That of its last tick, in which it was gone over this often.
+    pub fn work(&self, passes: u32) -> u64 {
+        let once =
+            self.contacts.len() as u64 * u64::from(price::MANIFOLD) + self.in_use as u64 * u64::from(price::BUNDLE);
+        once + self.rows * u64::from(passes) / price::CONTACT_ROWS_PER_UNIT
     }
 
     pub fn sweep(&mut self, pass: Pass, context: &Context<'_, impl AsRef<[ContactManifold]>>) {

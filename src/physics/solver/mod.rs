@@ -37,8 +37,8 @@ pub(crate) use self::mechanism::{JointLayout, JointMemory, JointSetup, Mechanism
 use self::partitions::{LARGE_CONSTRAINTS, Partitions};
 use self::passes::Passes;
 use self::softness::SubStep;
-use super::WorldSettings;
 use super::pool::Executor;
+use super::{WorldSettings, price};
 use crate::Result;
 
 /// How many bodies a thread loads at a time.
@@ -49,6 +49,8 @@ const BODIES_PER_CHUNK: usize = 128;
 #[repr(align(64))]
 pub(crate) struct Batch {
     pub substeps: u32,
+    /// What solving it has cost.
+    pub work: u64,
     passes_blows: bool,
     /// First those that were reserved, then the unyielding ones.
     pub bodies: Vec<SolverBody>,
@@ -138,12 +140,17 @@ impl Batch {
             border,
             context,
             executor,
+            count: 0,
         };
         passes.begin();
         for substeps_left in (0..self.substeps).rev() {
             passes.push_and_advance();
             passes.relax(substeps_left == 0);
         }
+        let workloads = passes.partitions.iter().map(|partition| &partition.inner).chain([&*passes.border]);
+        self.work = workloads.map(|workload| workload.work(passes.count)).sum::<u64>()
+            + self.joints.work(self.substeps)
+            + self.bodies.len() as u64 * u64::from(price::SOLVED_BODY + self.substeps / price::SUBSTEPS_PER_UNIT);
     }
 
     /// Whether the line search found that an island's contacts were giving back energy.

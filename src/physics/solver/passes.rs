@@ -15,6 +15,8 @@ pub(super) struct Passes<'a, Pair> {
     pub border: &'a mut Workload,
     pub context: &'a Context<'a, Pair>,
     pub executor: Executor<'a>,
+    /// How often the contacts have been gone over.
+    pub count: u32,
 }
 
 impl<Pair: AsRef<[ContactManifold]> + Sync> Passes<'_, Pair> {
@@ -43,6 +45,7 @@ impl<Pair: AsRef<[ContactManifold]> + Sync> Passes<'_, Pair> {
         self.joints.sweep(Pass::Push, bodies, step, path);
         let is_fused = !step.is_searched && !self.joints.are_touched() && self.couplings.all.is_empty();
         if is_fused {
+            self.count += 1;
             self.border.sweep(Pass::Push, context);
         } else {
             self.sweep_and_answer(Pass::Push);
@@ -73,6 +76,7 @@ impl<Pair: AsRef<[ContactManifold]> + Sync> Passes<'_, Pair> {
         self.joints.sweep(if is_last { Pass::Finish } else { Pass::Relax }, bodies, step, path);
         self.couplings.sweep(Pass::Relax, bodies, step);
         if !step.is_searched {
+            self.count += 1;
             self.border.sweep(Pass::Relax, context);
         }
         self.in_partitions(&|partition| {
@@ -93,6 +97,7 @@ impl<Pair: AsRef<[ContactManifold]> + Sync> Passes<'_, Pair> {
 
     fn sweep_and_answer(&mut self, pass: Pass) {
         let context = self.context;
+        self.count += 1;
         self.border.sweep(pass, context);
         self.in_partitions(&|partition| partition.inner.sweep(pass, context));
         self.joints.answer_contacts(context.bodies, &context.step, context.path);
@@ -101,6 +106,7 @@ impl<Pair: AsRef<[ContactManifold]> + Sync> Passes<'_, Pair> {
     /// Says whether the search changed anything.
     fn search_and_answer(&mut self, pass: Pass) -> bool {
         let has_changes = self.search.run(pass, self.partitions, self.border, self.context);
+        self.count += u32::from(self.context.step.is_searched) + u32::from(has_changes);
         if has_changes {
             self.joints.answer_contacts(self.context.bodies, &self.context.step, self.context.path);
         }

@@ -16,9 +16,9 @@ use super::plan::Plan;
 use super::reserve::Reserve;
 use super::{JointMemory, JointSetup, MAX_CLOSING_PER_S};
 use crate::math::simd::{Baseline, LANES, Lanes, Row, WideVec3};
-use crate::physics::JointLoad;
 use crate::physics::solver::softness::SubStep;
 use crate::physics::solver::{Pass, SolverBody};
+use crate::physics::{JointLoad, price};
 
 /// A row whose pivot is under this share of its diagonal repeats other rows. Only loops and locked axes can cause that,
 /// so a tree's may be much smaller.
@@ -45,6 +45,9 @@ pub(super) struct MechanismBundle {
     redundant_share: Row,
     mass: Row,
     pub reserve: Reserve,
+    /// How often in this tick its rows have been gone over, and its matrix factored.
+    passes: u32,
+    factorings: u32,
 }
 
 fn grow<T: Default>(items: &mut Vec<T>, len: usize) {
@@ -54,6 +57,7 @@ fn grow<T: Default>(items: &mut Vec<T>, len: usize) {
 impl MechanismBundle {
     pub fn reset(&mut self, plan: &Arc<Plan>, is_soft: bool) {
         (self.plan, self.lanes, self.is_soft, self.reserve) = (plan.clone(), 0, is_soft, Reserve::default());
+        (self.passes, self.factorings) = (0, 0);
         grow(&mut self.links, plan.is_fixed.len());
         grow(&mut self.frames, plan.joints.len());
         grow(&mut self.axes, plan.rows.len());
@@ -104,6 +108,7 @@ impl MechanismBundle {
             (Pass::Relax | Pass::Finish, true) => Some((0.0, 0.0)),
             _ => return,
         };
+        self.passes += 1;
         if let Some((rate, _)) = spring {
             self.set_goals::<F>(pass, F::splat(rate), F::splat(step.seconds));
         }
@@ -131,6 +136,7 @@ impl MechanismBundle {
     /// closing those again would feed the contacts.
     #[inline(always)]
     pub fn answer_contacts<F: Lanes>(&mut self, bodies: &[SolverBody], step: &SubStep) {
+        self.passes += 1;
         let Self { plan, links, axes, factored, .. } = self;
         for (row, axis) in plan.rows.iter().zip(&mut *axes) {
             axis.first_speed = axis.speed::<F>(row, links).row();
@@ -253,6 +259,7 @@ impl MechanismBundle {
                 matrix.set_row(&plan.pattern, index, [speed.row(), compliance.row(), impulse.row(), least_pivot.row()]);
             }
             matrix.factor(&plan.pattern);
+            self.factorings += 1;
             matrix.solve(&plan.pattern);
             axes.iter_mut().enumerate().for_each(|(index, axis)| axis.change = matrix.solution(index));
             if plan.is_all_locked || round == MOST_ROUNDS {
@@ -296,6 +303,13 @@ impl MechanismBundle {
                 visit(frames.names[lane], memory, JointLoad { force: force.lane(lane), torque: torque.lane(lane) });
             }
         }
+    }
+
+    /// What the tick has cost.
+    pub fn work(&self) -> u64 {
+        let products = u64::from(self.factorings) * self.plan.pattern.updates.len() as u64;
+        let each = price::JOINT_ROW + self.passes * price::JOINT_PASS + self.factorings * price::JOINT_FACTORING;
+        u64::from(each) * self.axes.len() as u64 + products / price::PRODUCTS_PER_UNIT
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = u32> {

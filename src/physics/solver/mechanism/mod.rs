@@ -31,13 +31,14 @@ use super::{Edge, Pass, SolverBody};
 use crate::Result;
 use crate::error::ensure;
 use crate::math::simd::{LANES, VectorPath};
-use crate::physics::{JointAxis, JointLoad};
+use crate::physics::{JointAxis, JointLoad, price};
 
 const NONE: u32 = u32::MAX;
 /// A joint that is pulled far apart is closed no faster than this, in metres or radians.
 pub(super) const MAX_CLOSING_PER_S: f32 = 20.0;
 /// As an edge's points, this puts a net's ball joints first in their colour.
 const BALL_RANK: u8 = 2;
+const KNOT_ROWS: u32 = 3;
 /// Beyond this many plans, those that the last tick did not use are forgotten.
 const MOST_KEPT_PLANS: usize = 32;
 
@@ -277,6 +278,13 @@ impl Mechanisms {
             self.substep_rate = step.rate;
             path.run(SweepKnots { bundles: &mut self.knots, pass, bodies, step });
         }
+    }
+
+    /// What a tick of this many sub-steps has cost.
+    pub(super) fn work(&self, substeps: u32) -> u64 {
+        self.bundles[..self.in_use].iter().map(MechanismBundle::work).sum::<u64>()
+            + self.knots.len() as u64 * u64::from(KNOT_ROWS * (price::JOINT_ROW + substeps * price::JOINT_PASS))
+            + self.joints.len() as u64 * u64::from(price::JOINT)
     }
 
     /// Gives `visit` each joint's name, what it is to keep, and its mean load over a tick of this length.
