@@ -139,8 +139,8 @@ fn check(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
 
 #[cfg(feature = "heft")]
 fn loads(seeds: Range<u64>, budget: u32, choices: &[f64], minutes: Option<u32>) -> Result<(), Box<dyn Error>> {
-    use heft_laws::loads::{run, search};
-    let mut is_breached = false;
+    use heft_laws::loads::{describe_rates, run, search};
+    let (mut is_breached, mut rates) = (false, Vec::new());
     if let Some(minutes) = minutes {
         let (tried, worst) = search(seeds.start, std::time::Duration::from_secs(60) * minutes, budget)?;
         println!("The worst of {tried} loads:");
@@ -155,7 +155,9 @@ fn loads(seeds: Range<u64>, budget: u32, choices: &[f64], minutes: Option<u32>) 
         let trial = run(seed, choices, budget)?;
         println!("{trial}");
         is_breached |= trial.is_breach();
+        rates.extend(trial.rates());
     }
+    describe_rates(rates).inspect(|words| println!("{words}"));
     if is_breached { Err("a load breaches a limit".into()) } else { Ok(()) }
 }
 

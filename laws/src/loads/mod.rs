@@ -20,6 +20,8 @@ const FRAME_S: f32 = 1.0 / 11.0;
 const FRAMES: usize = 33;
 /// Shorter frames are not judged for how their work follows their time.
 const LEAST_JUDGED_MS: f64 = 5.0;
+/// Work follows time in a frame whose rate is within this factor of the median.
+const RATE_FACTOR: f64 = 1.5;
 const PACE_M_PER_S: f32 = 2.0;
 /// The bystanders start this far from the load, and go along its edge.
 const GAP_M: f64 = 0.2;
@@ -106,9 +108,27 @@ impl Trial {
         [first, self.longest_ms() / LONGEST_MS, self.megabytes / MOST_MEGABYTES, pace]
     }
 
+    /// The nanoseconds that a unit of work took, in each frame that is long enough to judge.
+    pub fn rates(&self) -> impl Iterator<Item = f64> {
+        let judged = self.milliseconds.iter().zip(&self.work).filter(|(ms, _)| **ms > LEAST_JUDGED_MS);
+        judged.map(|(ms, &work)| 1.0e6 * ms / work as f64)
+    }
+
     pub fn is_breach(&self) -> bool {
         self.strains().iter().any(|&strain| strain > 1.0)
     }
+}
+
+/// Says how well work followed time, if there are any of [`Trial::rates`].
+pub fn describe_rates(mut rates: Vec<f64>) -> Option<String> {
+    rates.sort_by(f64::total_cmp);
+    let (least, median, most, count) = (rates.first()?, rates[rates.len() / 2], rates.last()?, rates.len());
+    let near = rates.iter().filter(|&rate| (median / RATE_FACTOR..=median * RATE_FACTOR).contains(rate)).count();
+    Some(format!(
+        "In {count} frames of over {LEAST_JUDGED_MS} ms a unit took {least:.0} to {most:.0} ns, and in {}% of them \
+         within a factor of {RATE_FACTOR} of the median, {median:.0} ns.",
+        100 * near / count
+    ))
 }
 
 impl fmt::Display for Trial {
@@ -117,8 +137,7 @@ impl fmt::Display for Trial {
             (self, [self.milliseconds[0], self.longest_ms()]);
         write!(out, "{seed} ({kind}): first frame {first:.0} ms, then at most {longest:.0} ms, {megabytes:.0} MB, ")?;
         write!(out, "bystanders at {:.0}%", 100.0 * pace)?;
-        let judged = self.milliseconds.iter().zip(&self.work).filter(|(ms, _)| **ms > LEAST_JUDGED_MS);
-        let rates = judged.map(|(ms, &work)| [1.0e6 * ms / work as f64; 2]);
+        let rates = self.rates().map(|rate| [rate; 2]);
         if let Some([least, most]) = rates.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) {
             write!(out, ", {least:.0} to {most:.0} ns a unit")?;
         }

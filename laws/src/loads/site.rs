@@ -1,7 +1,7 @@
 //! What a resident builds, and what its scripts then do in each frame.
 
 use glam::{DVec3, Quat, Vec3, dvec3, vec3};
-use heft::collision::Shape;
+use heft::collision::{MAX_HULL_VERTICES, Shape};
 use heft::math::{Aabb, Pose};
 use heft::physics::*;
 
@@ -14,6 +14,8 @@ const MOST_PRIMS: f64 = 15_000.0;
 const MOST_LINKS: f64 = 255.0;
 /// The most prims that scripts rez or make physical in a frame.
 const MOST_CHANGES: f64 = 500.0;
+/// Of the densest prim to the lightest.
+const MOST_DENSITY_RATIO: f64 = 22_587.0;
 
 type Kind = (&'static str, fn(&mut Site));
 
@@ -31,6 +33,8 @@ pub(super) const KINDS: &[Kind] = &[
     ("teleporters", |site| site.movers(Script::Teleport)),
     ("toggled", |site| site.changing_heap(Script::Toggle)),
     ("rezzed anew", |site| site.changing_heap(Script::Rez)),
+    ("stacks", |site| site.stacks()),
+    ("movers in a heap", |site| site.movers_in_heap()),
 ];
 
 #[derive(Clone, Copy)]
@@ -51,6 +55,8 @@ pub(super) struct Site<'a> {
     owners: u32,
     built: Vec<(BodyId, Pose)>,
     script: Option<(Script, usize)>,
+    /// The scripts run in one frame of this many, so that work can pile up for them to undo.
+    period: usize,
     walkers: Vec<CharacterId>,
 }
 
@@ -72,8 +78,18 @@ fn grid(count: usize, spacing: f64, z: f64) -> impl Iterator<Item = Pose> {
 
 impl<'a> Site<'a> {
     pub fn new(world: &'a World, mut dice: Dice, seed: u64) -> Self {
-        let (scatter, owners) = (Dice::new(!seed, Default::default()), dice.pick(&[1, 1, 1, 5]));
-        Self { world, dice, scatter, bounds: Aabb::EMPTY, owners, built: Vec::new(), script: None, walkers: Vec::new() }
+        let (scatter, owners) = (Dice::new(!seed, Default::default()), dice.pick(&[1, 1, 5, 100]));
+        Self {
+            world,
+            dice,
+            scatter,
+            bounds: Aabb::EMPTY,
+            owners,
+            built: Vec::new(),
+            script: None,
+            period: 1,
+            walkers: Vec::new(),
+        }
     }
 
     fn add(&mut self, kind: BodyKind, shape: Shape, pose: Pose, change: impl FnOnce(&mut BodyDef)) -> BodyId {
@@ -93,7 +109,11 @@ impl<'a> Site<'a> {
 
     /// One choice stands for all the draws of its form.
     fn any_shape(&mut self) -> Shape {
-        made(&forms::any(&mut Dice::new(self.dice.below(1000).into(), Default::default()), 0.7))
+        let dice = &mut Dice::new(self.dice.below(1000).into(), Default::default());
+        if dice.chance(0.1) {
+            return made(&Form::Hull((0..MAX_HULL_VERTICES).map(|_| dice.rotation() * DVec3::X * 0.35).collect()));
+        }
+        made(&forms::any(dice, 0.7))
     }
 
     fn anywhere(&mut self, reach: f64) -> Pose {
@@ -112,10 +132,26 @@ impl<'a> Site<'a> {
         }
     }
 
+    /// Each is heaviest at the top, and so needs more sub-steps. They touch each other or stand apart.
+    fn stacks(&mut self) {
+        let (cube, height) = (block(Vec3::splat(0.5)), self.count(30.0));
+        let (ratio, spacing) = (self.dice.log(1.0, MOST_DENSITY_RATIO) as f32, self.dice.pick(&[0.5, 0.8]));
+        let count = (self.count(MOST_PRIMS) / height).max(1);
+        for (level, pose) in
+            (1..=height).flat_map(|n| grid(count, spacing, 0.5 * n as f64 - 0.25).map(move |at| (n, at)))
+        {
+            self.add(BodyKind::Dynamic, cube.clone(), pose, |def| {
+                def.allow_sleep = false;
+                def.material.density *= if level == height { ratio } else { 1.0 };
+            });
+        }
+    }
+
     fn changing_heap(&mut self, script: Script) {
         let room = self.dice.log(0.02, 1.0);
         self.heap(room);
         self.script = Some((script, self.count(MOST_CHANGES).min(self.built.len())));
+        self.period = self.dice.pick(&[1, 1, 4, 16, 32]);
     }
 
     fn linkset(&mut self, spacing: f64, count: usize, pose: Pose) {
@@ -202,17 +238,29 @@ impl<'a> Site<'a> {
         self.script = Some((script, slabs));
     }
 
+    fn movers_in_heap(&mut self) {
+        let (count, size) = (self.count(2000.0), self.dice.log(0.1, 20.0) as f32);
+        let prim = block(Vec3::splat(size));
+        for _ in 0..count {
+            let pose = self.anywhere(1.0);
+            self.add(BodyKind::Static, prim.clone(), pose, |_| {});
+        }
+        self.script = Some((self.dice.pick(&[Script::Glide, Script::Teleport, Script::Rez]), count));
+        let room = self.dice.log(0.02, 1.0);
+        self.heap(room);
+    }
+
     pub fn run_scripts(&mut self, frame: usize) -> heft::Result<()> {
-        let Self { world, built, .. } = self;
-        for (script, index) in self.script.into_iter().flat_map(|(script, count)| (0..count).map(move |n| (script, n)))
-        {
+        let Self { world, built, period, .. } = self;
+        let (script, round) = (self.script.filter(|_| frame.is_multiple_of(*period)), frame / *period);
+        for (script, index) in script.into_iter().flat_map(|(script, count)| (0..count).map(move |n| (script, n))) {
             let (body, pose) = built[index];
-            let shifted = Pose { position: pose.position - DVec3::X * 0.1 * (frame % 2) as f64, ..pose };
+            let shifted = Pose { position: pose.position - DVec3::X * 0.1 * (round % 2) as f64, ..pose };
             match script {
                 Script::Glide => world.glide_to(body, shifted)?,
                 Script::Teleport => world.set_pose(body, shifted)?,
                 Script::Toggle => {
-                    world.update_body(body, |def| def.kind = [BodyKind::Static, BodyKind::Dynamic][frame % 2])?
+                    world.update_body(body, |def| def.kind = [BodyKind::Static, BodyKind::Dynamic][round % 2])?
                 }
                 Script::Rez => {
                     let mut def = world.body(body)?;
