@@ -55,3 +55,13 @@ pub const PRODUCTS_PER_UNIT: u64 = 16;
 /// A piece that a character takes note of, and measuring its gap to one.
 pub const SOLID: u32 = 7;
 pub const GAP: u32 = 3;
+
+/// This many bundles take a few megabytes, and stay in the cache.
+const CACHED_BUNDLES: u64 = 2048;
+/// Each further one counts this many times. That errs high, since other programs slow memory most.
+const UNCACHED_TIMES: u64 = 3;
+
+/// What some work on bundles comes to, when there are this many.
+pub fn among_bundles(work: u64, bundles: u64) -> u64 {
+    work + work * bundles.saturating_sub(CACHED_BUNDLES) * (UNCACHED_TIMES - 1) / bundles.max(1)
+}

@@ -2,7 +2,7 @@
 //!
 //! Work is counted and not timed, so every run makes the same choices.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::bodies::{Bodies, BodySim};
@@ -48,15 +48,25 @@ pub(crate) fn fair_level(demands: &mut [u64], mut capacity: u64) -> u64 {
     u64::MAX
 }
 
+/// The accounts that are not behind may share some work among themselves, even if that gives each more than an even
+/// share. So a multitude that can never be satisfied does not crowd them out. FQ-CoDel (RFC 8290) likewise favours the
+/// flows that have no queue.
+#[derive(Debug, Default)]
+pub(crate) struct Favour {
+    /// The accounts that still have loads waiting while this tick runs.
+    pub behind: FxHashSet<Account>,
+    pub work: u64,
+}
+
 /// Amounts by account, and the level above which an account has more than its share of them.
 #[derive(Debug, Default)]
 pub(crate) struct Shares {
-    amounts: FxHashMap<Account, u64>,
-    level: u64,
+    /// Each with the account's level.
+    amounts: FxHashMap<Account, [u64; 2]>,
     sorted: Vec<u64>,
 }
 
-lasting!(Shares { amounts level } { sorted });
+lasting!(Shares { amounts } { sorted });
 
 impl Shares {
     pub fn clear(&mut self) {
@@ -64,19 +74,27 @@ impl Shares {
     }
 
     pub fn add(&mut self, account: Account, amount: u64) {
-        *self.amounts.entry(account).or_default() += amount;
+        self.amounts.entry(account).or_insert([0, u64::MAX])[0] += amount;
     }
 
-    /// Returns the level.
-    pub fn share_out(&mut self, capacity: u64) -> u64 {
-        self.sorted.clear();
-        self.sorted.extend(self.amounts.values());
-        self.level = fair_level(&mut self.sorted, capacity);
-        self.level
+    /// Returns the even level.
+    pub fn share_out(&mut self, capacity: u64, &Favour { ref behind, work }: &Favour) -> u64 {
+        let mut level_among = |includes_behind: bool, capacity| {
+            let sharers = self.amounts.iter().filter(|(account, _)| includes_behind || !behind.contains(account));
+            self.sorted.clear();
+            self.sorted.extend(sharers.map(|(_, &[amount, _])| amount));
+            fair_level(&mut self.sorted, capacity)
+        };
+        let even = level_among(true, capacity);
+        let favoured = if behind.is_empty() { even } else { level_among(false, work).max(even) };
+        for (account, [_, level]) in &mut self.amounts {
+            *level = if behind.contains(account) { even } else { favoured };
+        }
+        even
     }
 
     pub fn is_over(&self, account: Account) -> bool {
-        self.amounts.get(&account).is_some_and(|&amount| amount > self.level)
+        self.amounts.get(&account).is_some_and(|&[amount, level]| amount > level)
     }
 }
 
@@ -94,22 +112,23 @@ pub(crate) struct Meter {
     pub deferred: Vec<u32>,
     /// More of those, which have yet to find their pairs.
     pub unpaired: Vec<u32>,
-    /// What each account had waiting as the tick began.
-    pub waiting: Shares,
+    pub favour: Favour,
     /// Of the first `reviewed` charges. It is empty until the limit is passed.
     spent: Shares,
     reviewed: usize,
+    /// Whether the last review found the limit passed.
+    is_short: bool,
 }
 
 impl Meter {
     pub fn begin(&mut self, budget: u64, limit: u64) {
         (self.budget, self.limit) = (budget, if budget == 0 { u64::MAX } else { limit });
-        (self.total, self.reviewed) = (0, 0);
+        (self.total, self.reviewed, self.is_short) = (0, 0, false);
         self.charges.clear();
         self.deferred.clear();
         self.unpaired.clear();
         self.spent.clear();
-        self.waiting.clear();
+        self.favour.behind.clear();
     }
 
     #[inline]
@@ -120,14 +139,13 @@ impl Meter {
 
     /// Decides whom to refuse from here on, if what has been done and `promised` is past the limit.
     pub fn review(&mut self, bodies: &Bodies, promised: u64) {
-        if self.total + promised <= self.limit {
-            self.spent.level = u64::MAX;
-        } else {
+        self.is_short = self.total + promised > self.limit;
+        if self.is_short {
             for &(body, work) in &self.charges[self.reviewed..] {
                 self.spent.add(Account::of(&bodies[body]), work.into());
             }
             self.reviewed = self.charges.len();
-            self.spent.share_out(self.budget * self.total / (2 * (self.total + promised)));
+            self.spent.share_out(self.budget * self.total / (2 * (self.total + promised)), &self.favour);
         }
     }
 
@@ -137,9 +155,10 @@ impl Meter {
     }
 
     /// An account is refused once it has had its share. Many that each take a first helping could still outlast a frame,
-    /// so a whole budget past the limit, those that are known to want more than their share get none.
+    /// so a whole budget past the limit, those that are behind get none.
     pub fn refuses_account(&self, account: Account) -> bool {
-        self.spent.is_over(account) || (self.is_overdrawn_by(1) && self.waiting.is_over(account))
+        (self.is_short && self.spent.is_over(account))
+            || (self.is_overdrawn_by(1) && self.favour.behind.contains(&account))
     }
 
     pub fn is_overdrawn_by(&self, budgets: u64) -> bool {

@@ -267,3 +267,38 @@ fn the_glides_of_many_groups_are_held_to_the_budget_together() {
         assert!(stage.world.statistics().work < 3 * 5 * u64::from(BUDGET), "{}", stage.world.statistics().work);
     }
 }
+
+#[test]
+fn a_sled_right_beside_the_heap_of_many_groups_keeps_its_pace() {
+    for (groups, count) in [(5, 2000), (100, 2000), (100, 6000)] {
+        let (mut stage, mut dice) = (Stage::with(|settings| settings.work_budget = BUDGET), Dice(2));
+        stage.floor();
+        for i in 0..count {
+            stage.body_with(ball(0.3), dice.pose(DVec3::Z * 0.6, 0.1), |def| def.group = 1 + i % groups);
+        }
+        let sled = stage.body_with(cube(1.0), Pose::at(1.1, 0.0, 0.5), |def| {
+            (def.linear_velocity, def.material.friction, def.group) = (Vec3::Y * 2.0, 0.0, 1000)
+        });
+        stage.run(2.0);
+        assert!(stage.position(sled).y > 0.9 * 4.0, "{count} of {groups} groups: {}", stage.position(sled));
+    }
+}
+
+#[test]
+fn one_body_that_costs_up_to_four_budgets_makes_progress() {
+    let slide = |budget: u32| {
+        let mut stage = Stage::with(|settings| settings.work_budget = budget);
+        (0..900)
+            .for_each(|i| _ = stage.fixed(cube(0.4), Pose::at(0.5 * f64::from(i % 30), 0.5 * f64::from(i / 30), -0.2)));
+        let plate = stage.body_with(block(30.0, 30.0, 0.5), Pose::at(7.0, 7.0, 0.25), |def| {
+            (def.linear_velocity.x, def.material.friction) = (0.1, 0.0);
+        });
+        stage.run(3.0);
+        (stage.position(plate).x - 7.0, stage.world.statistics().work / 5)
+    };
+    let (way, tick_work) = slide(0);
+    for budgets in [1.5, 2.5, 3.5] {
+        let (slowed, _) = slide((tick_work as f64 / budgets) as u32);
+        assert!(slowed > 0.5 * way / budgets && slowed < way / budgets, "{budgets}: {slowed} of {way}");
+    }
+}

@@ -3,6 +3,12 @@
 
 use std::cell::Cell;
 
+/// Making EPA's first tetrahedron takes as long as this many steps.
+pub(super) const SEED_STEPS: u32 = 16;
+/// Going over this many of its facets, or of a hull's vertices, takes as long as one.
+pub(super) const FACETS_PER_STEP: u32 = 24;
+pub(super) const VERTICES_PER_STEP: usize = 64;
+
 thread_local!(static STEPS: Cell<u32> = const { Cell::new(0) });
 
 #[inline(always)]

@@ -2,13 +2,11 @@
 
 use glam::{DVec3, Vec3};
 
-use super::effort::add_steps;
+use super::effort::{FACETS_PER_STEP, SEED_STEPS, add_steps};
 use super::solid::Solid;
 
 const MAX_POINTS: usize = 128;
 const MAX_FACETS: usize = 2 * MAX_POINTS;
-/// Making the first tetrahedron takes as long as this many steps.
-const SEED_STEPS: u32 = 16;
 
 #[derive(Clone, Copy, Default)]
 struct Facet {
@@ -38,7 +36,7 @@ pub(super) fn shallowest_axis(a: &dyn Solid, b: &dyn Solid, guess: Vec3, toleran
     // The first tetrahedron need not hold the origin: facets that face it have the least offsets, and so go first.
     if let Some(mut polytope) = Polytope::seed(guess.as_dvec3(), &mut |direction| support(direction).0) {
         for index in 4..steps.min(MAX_POINTS) {
-            add_steps(1);
+            add_steps(1 + polytope.facet_count as u32 / FACETS_PER_STEP);
             let facets = polytope.facets[..polytope.facet_count].iter();
             let Some(&nearest) = facets.min_by(|a, b| a.offset.total_cmp(&b.offset)) else { break };
             let (point, least_depth) = support(nearest.normal);

@@ -107,7 +107,7 @@ impl Contacts {
             for sim in bodies.all().iter().filter(|sim| sim.role == Role::Dynamic) {
                 memory.add(Account::of(sim), self.pairs.kilobytes_of(sim.body).into());
             }
-            memory.share_out(SHARED_KILOBYTES as u64);
+            memory.share_out(SHARED_KILOBYTES as u64, &Default::default());
             self.memory_shared_at = self.pairs.kilobytes();
         }
     }

@@ -268,10 +268,11 @@ impl<'a> NarrowPhase<'a> {
         // The first body's memory is at hand from its other pairs, and a second one's must be fetched.
         let work = work.saturating_add(b.map_or(0, |_| price::COLLISION));
         pair.work = earlier_work.saturating_add(work);
-        if pair.work <= LIGHT_WORK && reuse.is_some() {
+        if pair.work <= LIGHT_WORK && reuse.is_some() && !self.meter.refuses(a) {
             chunk.found.work.push((pair.bodies[0], work));
         } else {
-            let payers = || costly::payers(self.bodies, pair);
+            // Once one is refused, the pair is collided only for the other's sake.
+            let payers = || costly::payers(self.bodies, pair).filter(|sim| !self.meter.refuses(sim));
             chunk.found.work.extend(payers().map(|sim| (sim.body, work / payers().count() as u32)));
         }
         chunk.found.grown.extend(Some((pair.bodies[0], pair.grow())).filter(|&(_, kilobytes)| kilobytes > 0));

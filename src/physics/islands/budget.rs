@@ -28,6 +28,8 @@ const MOST_BUDGETS: i64 = 4;
 const LARGEST_LOAD_BUDGETS: u64 = 2;
 /// The accounts that run in every tick may take this many quarters of the budget, so that the rest have some.
 const FREE_QUARTERS: u64 = 3;
+/// What waits is slight if it is no more than this part of the budget.
+const SLIGHT_PART: u64 = 64;
 /// An account that is held again within this many ticks is not reported again.
 const QUIET_TICKS: u64 = 550;
 
@@ -123,7 +125,7 @@ impl Islands {
         budget.shares.clear();
         budget.loads.iter().for_each(|load| budget.shares.add(load.account, load.work));
         budget.turns.demands().for_each(|(account, work)| budget.shares.add(account, work));
-        let (level, mut last) = (budget.shares.share_out(meter.budget * FREE_QUARTERS / 4), (None, 0));
+        let (level, mut last) = (budget.shares.share_out(meter.budget * FREE_QUARTERS / 4, &meter.favour), (None, 0));
         budget.running_work = 0;
         // An account's cheapest loads go on within half of its share.
         budget.loads.sort_unstable_by_key(|load| (load.account, load.work, load.range));
@@ -161,16 +163,17 @@ impl Budget {
         let running_work = std::mem::take(&mut self.running_work) as i64;
         let (mut planned, mut turns) = (running_work.min(budget), std::mem::take(&mut self.turns));
         turns.forget_before(tick.clock.ticks.saturating_sub(QUIET_TICKS));
-        turns.demands().for_each(|(account, work)| meter.waiting.add(account, work));
-        meter.waiting.share_out(meter.budget * FREE_QUARTERS / 4);
-        loop {
-            let Some((account, turn, mut members)) = turns.front() else { break };
+        // One that has next to nothing waiting does not wait for the debts of the others.
+        let least = turns.demands().min_by_key(|&(_, work)| work);
+        let slight = least.filter(|&(_, work)| work <= meter.budget / SLIGHT_PART).map(|(account, _)| account);
+        while let Some(account) = slight.filter(|&account| turns.is_waiting(account)).or_else(|| turns.next()) {
+            let (turn, mut members) = turns.front(account);
             let is_held = |bodies: &Bodies, body| {
                 bodies.get(body).is_some_and(|sim| sim.activity == Activity::Throttled { turn: turn.id })
             };
             if members.any(|body| is_held(bodies, body)) {
                 planned += (turn.work as i64).min(full - budget);
-                if budget != 0 && planned > self.credit {
+                if budget != 0 && planned > self.credit && Some(account) != slight {
                     break;
                 }
             }
@@ -182,6 +185,8 @@ impl Budget {
                 }
             }
         }
+        meter.favour.behind.extend(turns.demands().map(|(account, _)| account));
+        meter.favour.work = meter.budget * FREE_QUARTERS / 4 / 2;
         self.turns = turns;
     }
 
@@ -252,7 +257,7 @@ impl Budget {
         meter.deferred.sort_unstable();
         self.shares.clear();
         self.loads.iter().for_each(|load| self.shares.add(load.account, load.work));
-        let mut for_the_cheapest = self.shares.share_out(meter.budget / 2) / 2;
+        let mut for_the_cheapest = self.shares.share_out(meter.budget / 2, &meter.favour) / 2;
         let shares = &self.shares;
         self.loads.sort_unstable_by_key(|load| (shares.is_over(load.account), load.solver_work, load.range));
         let mut left = meter.limit.saturating_sub(meter.total);
@@ -271,7 +276,7 @@ impl Budget {
             }
             // Parts that lie deep in the rest would be shot out of it, as out of a wall.
             let is_buried = members.clone().any(|member| graph.islands[member.island as usize].is_buried);
-            let is_parted = load.solver_work > LARGEST_LOAD_BUDGETS * meter.budget && !is_buried;
+            let is_parted = load.solver_work > LARGEST_LOAD_BUDGETS * meter.budget && !is_buried && members.len() > 1;
             let is_bearable = load.solver_work <= MOST_BUDGETS as u64 * meter.budget;
             if is_ready && is_bearable && !is_parted && std::mem::take(&mut may_overdraw) {
                 left = 0;

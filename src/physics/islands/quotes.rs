@@ -24,7 +24,8 @@ impl Island {
     /// With all the passes over it.
     fn bundle_price(&self) -> u64 {
         let passes = u32::from(self.substeps) * PASSES[usize::from(self.search_ticks > 0)];
-        u64::from(price::BUNDLE) + u64::from(passes * BUNDLE_ROWS) / price::CONTACT_ROWS_PER_UNIT
+        let cached = u64::from(price::BUNDLE) + u64::from(passes * BUNDLE_ROWS) / price::CONTACT_ROWS_PER_UNIT;
+        price::among_bundles(cached, self.lone[0].into())
     }
 }
 

@@ -58,19 +58,27 @@ impl Turns {
         queue.last_held.replace(now)
     }
 
-    /// The turn that is next, and its bodies.
-    pub fn front(&self) -> Option<(Account, Turn, impl Iterator<Item = u32>)> {
-        let &(_, account) = self.order.first()?;
+    /// The account whose turn is next.
+    pub fn next(&self) -> Option<Account> {
+        self.order.first().map(|&(_, account)| account)
+    }
+
+    pub fn is_waiting(&self, account: Account) -> bool {
+        self.queues.get(&account).is_some_and(|queue| !queue.turns.is_empty())
+    }
+
+    /// A waiting account's first turn, and its bodies.
+    pub fn front(&self, account: Account) -> (Turn, impl Iterator<Item = u32>) {
         let queue = &self.queues[&account];
-        let turn = queue.turns[0];
-        Some((account, turn, queue.bodies.iter().copied().take(turn.bodies)))
+        (queue.turns[0], queue.bodies.iter().copied().take(queue.turns[0].bodies))
     }
 
     /// Removes an account's first turn, and gives its bodies.
     pub fn pop(&mut self, account: Account) -> impl Iterator<Item = u32> {
         let queue = self.queues.get_mut(&account).expect("the account is waiting");
         let turn = queue.turns.pop_front().expect("the account is waiting");
-        self.clock = self.clock.max(queue.served);
+        // One that goes out of turn does not set the clock.
+        self.clock = self.order.first().map_or(self.clock, |&(least, _)| least.max(self.clock));
         self.order.remove(&(queue.served, account));
         (queue.work, queue.served) = (queue.work - turn.work, queue.served + turn.work);
         self.order.extend((!queue.turns.is_empty()).then_some((queue.served, account)));

@@ -77,7 +77,7 @@ impl Workload {
     pub fn work(&self, passes: u32) -> u64 {
         let once =
             self.contacts.len() as u64 * u64::from(price::MANIFOLD) + self.in_use as u64 * u64::from(price::BUNDLE);
-        once + self.rows * u64::from(passes) / price::CONTACT_ROWS_PER_UNIT
+        price::among_bundles(once + self.rows * u64::from(passes) / price::CONTACT_ROWS_PER_UNIT, self.in_use as u64)
     }
 
     pub fn sweep(&mut self, pass: Pass, context: &Context<'_, impl AsRef<[ContactManifold]>>) {

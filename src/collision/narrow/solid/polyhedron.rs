@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Face, Shaft, Solid};
 use crate::collision::Hull;
+use crate::collision::narrow::effort::{VERTICES_PER_STEP, add_steps};
 use crate::collision::narrow::polygon::{MAX_FEATURE_CORNERS, Polygon};
 use crate::collision::narrow::ridge::Ridge;
 use crate::math::Frame;
@@ -20,6 +21,7 @@ pub(in crate::collision::narrow) struct Polyhedron<'a> {
 impl Solid for Polyhedron<'_> {
     #[inline(always)]
     fn support(&self, direction: Vec3) -> Vec3 {
+        add_steps((self.hull.vertices().len() / VERTICES_PER_STEP) as u32);
         self.frame.point(self.hull.support(self.frame.local_vector(direction)))
     }
 
