@@ -13,6 +13,8 @@ const LONGEST_MOVE: f64 = 0.4;
 /// A record is believed only after this many more runs, of which each frame's shortest counts. The runs do the same
 /// work, so what differs is the machine's doing.
 const REPEATS: usize = 2;
+/// This share of tries also runs a record again, so that one set while the machine was busy does not hide worse loads.
+const RENEWED_SHARE: f64 = 0.1;
 
 /// Searches for about this long. Returns the number of loads tried, and for each kind the worst by each limit.
 pub fn search(first_seed: u64, time: Duration, budget: u32) -> heft::Result<(u64, Vec<[Trial; 4]>)> {
@@ -27,17 +29,19 @@ pub fn search(first_seed: u64, time: Duration, budget: u32) -> heft::Result<(u64
             (seed, overrides) = (parent.seed, parent.choices.iter().copied().collect());
             overrides.insert(key, (value + dice.signed(LONGEST_MOVE)).clamp(0.0, 1.0 - f64::EPSILON));
         }
-        let mut trial = run_with(seed, overrides.clone(), budget)?;
+        let mut trial = run_with(seed, overrides, budget)?;
         let beats = |trial: &Trial, record: &Trial, limit: usize| trial.strains()[limit] > record.strains()[limit];
         for _ in 0..REPEATS {
             if worst.get(kind).is_none_or(|records| (0..4).any(|limit| beats(&trial, &records[limit], limit))) {
-                let again = run_with(seed, overrides.clone(), budget)?;
-                trial.milliseconds.iter_mut().zip(again.milliseconds).for_each(|(ms, again)| *ms = ms.min(again));
+                trial.run_again(budget)?;
             }
         }
         match worst.get_mut(kind) {
             None => worst.push([(); 4].map(|()| trial.clone())),
             Some(records) => {
+                if dice.chance(RENEWED_SHARE) {
+                    records[dice.pick(&[0, 1, 1, 1, 2, 3])].run_again(budget)?;
+                }
                 for (limit, record) in records.iter_mut().enumerate() {
                     if beats(&trial, record, limit) {
                         *record = trial.clone();
@@ -51,6 +55,12 @@ pub fn search(first_seed: u64, time: Duration, budget: u32) -> heft::Result<(u64
 }
 
 impl Trial {
+    fn run_again(&mut self, budget: u32) -> heft::Result<()> {
+        let again = run_with(self.seed, self.choices.iter().copied().collect(), budget)?;
+        self.milliseconds.iter_mut().zip(again.milliseconds).for_each(|(ms, again)| *ms = ms.min(again));
+        Ok(())
+    }
+
     /// The arguments that run it again.
     pub fn arguments(&self) -> String {
         let choices: Vec<_> = self.choices.iter().map(|(_, value)| value.to_string()).collect();
