@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using OpenMetaverse;
 
 namespace OpenSim.Region.PhysicsModule.Heft;
@@ -15,9 +16,10 @@ sealed class FormLibrary(HeftScene scene)
     /// <summary>The pause before a failed fetch is tried again doubles from about 5 s to about 10 minutes.</summary>
     const int FirstPauseFrames = 55, MostDoublings = 7;
 
-    static readonly TaskFactory workers = new(
-        new ConcurrentExclusiveSchedulerPair(TaskScheduler.Default, Math.Max(1, Environment.ProcessorCount / 2))
-            .ConcurrentScheduler);
+    static readonly FairQueue workers = new(Math.Max(1, Environment.ProcessorCount / 2));
+
+    /// <summary>The first prim to need a form pays for it.</summary>
+    public readonly Ledger<PrimActor> Costs = new("Meshing", prim => prim.HostPart);
 
     readonly Dictionary<FormKey, Form> forms = [];
     readonly LinkedList<Form> idle = [];
@@ -123,7 +125,8 @@ sealed class FormLibrary(HeftScene scene)
     {
         variant.IsRequested = true;
         Pending++;
-        void Queue(byte[]? asset) => workers.StartNew(() => Finish(form, variant, asset, user));
+        void Queue(byte[]? asset) =>
+            workers.Add(user?.HostPart?.OwnerID ?? default, () => Finish(form, variant, asset, user));
         if (!form.Key.IsFromAsset)
         {
             Queue(null);
@@ -146,6 +149,7 @@ sealed class FormLibrary(HeftScene scene)
     void Finish(Form form, Form.Variant variant, byte[]? asset, PrimActor? user)
     {
         HeftShape shape = default;
+        long start = Stopwatch.GetTimestamp();
         try
         {
             bool isPieces = variant != form.Surface;
@@ -158,6 +162,8 @@ sealed class FormLibrary(HeftScene scene)
         {
             Report(form.Key, user, problem.Message);
         }
+        if (user != null && form.Key.Kind > FormKind.Cylinder)
+            Costs.Charge(user, Stopwatch.GetElapsedTime(start), DateTime.UtcNow);
         lock (scene.Gate)
         {
             bool hasFailed = form.Key.IsFromAsset && asset is not { Length: > 0 };

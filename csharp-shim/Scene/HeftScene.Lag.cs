@@ -29,8 +29,10 @@ partial class HeftScene
         var objects = costs.Take(count).Select(row => new Cause(
             row.Cost.work, $"{row.Actor}{(row.Cost.throttled != 0 ? ", slowed" : "")}", OwnerOf(row.Actor),
             (row.Actor as PrimActor)?.HostPart?.UUID ?? default, row.Actor.Position));
-        return [.. owners.Concat(Paths.Causes(TicksPerSecond)).OrderByDescending(cause => cause.Work).Take(count),
-            .. objects];
+        DateTime now = DateTime.UtcNow;
+        Cause[] totals = [.. owners, .. Paths.Causes(TicksPerSecond), .. Forms.Costs.Causes(TicksPerSecond, now),
+            .. rayCosts.Causes(TicksPerSecond, now)];
+        return [.. totals.OrderByDescending(cause => cause.Work).Take(count), .. objects];
     }
 
     /// <summary>The seconds are those of sending changes, of the step, and of telling the host.</summary>

@@ -1,3 +1,6 @@
+using System.Diagnostics;
+using OpenSim.Region.Framework.Scenes;
+
 namespace OpenSim.Region.PhysicsModule.Heft;
 
 // Rays are answered at once, on the caller's thread, also during a step.
@@ -7,6 +10,11 @@ unsafe partial class HeftScene
     const float MaxRayLength = 2 * Ceiling;
     const RayFilterFlags Solids =
         RayFilterFlags.PrimsNonPhantomAgents | RayFilterFlags.land | RayFilterFlags.BackFaceCull;
+    /// <summary>A ray is over too soon to time each. One in this many, at random, stands for them all.</summary>
+    const int RaysPerSample = 64;
+
+    /// <summary>By the prim whose script casts them. The region stands for cameras and the host's own.</summary>
+    readonly Ledger<object> rayCosts = new("Rays", payer => payer as SceneObjectPart);
 
     public override bool SupportsRayCast() => true;
 
@@ -18,7 +26,11 @@ unsafe partial class HeftScene
         HeftWorldHit hit = default;
         HeftQueryFilter filter = Filter(RayFilterFlags.PrimsNonPhantom | RayFilterFlags.BackFaceCull);
         if (Aim(position, direction, length, out HeftRay ray))
+        {
+            long? start = SampleRay();
             heft_world_cast_ray(World, &ray, &filter, &hit, (nuint)sizeof(HeftWorldHit));
+            ChargeRay(start);
+        }
         if (hit.found != 0)
             retMethod?.Invoke(true, hit.point, Actors.IdOf(hit.part.user_data), hit.distance, hit.normal);
         else retMethod?.Invoke(false, Vector3.Zero, 0, float.MaxValue, Vector3.Zero);
@@ -52,7 +64,9 @@ unsafe partial class HeftScene
         int capacity = only == null ? count : MaxHits;
         HeftWorldHit* hits = stackalloc HeftWorldHit[capacity];
         nuint found = 0;
+        long? start = SampleRay();
         heft_world_cast_ray_all(World, &ray, &filter, hits, (nuint)capacity, (nuint)sizeof(HeftWorldHit), &found);
+        ChargeRay(start);
         var results = new List<ContactResult>((int)found);
         foreach (ref readonly HeftWorldHit hit in new ReadOnlySpan<HeftWorldHit>(hits, (int)found))
         {
@@ -67,6 +81,15 @@ unsafe partial class HeftScene
                 });
         }
         return results;
+    }
+
+    static long? SampleRay() => Random.Shared.Next(RaysPerSample) == 0 ? Stopwatch.GetTimestamp() : null;
+
+    void ChargeRay(long? start)
+    {
+        if (start == null) return;
+        TimeSpan time = Stopwatch.GetElapsedTime(start.Value) * RaysPerSample;
+        rayCosts.Charge((object?)Host.CallingPart() ?? this, time, DateTime.UtcNow);
     }
 
     /// <summary>Makes the ray, if the values allow one, and lets it see all edits so far.</summary>

@@ -30,6 +30,47 @@ static class Overload
         Expect.That(Commands.Inspect(region.Physics, "noisy").Contains("Noisy cube"));
     }
 
+    public static void MeshingIsChargedToThePrimThatFirstNeedsAShape()
+    {
+        using var region = new Region();
+        (UUID builder, UUID copier) = (UUID.Random(), UUID.Random());
+        void Build(UUID owner, string name, int hollow) => Owned(region.Add(At(0, 0, 5), Vector3.One, shape:
+            Models.Classic(OpenSim.Framework.ProfileShape.Circle, OpenSim.Framework.Extrusion.Curve1,
+                shape => shape.ProfileHollow = (ushort)(1000 * hollow))), owner, name);
+        for (int hollow = 1; hollow <= 20; hollow++) Build(builder, "Ring", hollow);
+        Build(copier, "Copy", 1);
+        string top = Commands.Top(region.Physics);
+        Expect.That(top.Contains($"Meshing for 20 prims, most for \"Ring\", owned by {builder}"), top);
+        Expect.That(!top.Contains("Meshing for \"Copy\""), top);
+    }
+
+    public static void AChargeFadesAndASteadyOneShowsAsItsShareOfTheTime()
+    {
+        (var ledger, DateTime noon) = (new Ledger<string>("Rays", _ => null), new DateTime(2026, 1, 1, 12, 0, 0));
+        for (int tenth = 0; tenth < 1000; tenth++)
+            ledger.Charge("radar", TimeSpan.FromMilliseconds(1), noon.AddSeconds(0.1 * tenth));
+        // A hundredth of a tick of 20 ms is 8,000 units of 25 ns. It swings by a tenth as it fades once a second.
+        Expect.Near(ledger.Causes(50, noon.AddSeconds(100)).Single().Work, 8000, 500);
+        Expect.Equal(ledger.Causes(50, noon.AddMinutes(5)).Count, 0);
+    }
+
+    public static void AnOwnersJobsDoNotWaitForAnothersBacklog()
+    {
+        (FairQueue queue, UUID griefer, UUID other) = (new(threads: 1), UUID.Random(), UUID.Random());
+        using var open = new ManualResetEventSlim();
+        using var done = new System.Collections.Concurrent.BlockingCollection<UUID>();
+        void Add(UUID owner) => queue.Add(owner, () =>
+        {
+            open.Wait();
+            Thread.Sleep(1);
+            done.Add(owner);
+        });
+        for (int job = 0; job < 50; job++) Add(griefer);
+        Add(other);
+        open.Set();
+        Expect.That(Enumerable.Range(0, 51).Select(_ => done.Take()).ToList().IndexOf(other) <= 1);
+    }
+
     public static void AFaultOrALongFrameSavesTheLastSecondsAndOnlyTenFilesAreKept()
     {
         if (Directory.Exists(History.Folder)) Directory.Delete(History.Folder, recursive: true);

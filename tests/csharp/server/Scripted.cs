@@ -74,6 +74,16 @@ static class Scripted
         Expect.That(File.ReadAllText("pet.html").Contains("\"mesh\":[[["));
     }
 
+    public static void AScriptsRaysAreChargedToItsPrimEvenIfThatIsPhantom()
+    {
+        SceneObjectGroup radar = Rez("Radar", Models.Box(), new(210, 90, 30), new(0.5f));
+        radar.ScriptSetPhantomStatus(true);
+        StartScript(radar, "Radar");
+        bool isNamed = Await(() => Command("heft top").Contains("\"Radar\", owned by Test Owner"));
+        Region.DeleteSceneObject(radar, silent: false);
+        Expect.That(isNamed, Command("heft top"));
+    }
+
     /// <summary>The first release saved it in mid-swing, with no script left in it.</summary>
     public static void AHingeFromTheReleasedArchiveSwings()
     {
