@@ -19,7 +19,7 @@ sealed class FormLibrary(HeftScene scene)
     static readonly FairQueue workers = new(Math.Max(1, Environment.ProcessorCount / 2));
 
     /// <summary>The first prim to need a form pays for it.</summary>
-    public readonly Ledger<PrimActor> Costs = new("Meshing", prim => prim.HostPart);
+    public readonly Timesheet<PrimActor> Costs = new("Meshing", prim => prim.HostPart);
 
     readonly Dictionary<FormKey, Form> forms = [];
     readonly LinkedList<Form> idle = [];

@@ -14,7 +14,7 @@ unsafe partial class HeftScene
     const int RaysPerSample = 64;
 
     /// <summary>By the prim whose script casts them. The region stands for cameras and the host's own.</summary>
-    readonly Ledger<object> rayCosts = new("Rays", payer => payer as SceneObjectPart);
+    readonly Timesheet<object> rayCosts = new("Rays", payer => payer as SceneObjectPart);
 
     public override bool SupportsRayCast() => true;
 

@@ -46,12 +46,12 @@ static class Overload
 
     public static void AChargeFadesAndASteadyOneShowsAsItsShareOfTheTime()
     {
-        (var ledger, DateTime noon) = (new Ledger<string>("Rays", _ => null), new DateTime(2026, 1, 1, 12, 0, 0));
+        (var sheet, DateTime noon) = (new Timesheet<string>("Rays", _ => null), new DateTime(2026, 1, 1, 12, 0, 0));
         for (int tenth = 0; tenth < 1000; tenth++)
-            ledger.Charge("radar", TimeSpan.FromMilliseconds(1), noon.AddSeconds(0.1 * tenth));
+            sheet.Charge("radar", TimeSpan.FromMilliseconds(1), noon.AddSeconds(0.1 * tenth));
         // A hundredth of a tick of 20 ms is 8,000 units of 25 ns. It swings by a tenth as it fades once a second.
-        Expect.Near(ledger.Causes(50, noon.AddSeconds(100)).Single().Work, 8000, 500);
-        Expect.Equal(ledger.Causes(50, noon.AddMinutes(5)).Count, 0);
+        Expect.Near(sheet.Causes(50, noon.AddSeconds(100)).Single().Work, 8000, 500);
+        Expect.Equal(sheet.Causes(50, noon.AddMinutes(5)).Count, 0);
     }
 
     public static void AnOwnersJobsDoNotWaitForAnothersBacklog()

@@ -5,7 +5,7 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 /// <summary>The time that one kind of work has lately taken outside the step, by prim. Any thread may call it.</summary>
 /// <param name="chore">Its name, for a reader.</param>
 /// <param name="partOf">Asked only by a reader, since the host introduces a prim after its first meshing.</param>
-sealed class Ledger<TPayer>(string chore, Func<TPayer, SceneObjectPart?> partOf) where TPayer : notnull
+sealed class Timesheet<TPayer>(string chore, Func<TPayer, SceneObjectPart?> partOf) where TPayer : notnull
 {
     /// <summary>A charge fades by a factor of e in this long.</summary>
     const double MemorySeconds = 10;
