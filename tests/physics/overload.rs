@@ -302,3 +302,20 @@ fn one_body_that_costs_up_to_four_budgets_makes_progress() {
         assert!(slowed > 0.5 * way / budgets && slowed < way / budgets, "{budgets}: {slowed} of {way}");
     }
 }
+
+#[test]
+fn the_linksets_of_many_groups_on_one_spot_get_little_memory_past_the_cap() {
+    let (mut stage, mut dice) = (Stage::with(|settings| settings.work_budget = 2_000_000), Dice(2));
+    let links: Vec<_> = (0..200).map(|i| (cube(1.0), Pose::at(0.001 * f64::from(i), 0.0, 0.0))).collect();
+    let linkset = Shape::compound(&links).unwrap();
+    // Each arrives once the others have had time to take all that they may.
+    for group in 1..=20 {
+        for _ in 0..3 {
+            stage.body_with(linkset.clone(), dice.pose(DVec3::Z * 9.0, 0.1), |def| def.group = group);
+        }
+        stage.step(FRAME);
+    }
+    let megabytes = stage.world.statistics().memory_bytes / 1_000_000;
+    // If each kept the even share that it found, that would come to 720 MB.
+    assert!((200..360).contains(&megabytes), "{megabytes}");
+}

@@ -15,6 +15,9 @@ use crate::physics::work::{Account, Meter};
 pub(super) const LIGHT_WORK: u32 = 256;
 /// Under a budget, the accounts that have more than their share of this much memory in pairs get no more.
 const SHARED_KILOBYTES: usize = 200_000;
+/// Each kilobyte beyond that takes this many from what is shared, down to the least.
+const EXCESS_WEIGHT: usize = 8;
+const LEAST_SHARED_KILOBYTES: usize = 10_000;
 /// Moving more pairs than this to a larger buffer would take milliseconds.
 const MOST_MOVED_PAIRS: usize = 8192;
 
@@ -46,8 +49,9 @@ impl Contacts {
                 let pair = &self.pairs.active()[place as usize];
                 let progress = pair.pause.as_ref().and_then(|pause| pause.progress.as_ref());
                 let to_resume = progress.map_or(0, |progress| progress.work_to_resume());
-                let is_refused = |sim| meter.refuses(sim) || (to_resume > 0 && self.lacks_memory(sim));
-                if to_resume > 2 * meter.budget || payers(bodies, pair).all(is_refused) {
+                // A pair's memory counts as its first body's, so it may not grow for the other's sake.
+                let must_not_grow = to_resume > 0 && self.lacks_memory(&bodies[pair.bodies[0]]);
+                if to_resume > 2 * meter.budget || must_not_grow || payers(bodies, pair).all(|sim| meter.refuses(sim)) {
                     for sim in payers(bodies, pair) {
                         meter.deferred.push(sim.body);
                         meter.total += u64::from(price::PIECE);
@@ -107,7 +111,10 @@ impl Contacts {
             for sim in bodies.all().iter().filter(|sim| sim.role == Role::Dynamic) {
                 memory.add(Account::of(sim), self.pairs.kilobytes_of(sim.body).into());
             }
-            memory.share_out(SHARED_KILOBYTES as u64, &Default::default());
+            // Those who came first keep more than their share, so less is shared the further the whole is over.
+            let excess = self.pairs.kilobytes() - SHARED_KILOBYTES;
+            let shared = SHARED_KILOBYTES.saturating_sub(EXCESS_WEIGHT * excess).max(LEAST_SHARED_KILOBYTES);
+            memory.share_out(shared as u64, &Default::default());
             self.memory_shared_at = self.pairs.kilobytes();
         }
     }
