@@ -29,6 +29,8 @@ mod shove;
 mod touches;
 mod validate;
 
+use rustc_hash::FxHashSet;
+
 pub(crate) use self::barriers::Barriers;
 use self::broad::BroadPhase;
 pub(crate) use self::collect::TOUCH_SHARE;
@@ -57,15 +59,16 @@ pub(crate) struct Contacts {
     memory_shared_at: usize,
     /// For each chunk of bodies, the edges that are at seams.
     verdicts: Vec<Vec<(u32, seams::Verdict)>>,
-    /// The bodies whose contacts wait to be unloaded.
+    /// The bodies whose contacts wait to be unloaded, and those whose contacts have been.
     unrelieved: Vec<u32>,
+    relieved: FxHashSet<u32>,
     /// How far any point of a barrier goes in this tick, if one is awake.
     longest_barrier_travel: Option<f32>,
 }
 
 lasting!(Contacts
     { broad pairs events hits memory memory_shared_at }
-    { found chunks instalments verdicts unrelieved longest_barrier_travel }
+    { found chunks instalments verdicts unrelieved relieved longest_barrier_travel }
 );
 
 impl Contacts {

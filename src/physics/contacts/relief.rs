@@ -13,6 +13,10 @@ impl Contacts {
     pub fn relieve(&mut self, bodies: &Bodies, body: u32) {
         self.unrelieved.push(body);
         while let Some(body) = self.unrelieved.pop() {
+            // Each of a body's loaded pairs may name it, and in a throng it has hundreds to go over.
+            if !self.relieved.insert(body) {
+                continue;
+            }
             self.pairs.for_each_of(body, |pair| {
                 let load: f32 = pair.manifolds.iter().map(ContactManifold::load).sum();
                 let other = bodies.get(pair.other(body)).filter(|other| other.role == Role::Dynamic);
@@ -21,5 +25,6 @@ impl Contacts {
                 pair.manifolds.iter_mut().for_each(ContactManifold::unload);
             });
         }
+        self.relieved.clear();
     }
 }
