@@ -53,7 +53,7 @@ pub(crate) fn fair_level(demands: &mut [u64], mut capacity: u64) -> u64 {
 /// flows that have no queue.
 #[derive(Debug, Default)]
 pub(crate) struct Favour {
-    /// The accounts that still have loads waiting while this tick runs.
+    /// The accounts that still have loads waiting while this tick runs, or that it has refused a search.
     pub behind: FxHashSet<Account>,
     pub work: u64,
 }

@@ -222,7 +222,10 @@ impl Contacts {
                         is_unpaired |= sim.role == Role::Dynamic && u64::from(making) > meter.allowance();
                         making += if is_unpaired { 0 } else { self.pairs.insert(ends, tick.scene, true) };
                     }
-                    meter.unpaired.extend(is_unpaired.then_some(body));
+                    if is_unpaired {
+                        meter.unpaired.push(body);
+                        meter.favour.behind.insert(Account::of(sim));
+                    }
                     refitted.extend((outcome == Outcome::GaveUp).then_some(body));
                     meter.charge(body, work + making);
                     if !meter.refuses(sim) {
