@@ -85,7 +85,7 @@ pub fn build_library(profile: &str) -> Result<PathBuf> {
 
 /// The same without the Rust library, beside which Cargo would leave out link-time optimisation.
 pub fn build_library_alone(profile: &str) -> Result<PathBuf> {
-    build(&["rustc", "--crate-type", "cdylib", "--no-default-features"], profile)
+    build(&["rustc", "--crate-type", "cdylib"], profile)
 }
 
 fn build(action: &[&str], profile: &str) -> Result<PathBuf> {
