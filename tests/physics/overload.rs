@@ -66,7 +66,8 @@ fn bear(load: impl FnOnce(&Stage), mut each_frame: impl FnMut(&Stage)) {
         each_frame(stage);
     });
     let allowed = 5 * u64::from(BUDGET);
-    assert!(work.iter().sum::<u64>() < allowed * work.len() as u64, "{work:?}");
+    // The last turn may not have been paid off yet.
+    assert!(work.iter().sum::<u64>() < allowed * work.len() as u64 + 4 * u64::from(BUDGET), "{work:?}");
     // An island takes its turn whole, so single frames may go over.
     assert!(work.iter().all(|&work| work < 6 * allowed), "{work:?}");
     assert_near(stage.world.character_state(walker).unwrap().position.x, -10.0, 0.2);
