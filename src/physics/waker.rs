@@ -85,12 +85,9 @@ impl Waker<'_> {
     /// Takes a body out of the simulation, with its velocity kept. It wakes what it touched.
     pub fn suspend(&mut self, scene: &Scene, body: u32) {
         self.budget.tolls.charge(body, price::PARTING * self.contacts.pairs.count_of(body));
-        let mut cursor = self.contacts.pairs.cursor(body);
-        while let Some(id) = cursor.next(&self.contacts.pairs) {
-            let pair = &self.contacts.pairs[id];
-            let touched = (!pair.manifolds.is_empty()).then(|| pair.other(body));
-            self.contacts.remove_pair(scene, id);
-            touched.into_iter().for_each(|other| self.wake(other));
+        self.contacts.remove_pairs_of(scene, body);
+        while let Some(other) = self.contacts.found.disturbed.pop() {
+            self.wake(other);
         }
         self.crowd.wake_near(&self.contacts.broad.tree.aabb(body));
         self.contacts.broad.remove(body);

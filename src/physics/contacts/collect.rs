@@ -128,7 +128,7 @@ impl Collector {
             if flow.is_break() {
                 let contacts = std::mem::take(&mut self.builder.contacts);
                 let progress = Some(Progress { done, contacts, longest_reuse: self.longest_reuse });
-                pair.pause = Some(Box::new(Pause { odometers: context.odometers, progress }));
+                pair.pause = Some(Pause { odometers: context.odometers, progress });
                 return (None, work);
             }
         }

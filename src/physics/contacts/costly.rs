@@ -84,7 +84,7 @@ impl Contacts {
                 .filter_map(|&body| bodies.get(body))
                 .fold([0.0; 2], |sums, sim| [sums[0] + sim.odometer, sums[1] + sim.reach]);
             if pair.pause.is_none() && pair.good_until > f64::NEG_INFINITY && reach >= pair.good_until {
-                pair.pause = Some(Box::new(Pause { odometers, progress: None }));
+                pair.pause = Some(Pause { odometers, progress: None });
             }
         });
     }

@@ -78,6 +78,14 @@ impl Contacts {
         self.pairs.remove(id);
     }
 
+    /// Removes all of a body's pairs, and notes the bodies that it touched as disturbed.
+    pub fn remove_pairs_of(&mut self, scene: &Scene, body: u32) {
+        self.pairs.remove_all_of(body, |pair| {
+            self.events.extend(pair.ends_of_touches(scene));
+            self.found.disturbed.extend((!pair.manifolds.is_empty()).then(|| pair.other(body)));
+        });
+    }
+
     /// Drops the pairs whose fat AABBs were found to have parted.
     pub fn retire_pairs(&mut self, scene: &Scene) {
         for index in 0..self.found.parted.len() {

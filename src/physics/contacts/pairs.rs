@@ -10,6 +10,7 @@ use crate::Result;
 use crate::collision::AxisCache;
 use crate::error::ensure;
 use crate::lasting::lasting;
+use crate::math::simd::prefetch;
 use crate::physics::price;
 use crate::physics::scene::{Role, Scene};
 use crate::physics::solver::ContactManifold;
@@ -68,7 +69,7 @@ pub(crate) struct Pair {
     pub(super) touches: Vec<Touch>,
     /// For shapes of many pieces, in the order in which they are visited.
     pub(super) pieces: Vec<PieceMemory>,
-    pub(super) pause: Option<Box<Pause>>,
+    pub(super) pause: Option<Pause>,
 }
 
 lasting!(Pair
@@ -230,6 +231,15 @@ impl Pairs {
         Cursor { end: self.first_ends.get(body as usize).copied().unwrap_or(NONE) }
     }
 
+    /// Starts to fetch a body's pairs, which lie all over memory, so that a walk over them does not wait for each.
+    pub fn prefetch_all_of(&self, body: u32) {
+        self.of(body).for_each(|id| prefetch(&self[id]));
+        for pair in self.of(body).map(|id| &self[id]) {
+            pair.manifolds.first().into_iter().for_each(ContactManifold::prefetch_state);
+            pair.touches.first().into_iter().for_each(prefetch);
+        }
+    }
+
     /// Makes the narrow phase look again at all of a body's pairs.
     pub fn invalidate_all_of(&mut self, body: u32) {
         self.for_each_of(body, Pair::invalidate);
@@ -287,9 +297,27 @@ impl Pairs {
     }
 
     pub(super) fn remove(&mut self, id: u32) {
+        self.keys.remove(&key(self[id].bodies));
+        self.unlink(id);
+    }
+
+    /// Removes all of a body's pairs, each once `visit` has seen it.
+    pub(super) fn remove_all_of(&mut self, body: u32, mut visit: impl FnMut(&Pair)) {
+        // In a loop of their own, the cache misses of many keys overlap.
+        let mut cursor = self.cursor(body);
+        while let Some(id) = cursor.next(self) {
+            self.keys.remove(&key(self[id].bodies));
+        }
+        let mut cursor = self.cursor(body);
+        while let Some(id) = cursor.next(self) {
+            visit(&self[id]);
+            self.unlink(id);
+        }
+    }
+
+    fn unlink(&mut self, id: u32) {
         self.set_active(id, false);
         let (entry, bodies) = (self.entries[id as usize], self[id].bodies);
-        self.keys.remove(&key(bodies));
         for (side, body) in bodies.into_iter().enumerate() {
             self.connect(body, entry.previous_ends[side], entry.next_ends[side]);
             self.counts[body as usize][0] -= 1;

@@ -17,6 +17,7 @@ impl Contacts {
             if !self.relieved.insert(body) {
                 continue;
             }
+            self.pairs.prefetch_all_of(body);
             self.pairs.for_each_of(body, |pair| {
                 let load: f32 = pair.manifolds.iter().map(ContactManifold::load).sum();
                 let other = bodies.get(pair.other(body)).filter(|other| other.role == Role::Dynamic);
