@@ -67,7 +67,7 @@ impl Simulation {
         if ticks > 0 {
             self.run(scene, settings, expected_work);
         }
-        self.tally.work += self.islands.budget.pay_tolls(ticks);
+        self.tally.work += self.islands.budget.tolls.collect(ticks);
     }
 
     fn run(&mut self, scene: &Scene, settings: &WorldSettings, expected_work: u64) {
@@ -77,6 +77,7 @@ impl Simulation {
         let (mut waker, glides, _) = self.split();
         glides.start(scene, seconds, settings.work_budget, &mut waker);
         self.contacts.broad.end_summons();
+        self.islands.budget.pay_tolls(settings.work_budget, ticks);
         for ticks_left in (0..ticks).rev() {
             self.clock.ticks += 1;
             self.tick(&Tick {

@@ -26,6 +26,8 @@ use crate::physics::work::{Account, Meter, Shares};
 const MOST_BUDGETS: i64 = 4;
 /// A load whose solving alone would take more than this many budgets is run in parts.
 const LARGEST_LOAD_BUDGETS: u64 = 2;
+/// The most that a load which cannot be parted may be quoted at. One that is buried costs half as much again as its quote.
+const BEARABLE_BUDGETS: [u64; 2] = [6, 4];
 /// The accounts that run in every tick may take this many quarters of the budget, so that the rest have some.
 const FREE_QUARTERS: u64 = 3;
 /// What waits is slight if it is no more than this part of the budget.
@@ -62,6 +64,8 @@ struct Load {
     range: [usize; 2],
     solver_work: u64,
     work: u64,
+    /// The part of both that goes on the characters in its island, which are solved only for its sake.
+    proxy_work: u64,
 }
 
 fn turn_work(contacts: &Contacts, body: u32) -> u64 {
@@ -89,13 +93,19 @@ impl Islands {
         {
             budget.put_off(tick, graph, bodies, contacts, meter, outbox);
         }
-        if !budget.stayers.is_empty() {
-            budget.stayers.iter().for_each(|&place| contacts.pause(bodies, bodies.all()[place as usize].body));
+        let mut known = 0;
+        while known < budget.stayers.len() {
+            let stayers = &budget.stayers[std::mem::replace(&mut known, budget.stayers.len())..];
+            stayers.iter().for_each(|&place| contacts.pause(bodies, bodies.all()[place as usize].body));
             graph.build(tick, bodies, joints, contacts, &budget.stayers);
             graph.take_charges(bodies, meter);
             meter.total += contacts.found.edges.len() as u64 * u64::from(price::BOX);
             meter.total += graph.members.len() as u64 * u64::from(price::REGROUPING);
+            // What is left of a large island may ask for more sub-steps than the whole did.
             graph.quote(&contacts.pairs);
+            if graph.solving() > MOST_BUDGETS as u64 * meter.budget {
+                budget.put_off(tick, graph, bodies, contacts, meter, outbox);
+            }
         }
     }
 
@@ -147,11 +157,13 @@ impl Budget {
         self.throttled
     }
 
-    /// Ends a step of this many ticks, and returns its tolls. They come out of what has been saved.
-    pub fn pay_tolls(&mut self, ticks: u32) -> u64 {
-        let work = self.tolls.collect(ticks);
-        self.credit -= (work as i64).min(self.credit.max(0));
-        work
+    /// Takes a step's tolls out of what has been saved, before its ticks can spend that too. A surge of them also takes
+    /// the budgets of all its ticks but one. A steady flow must not, or no large load would ever get its turn.
+    pub fn pay_tolls(&mut self, budget: u32, ticks: u32) {
+        let Tolls { total, last_total, .. } = self.tolls;
+        let from_savings = total.min(self.credit.max(0) as u64);
+        let surge = total.saturating_sub(last_total.max(from_savings));
+        self.credit -= (from_savings + surge.min(u64::from(budget) * u64::from(ticks - 1))) as i64;
     }
 
     /// Starts a tick, and lets go the loads whose turn has come.
@@ -160,8 +172,8 @@ impl Budget {
         let full = MOST_BUDGETS * budget;
         self.credit = if budget == 0 { 0 } else { (self.credit + budget).min(full) };
         meter.begin(budget as u64, self.credit.max(0) as u64);
-        let running_work = std::mem::take(&mut self.running_work) as i64;
-        let (mut planned, mut turns) = (running_work.min(budget), std::mem::take(&mut self.turns));
+        let running_work = (std::mem::take(&mut self.running_work) as i64).min(budget);
+        let (mut planned, mut turns) = (running_work, std::mem::take(&mut self.turns));
         turns.forget_before(tick.clock.ticks.saturating_sub(QUIET_TICKS));
         // One that has next to nothing waiting does not wait for the debts of the others.
         let least = turns.demands().min_by_key(|&(_, work)| work);
@@ -172,7 +184,8 @@ impl Budget {
                 bodies.get(body).is_some_and(|sim| sim.activity == Activity::Throttled { turn: turn.id })
             };
             if members.any(|body| is_held(bodies, body)) {
-                planned += (turn.work as i64).min(full - budget);
+                // One that must run into debt waits until all that can be has been saved.
+                planned += (turn.work as i64).min(full - running_work);
                 if budget != 0 && planned > self.credit && Some(account) != slight {
                     break;
                 }
@@ -224,7 +237,9 @@ impl Budget {
         for ((place, member), sim) in (0..).zip(&graph.members).zip(bodies.awake()) {
             if sim.role == Role::Dynamic && member.yields {
                 let index = *by_key.entry((member.island, sim.group)).or_insert_with(|| {
-                    loads.push(Load { account: Account::of(sim), range: [0; 2], solver_work: 0, work: 0 });
+                    let work = graph.islands[member.island as usize].proxy_work;
+                    let account = Account::of(sim);
+                    loads.push(Load { account, range: [0; 2], solver_work: work, work, proxy_work: work });
                     loads.len() as u32 - 1
                 });
                 let load = &mut loads[index as usize];
@@ -277,12 +292,13 @@ impl Budget {
             // Parts that lie deep in the rest would be shot out of it, as out of a wall.
             let is_buried = members.clone().any(|member| graph.islands[member.island as usize].is_buried);
             let is_parted = load.solver_work > LARGEST_LOAD_BUDGETS * meter.budget && !is_buried && members.len() > 1;
-            let is_bearable = load.solver_work <= MOST_BUDGETS as u64 * meter.budget;
+            let is_bearable = load.solver_work <= BEARABLE_BUDGETS[usize::from(is_buried)] * meter.budget;
             if is_ready && is_bearable && !is_parted && std::mem::take(&mut may_overdraw) {
                 left = 0;
                 continue;
             }
             // One that will never fit whole runs as far as it can. It holds a body that would not fit by itself.
+            left = left.saturating_sub(if is_ready && is_parted { load.proxy_work } else { 0 });
             while is_ready
                 && is_parted
                 && let Some(member) = members.next()

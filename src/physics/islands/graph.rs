@@ -30,6 +30,8 @@ pub(super) struct Island {
     pub constraints: u32,
     /// The most colours that one of its bodies needs for itself, and the sum over all.
     pub lone: [u32; 2],
+    /// What solving its characters' proxies is quoted at.
+    pub proxy_work: u64,
     pub substeps: u8,
     /// It has more sub-steps than in the last tick, so its contacts are sunk too far for their new stiffness.
     pub is_stiffened: bool,
@@ -58,7 +60,7 @@ pub(super) struct Island {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Member {
     pub body: u32,
-    is_dynamic: bool,
+    pub is_dynamic: bool,
     /// Its parent while sets are merged, and then its island.
     pub island: u32,
     pub yields: bool,

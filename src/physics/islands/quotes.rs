@@ -2,7 +2,7 @@
 //! by what the solver counted.
 
 use super::batches::BATCH_SIZE;
-use super::graph::{Graph, Island, Member};
+use super::graph::{Graph, Island, Member, SMALL_ISLAND_BODIES};
 use crate::math::simd::LANES;
 use crate::physics::contacts::Pairs;
 use crate::physics::price;
@@ -21,11 +21,20 @@ impl Island {
         member.colors.saturating_sub(SHARED_COLORS.max(self.constraints / LANES as u32))
     }
 
+    /// The lanes that this many of its constraints take up, if its bodies need many colours. Few bodies cannot fill a
+    /// bundle: measured over crushes, one lane is in use, and another for every eight bodies.
+    fn crowded_lanes(&self, constraints: u32) -> u64 {
+        u64::from(constraints) * (LANES * LANES) as u64 / (LANES as u64 + u64::from(self.bodies))
+    }
+
     /// With all the passes over it.
     fn bundle_price(&self) -> u64 {
         let passes = u32::from(self.substeps) * PASSES[usize::from(self.search_ticks > 0)];
         let cached = u64::from(price::BUNDLE) + u64::from(passes * BUNDLE_ROWS) / price::CONTACT_ROWS_PER_UNIT;
-        price::among_bundles(cached, self.lone[0].into())
+        // An island whose bodies can fill its bundles is cut into partitions, each of which stays in the cache.
+        let bundles = if self.lone[0] == 0 { 0 } else { self.lone[0] + self.constraints / LANES as u32 };
+        let of_few = if self.bodies > SMALL_ISLAND_BODIES { 0 } else { self.crowded_lanes(self.constraints) };
+        price::among_bundles(cached, u64::from(bundles).max(of_few / LANES as u64))
     }
 }
 
@@ -40,7 +49,7 @@ impl Graph {
         }
         let mut total = 0;
         for member in members {
-            let island = &islands[member.island as usize];
+            let island = &mut islands[member.island as usize];
             // The busiest body decides how many bundles are left part empty, and all the busy ones share them.
             let lone = match (island.lone_colors(member), island.lone.map(u64::from)) {
                 (0, _) => 0,
@@ -49,14 +58,22 @@ impl Graph {
             // A mechanism shares its bundle only with others of its batch.
             let lanes_taken = ((island.bodies + island.constraints) * LANES as u32 / BATCH_SIZE).clamp(1, LANES as u32);
             let lanes = u64::from(member.constraints + member.joint_weight * lanes_taken);
+            let least_lanes = if member.colors > SHARED_COLORS { island.crowded_lanes(member.constraints) } else { 0 };
             let own = price::SOLVED_BODY + u32::from(island.substeps) / price::SUBSTEPS_PER_UNIT;
             let solving = u64::from(own + member.constraints * price::MANIFOLD)
-                + (lanes + lone * LANES as u64) * island.bundle_price() / LANES as u64;
+                + (lanes + lone * LANES as u64).max(least_lanes) * island.bundle_price() / LANES as u64;
             member.solving = solving.try_into().unwrap_or(u32::MAX);
+            island.proxy_work += if member.yields && !member.is_dynamic { solving } else { 0 };
             member.carrying = price::BODY + pairs.count_of(member.body) / 2;
             total += member.quote();
         }
         total
+    }
+
+    /// The solver's part of the quotes, for the members that it will move.
+    pub(super) fn solving(&self) -> u64 {
+        let is_solved = |member: &&Member| !self.islands[member.island as usize].is_inert;
+        self.members.iter().filter(is_solved).map(|member| u64::from(member.solving)).sum()
     }
 
     /// Shares out each batch's work among its members, by their quotes. Returns all that the members have cost.

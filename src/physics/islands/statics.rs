@@ -38,6 +38,8 @@ const BODIES_PER_NEW_OVERLAP: u32 = 4;
 /// An island may take this many sub-steps, and a small one more, until its constraints have been visited this often.
 const MOST_SUBSTEPS: u32 = 32;
 const MOST_VISITS: u32 = 16_384;
+/// The line search of a buried island makes each sub-step this many times as costly.
+const SEARCH_TIMES: u32 = 4;
 
 /// An awake body, in the forest whose branches lead down to what bears it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -174,8 +176,8 @@ impl Statics {
             if island.bodies > 1 && !(island.is_swelling && island.bodies > SMALL_ISLAND_BODIES) {
                 let most = (MOST_VISITS / island.constraints).clamp(MOST_SUBSTEPS, u8::MAX.into());
                 // Under a budget it is better soft than never run.
-                let budget = tick.settings.work_budget;
-                let most = if budget == 0 { most } else { most.min(budget / island.constraints) };
+                let (budget, times) = (tick.settings.work_budget, if island.is_buried { SEARCH_TIMES } else { 1 });
+                let most = if budget == 0 { most } else { most.min(budget / times / island.constraints) };
                 island.substeps = heap.substeps(tick.clock.tick_seconds, least).min(most).max(least) as u8;
                 island.is_stiffened = heap.last.substeps > 0 && island.substeps > heap.last.substeps;
             }

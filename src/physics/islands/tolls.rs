@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Tolls {
     pub are_kept: bool,
     owed: FxHashMap<u32, u32>,
-    total: u64,
+    pub(super) total: u64,
+    pub(super) last_total: u64,
     /// Those of the last step, for each of its ticks.
     paid: FxHashMap<u32, u32>,
 }
@@ -28,10 +29,11 @@ impl Tolls {
     }
 
     /// Returns all that is owed as a step of this many ticks ends.
-    pub(super) fn collect(&mut self, ticks: u32) -> u64 {
+    pub fn collect(&mut self, ticks: u32) -> u64 {
         self.paid.clear();
         self.paid.extend(self.owed.drain().map(|(body, work)| (body, work.div_ceil(ticks.max(1)))));
-        std::mem::take(&mut self.total)
+        self.last_total = std::mem::take(&mut self.total);
+        self.last_total
     }
 
     pub fn paid_by(&self, body: u32) -> f32 {
