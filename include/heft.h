@@ -468,8 +468,9 @@ typedef struct HeftCharacterDef {
     float air_acceleration;
     // As a body's.
     int32_t collision_group;
-    // Zero.
-    uint32_t reserved_2;
+    // Under a work budget, a group's characters that need more than their parts wait for those of smaller groups.
+    // At zero it is in none.
+    uint32_t group;
 } HeftCharacterDef;
 
 // Where a character is, how it moves, and what it stands on.

@@ -210,11 +210,14 @@ sealed unsafe partial class AvatarActor : HeftActor
         (jumpSpeed, push) = (0, Vector3.Zero);
     }
 
+    /// <summary>That of an NPC's owner, who answers for its work.</summary>
+    internal uint Group { get; init; }
+
     bool Create()
     {
         HeftCharacterDef def = Defaults.Fetch<HeftCharacterDef>(&heft_character_def_init);
         (def.position, def.height, def.radius, def.mass) = (position, size.Z, Radius, Mass);
-        (def.filter, def.user_data) = (Layer.ForAvatar, UserData);
+        (def.filter, def.user_data, def.group) = (Layer.ForAvatar, UserData, Group);
         HeftCharacter created;
         HeftBody proxy;
         if (!Check(heft_character_create(Scene.World, &def, &created))) return false;

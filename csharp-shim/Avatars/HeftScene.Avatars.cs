@@ -1,3 +1,5 @@
+using OpenSim.Region.Framework.Interfaces;
+
 namespace OpenSim.Region.PhysicsModule.Heft;
 
 partial class HeftScene
@@ -12,7 +14,8 @@ partial class HeftScene
 
     public override PhysicsActor AddAvatar(uint localID, string avName, Vector3 position, Vector3 velocity, Vector3 size, bool isFlying)
     {
-        var avatar = new AvatarActor(this, localID, avName, position, size, isFlying);
+        uint group = Host.GetScenePresence(localID)?.ControllingClient is INPC npc ? PrimActor.GroupOf(npc.Owner) : 0;
+        var avatar = new AvatarActor(this, localID, avName, position, size, isFlying) { Group = group };
         lock (Gate)
         {
             Register(avatar);

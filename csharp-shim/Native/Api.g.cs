@@ -1034,7 +1034,7 @@ namespace OpenSim.Region.PhysicsModule.Heft.Native
         public float acceleration;
         public float air_acceleration;
         public int collision_group;
-        public uint reserved_2;
+        public uint group;
     }
 
     [StructLayout(LayoutKind.Sequential)]

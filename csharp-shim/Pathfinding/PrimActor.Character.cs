@@ -77,6 +77,7 @@ unsafe partial class PrimActor
         HeftCharacterDef def = Defaults.Fetch<HeftCharacterDef>(&heft_character_def_init);
         (def.position, def.height, def.radius, def.mass) = (position, options.Height, options.Radius, mass);
         (def.filter, def.user_data) = (Layer.ForPrim(physical: true, phantom: false, detector: false), UserData);
+        def.group = OwnersGroup;
         HeftCharacter created;
         HeftBody proxy;
         if (!Check(heft_character_create(Scene.World, &def, &created))) return;

@@ -57,8 +57,9 @@ pub struct HeftCharacterDef {
     pub air_acceleration: f32,
     /// As a body's.
     pub collision_group: i32,
-    /// Zero.
-    pub reserved_2: u32,
+    /// Under a work budget, a group's characters that need more than their parts wait for those of smaller groups.
+    /// At zero it is in none.
+    pub group: u32,
 }
 
 impl Growable for HeftCharacterDef {
@@ -83,7 +84,7 @@ impl Default for HeftCharacterDef {
             acceleration: def.acceleration,
             air_acceleration: def.air_acceleration,
             collision_group: def.collision_group,
-            reserved_2: 0,
+            group: def.group,
         }
     }
 }
@@ -92,7 +93,7 @@ impl From<HeftCharacterDef> for CharacterDef {
     fn from(def: HeftCharacterDef) -> Self {
         let HeftCharacterDef { height, radius, mass, step_height, slope_limit, terminal_speed, user_data, .. } = def;
         let (position, filter) = (def.position.into(), def.filter.into());
-        let HeftCharacterDef { acceleration, air_acceleration, collision_group, .. } = def;
+        let HeftCharacterDef { acceleration, air_acceleration, collision_group, group, .. } = def;
         Self {
             position,
             height,
@@ -106,6 +107,7 @@ impl From<HeftCharacterDef> for CharacterDef {
             acceleration,
             air_acceleration,
             collision_group,
+            group,
         }
     }
 }

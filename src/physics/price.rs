@@ -11,6 +11,8 @@ pub const BOX: u32 = 1;
 pub const CANDIDATE: u32 = 2;
 /// Boxes that are only counted or compared.
 pub const BOXES_PER_UNIT: u32 = 6;
+/// Those that are sifted, by their bodies' filters or by a few comparisons.
+pub const SIFTED_PER_UNIT: u32 = 3;
 /// Making a pair, and ending one with its touches.
 pub const PAIR: u32 = 6;
 pub const PARTING: u32 = 12;
@@ -38,6 +40,8 @@ pub const STEP: u32 = 2;
 pub const MERGING: u32 = 2;
 pub const TRIES_PER_UNIT: usize = 16;
 pub const TOUCH_EVENT: u32 = 2;
+/// Touches that are looked over for news.
+pub const TOUCHES_PER_UNIT: usize = 2;
 /// What the solver spends on a body, a manifold and a bundle of eight, once in a tick.
 pub const SOLVED_BODY: u32 = 2;
 pub const MANIFOLD: u32 = 2;
@@ -55,11 +59,13 @@ pub const PRODUCTS_PER_UNIT: u64 = 16;
 /// A piece that a character takes note of, and measuring its gap to one.
 pub const SOLID: u32 = 7;
 pub const GAP: u32 = 3;
+/// Asking whether it is inside a shape of many pieces.
+pub const ENCLOSURE: u32 = 12;
 
 /// This many bundles take a few megabytes, and stay in the cache.
 const CACHED_BUNDLES: u64 = 2048;
 /// Each further one counts this many times. That errs high, since other programs slow memory most.
-const UNCACHED_TIMES: u64 = 3;
+const UNCACHED_TIMES: u64 = 4;
 
 /// What some work on bundles comes to, when there are this many.
 pub fn among_bundles(work: u64, bundles: u64) -> u64 {

@@ -119,6 +119,7 @@ impl Simulation {
         if bodies.awake().is_empty() && crowd.is_resting() {
             return islands.graph.clear();
         }
+        meter.proxy_pairs = crowd.pair_count(contacts);
         glides.carriers.board_riders(tick, bodies, joints, contacts);
 
         // The contacts of the awake bodies, then of those that they wake, and so on.

@@ -10,6 +10,9 @@ use crate::lasting::lasting;
 
 /// Bodies that are in no group share accounts by cubes of this side, of which one is centred on the origin.
 const DISTRICT_M: f64 = 64.0;
+/// Each character may be paired with this many bodies, and all may share one more pair for so much of the budget.
+const LEAST_PROXY_PAIRS: u32 = 64;
+const WORK_PER_PROXY_PAIR: u64 = 16;
 
 /// Who pays for a body's work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -113,6 +116,8 @@ pub(crate) struct Meter {
     /// More of those, which have yet to find their pairs.
     pub unpaired: Vec<u32>,
     pub favour: Favour,
+    /// How many pairs the characters' proxies are in.
+    pub proxy_pairs: u64,
     /// Of the first `reviewed` charges. It is empty until the limit is passed.
     spent: Shares,
     reviewed: usize,
@@ -159,6 +164,12 @@ impl Meter {
     pub fn refuses_account(&self, account: Account) -> bool {
         (self.is_short && self.spent.is_over(account))
             || (self.is_overdrawn_by(1) && self.favour.behind.contains(&account))
+    }
+
+    /// Whether a character's proxy that is in this many pairs may be in no more. It is never held, so each of its pairs
+    /// costs something in every tick.
+    pub fn refuses_proxy(&self, pairs: u32) -> bool {
+        self.budget != 0 && pairs >= LEAST_PROXY_PAIRS && self.proxy_pairs * WORK_PER_PROXY_PAIR >= self.budget
     }
 
     pub fn is_overdrawn_by(&self, budgets: u64) -> bool {

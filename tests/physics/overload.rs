@@ -286,7 +286,7 @@ fn a_sled_right_beside_the_heap_of_many_groups_keeps_its_pace() {
 }
 
 #[test]
-fn one_body_that_costs_up_to_four_budgets_makes_progress() {
+fn one_body_that_costs_up_to_six_budgets_makes_progress() {
     let slide = |budget: u32| {
         let mut stage = Stage::with(|settings| settings.work_budget = budget);
         (0..900)
@@ -298,10 +298,82 @@ fn one_body_that_costs_up_to_four_budgets_makes_progress() {
         (stage.position(plate).x - 7.0, stage.world.statistics().work / 5)
     };
     let (way, tick_work) = slide(0);
-    for budgets in [1.5, 2.5, 3.5] {
+    for budgets in [1.5, 2.5, 3.5, 5.5] {
         let (slowed, _) = slide((tick_work as f64 / budgets) as u32);
         assert!(slowed > 0.5 * way / budgets && slowed < way / budgets, "{budgets}: {slowed} of {way}");
     }
+}
+
+#[test]
+fn characters_in_a_heap_are_held_to_the_budget_and_walk_on_once_it_has_gone() {
+    for (count, reach) in [(600, 0.1), (4000, 0.1), (4000, 1.5)] {
+        let (mut stage, mut dice) = (Stage::with(|settings| settings.work_budget = BUDGET), Dice(2));
+        stage.floor();
+        let walker = |position| {
+            let walker = stage.world.create_character(CharacterDef::new(position)).unwrap();
+            stage.world.steer_character(walker, Vec3::X * 2.0).unwrap();
+            walker
+        };
+        let buried = Vec::from_iter((0..40).map(|i| walker(dvec3(0.0, 0.02 * f64::from(i), 0.9))));
+        let passer = walker(dvec3(-2.0, 4.0, 0.9));
+        let shape = Shape::cylinder(0.3, 0.3).unwrap();
+        let body = |_| {
+            stage.body_with(shape.clone(), dice.pose(DVec3::Z * (0.6 + f64::from(reach)), reach), |def| def.group = 1)
+        };
+        let heap = Vec::from_iter((0..count).map(body));
+        stage.step(FRAME);
+        stage.watch(2.0, |stage| {
+            let work = stage.world.statistics().work;
+            assert!(work < 4 * 5 * u64::from(BUDGET), "{count} within {reach} m: {work}");
+        });
+        let x = |stage: &Stage, walker| stage.world.character_state(walker).unwrap().position.x;
+        assert!(x(&stage, passer) > -2.0 + 0.9 * 4.0, "{count} within {reach} m: {}", x(&stage, passer));
+        heap.into_iter().for_each(|body| stage.world.destroy_body(body).unwrap());
+        stage.run(5.0);
+        let starts = Vec::from_iter(buried.iter().map(|&walker| x(&stage, walker)));
+        stage.run(1.0);
+        // A few are still in each other's way.
+        assert!(buried.iter().zip(starts).all(|(&walker, start)| x(&stage, walker) - start > 1.0), "{count}, {reach}");
+    }
+}
+
+#[test]
+fn a_groups_crowd_among_thousands_of_sensors_does_not_hold_up_a_stranger_beside_them() {
+    let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);
+    stage.floor();
+    (0..800).for_each(|_| _ = stage.add(BodyKind::Static, cube(40.0), Pose::IDENTITY, |def| def.sensor = true));
+    let walker = |position, group| {
+        let mut def = CharacterDef::new(position);
+        def.group = group;
+        let walker = stage.world.create_character(def).unwrap();
+        stage.world.steer_character(walker, Vec3::Y * 2.0).unwrap();
+        walker
+    };
+    let crowd = Vec::from_iter((0..100).map(|i| walker(dvec3(f64::from(i % 10), f64::from(i / 10), 0.9), 1)));
+    let stranger = walker(dvec3(20.5, 0.0, 0.9), 0);
+    stage.run(4.0);
+    let way = |walker| stage.world.character_state(walker).unwrap().position.y;
+    assert!(way(stranger) > 0.9 * 8.0, "{}", way(stranger));
+    assert!(crowd[..10].iter().all(|&walker| way(walker) > 0.0 && way(walker) < 4.0));
+}
+
+#[test]
+fn a_step_makes_way_for_a_surge_of_edits_but_not_for_a_steady_flow() {
+    let mut stage = Stage::with(|settings| (settings.work_budget, settings.allow_sleep) = (BUDGET, false));
+    stage.floor();
+    let place = |i: u32, z| Pose::at(f64::from(i % 80) - 40.0, f64::from(i / 80) - 40.0, z);
+    let prims = Vec::from_iter((0..6000).map(|i| stage.fixed(cube(0.5), place(i, 90.0))));
+    (0..6000).for_each(|i| _ = stage.body_with(cube(0.5), place(i, 0.25), |def| def.group = 1));
+    stage.run(2.0);
+    // The pace of the cubes, which are too many for the budget, while all the prims are moved in each frame.
+    let paces = Vec::from_iter((1..=12).map(|frame| {
+        (0..).zip(&prims).for_each(|(i, &prim)| stage.world.set_pose(prim, place(i, 90.0 + f64::from(frame))).unwrap());
+        stage.step(FRAME);
+        stage.world.statistics().time_dilation
+    }));
+    let steady = paces[2..].iter().sum::<f32>() / 10.0;
+    // Even then the cheapest go on, within three eighths of the budget.
+    assert!(steady > 0.1 && paces[0] < 0.75 * steady, "{paces:?}");
 }
 
 #[test]

@@ -48,6 +48,9 @@ pub struct CharacterDef {
     pub air_acceleration: f32,
     /// As a body's.
     pub collision_group: i32,
+    /// Under a work budget, a group's characters that need more than their parts wait for those of smaller groups.
+    /// At zero it is in none.
+    pub group: u32,
 }
 
 impl Default for CharacterDef {
@@ -65,6 +68,7 @@ impl Default for CharacterDef {
             acceleration: f32::INFINITY,
             air_acceleration: f32::INFINITY,
             collision_group: 0,
+            group: 0,
         }
     }
 }

@@ -45,7 +45,7 @@ pub(crate) trait Surroundings: Land {
     fn bounds(&self) -> Aabb;
     /// Static bodies, gliding ones included, in any order.
     fn visit_fixed(&self, region: &Aabb, visit: impl FnMut(u32));
-    /// Dynamic and kinematic bodies and other characters, in any order.
+    /// Dynamic and kinematic bodies and other characters, in any order. Both visits end once work is refused.
     fn visit_moving(&self, region: &Aabb, visit: impl FnMut(u32));
     /// None once the body is gone.
     fn obstacle(&self, body: u32) -> Option<Obstacle<'_>>;
@@ -243,6 +243,10 @@ impl Controller {
 
     pub fn filter(&self) -> Filter {
         self.def.filter
+    }
+
+    pub fn group(&self) -> u32 {
+        self.def.group
     }
 
     pub fn mass(&self) -> f32 {

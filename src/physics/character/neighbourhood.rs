@@ -94,6 +94,9 @@ impl Neighbourhood {
         };
         around.visit_fixed(&spot, &mut enter);
         around.visit_moving(&spot, enter);
+        if around.has_refused() {
+            self.shells.truncate(known);
+        }
         if self.shells.len() != known {
             self.forget();
         }
@@ -129,8 +132,8 @@ impl Neighbourhood {
         self.gliding.iter().copied().for_each(&mut add);
         around.visit_moving(&reach.offset(self.origin), add);
         self.near[self.fixed_near..].sort_unstable_by_key(order);
-        // Each will be looked at a few times.
-        around.affords(self.near.len() as u32 * price::BOX);
+        // Each one's box will be compared a few times.
+        around.affords(self.near.len() as u32 / price::SIFTED_PER_UNIT);
     }
 
     /// The near solids that move, or may.
@@ -145,7 +148,6 @@ impl Neighbourhood {
             let count = |region: &Aabb| {
                 let mut count = 0;
                 around.visit_fixed(&region.offset(self.origin), |_| count += 1);
-                around.charge(count / price::BOXES_PER_UNIT);
                 count as f32
             };
             // It is not to pay for a dense build that it only passes.
@@ -200,6 +202,7 @@ impl Neighbourhood {
 
     /// The static sensors, or else the static solid bodies, that hold `point` inside a closed surface.
     pub fn enclosing(&self, point: Vec3, sensors: bool, around: &impl Surroundings) -> impl Iterator<Item = u32> {
+        around.charge(self.hollow[usize::from(sensors)].len() as u32 * price::ENCLOSURE);
         let holds = move |obstacle: Obstacle| obstacle.shape.contains_point(&obstacle.pose, self.world(point));
         self.hollow[usize::from(sensors)].iter().copied().filter(move |&body| around.obstacle(body).is_some_and(holds))
     }

@@ -80,10 +80,10 @@ impl Neighbourhood {
         let bounds = capsule.bounds();
         self.look(&bounds, Vec3::ZERO, seeker, around);
         let mut spot = Spot::default();
-        if around.has_refused() {
-            return spot;
-        }
         for solid in self.near.iter().filter(|solid| solid.role == Role::Fixed && solid.bounds.overlaps(&bounds)) {
+            if !around.affords(0) {
+                break;
+            }
             let gap = solid.gap(&capsule, self.origin, around);
             let is_underfoot = gap.normal.z >= seeker.figure.walkable;
             spot.is_blocked |= -gap.distance > if is_underfoot { FREE_FEET_RADII * radius } else { FREE_M };
@@ -91,6 +91,9 @@ impl Neighbourhood {
                 spot.add_captor(solid.body);
                 spot.outward = gap.normal;
             }
+        }
+        if around.has_refused() {
+            return Spot::default();
         }
         self.enclosing(capsule.center, false, around).for_each(|body| spot.add_captor(body));
         spot

@@ -47,7 +47,7 @@ pub(super) struct Gap {
 }
 
 impl Gap {
-    const FAR: Self = Self { distance: f32::MAX, normal: Vec3::Z, point: Vec3::ZERO };
+    pub const FAR: Self = Self { distance: f32::MAX, normal: Vec3::Z, point: Vec3::ZERO };
 
     #[inline]
     fn of(point: Vec3, normal: Vec3, distance: f32) -> Self {

@@ -44,6 +44,8 @@ pub(super) struct Sweep<'a, S> {
     pub squeezed: bool,
     /// The sensors that it has met between the strides of a move, and may have left behind.
     pub passed: Vec<(&'a Solid, Gap)>,
+    /// The character has gone where the moves led, so the tick can no longer be given up.
+    pub is_taken: bool,
 }
 
 /// What kind of move is made through the air, which decides how surfaces deflect it.
@@ -83,12 +85,14 @@ impl<'a, S: Surroundings> Sweep<'a, S> {
             kept_floor: None,
             squeezed: false,
             passed: Vec::new(),
+            is_taken: false,
         }
     }
 
+    /// Once the work is refused nothing seems near, so the moves soon end. They are of no use then.
     #[inline]
     pub fn gap(&self, solid: &Solid, capsule: &Capsule) -> Gap {
-        solid.gap(capsule, self.origin, self.around)
+        if self.is_taken || self.around.affords(0) { solid.gap(capsule, self.origin, self.around) } else { Gap::FAR }
     }
 
     pub fn capsule(&self, center: Vec3) -> Capsule {
@@ -112,9 +116,12 @@ impl<'a, S: Surroundings> Sweep<'a, S> {
         for solid in
             solids.iter().filter(|solid| solid.role == Role::Sensor && solid.bounds.overlaps(&capsule.bounds()))
         {
-            let is_known = self.passed.iter().any(|(known, _)| (known.body, known.child) == (solid.body, solid.child));
-            let gap = (!is_known).then(|| self.gap(solid, &capsule)).filter(|gap| gap.distance < 0.0);
-            self.passed.extend(gap.map(|gap| (solid, gap)));
+            let name = |solid: &Solid| (solid.body, solid.child);
+            if let Err(place) = self.passed.binary_search_by_key(&name(solid), |(known, _)| name(known))
+                && let Some(gap) = Some(self.gap(solid, &capsule)).filter(|gap| gap.distance < 0.0)
+            {
+                self.passed.insert(place, (solid, gap));
+            }
         }
     }
 

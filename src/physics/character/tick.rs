@@ -76,8 +76,10 @@ impl Controller {
         }
         let mut sweep = Sweep::new(around, neighbourhood.origin, &neighbourhood.near, &figure);
         let end = sweep.fly(start, motion, Move::Carried, &mut Planes::default());
-        self.state.position = confined(neighbourhood.world(end), around);
-        (self.neighbourhood, self.resting) = (neighbourhood, false);
+        if !around.has_refused() {
+            (self.state.position, self.resting) = (confined(neighbourhood.world(end), around), false);
+        }
+        self.neighbourhood = neighbourhood;
     }
 
     pub(super) fn seeker(&self, dt: f32) -> Seeker<'_> {
@@ -170,8 +172,11 @@ impl Controller {
             }
             None => self.fly(&mut sweep, carried, stride, dt),
         };
+        if around.has_refused() {
+            return;
+        }
 
-        self.may_be_trapped = sweep.squeezed;
+        (self.may_be_trapped, sweep.is_taken) = (sweep.squeezed, true);
         if arrival.center != start {
             self.state.position = confined(neighbourhood.world(arrival.center), around);
         }

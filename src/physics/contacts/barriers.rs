@@ -157,12 +157,12 @@ impl<'a> Barriers<'a> {
 
     /// How much further moving barriers take a character that has gone `moved` from its proxy. Its controller copes
     /// with those that only dent it.
-    pub fn carry(&self, proxy: &BodySim, moved: Vec3) -> Option<Vec3> {
+    pub fn carry(&self, proxy: &BodySim, moved: Vec3, work: &Cell<u32>) -> Option<Vec3> {
         let least_travel = CORE_SHARE * self.scene[proxy.body].as_convex()?.inner_radius();
         if self.longest_travel? < least_travel {
             return None;
         }
-        let subject = Subject { sim: proxy, doubt: f32::INFINITY, least_travel, work: &Cell::new(0) };
+        let subject = Subject { sim: proxy, doubt: f32::INFINITY, least_travel, work };
         self.limit(subject, Travel { moved, turn: Vec3::ZERO }, Kind::Moving).map(|(travel, _)| travel.moved - moved)
     }
 

@@ -141,6 +141,12 @@ impl PairFinder<'_> {
                 return Search { body, outcome: Outcome::Refused, work: if is_known { 0 } else { glance }, is_crowded };
             }
         }
+        if sim.role == Role::Character
+            && (meter.refuses_proxy(self.pairs.count_of(body))
+                || (meter.is_overdrawn_by(SWAMPED_BUDGETS) && self.is_crowded(&sim.fat)))
+        {
+            return Search { body, outcome: Outcome::Refused, work: price::SEARCH, is_crowded: true };
+        }
         match self.find_within(body, &sim.fat, most, pairs) {
             Some(work) => {
                 Search { body, outcome: Outcome::Found(pairs.len() - start), work, is_crowded: work > glance }
@@ -220,7 +226,7 @@ impl Contacts {
                     let mut making = 0;
                     for ends in pairs.by_ref().take(count) {
                         is_unpaired |= sim.role == Role::Dynamic && u64::from(making) > meter.allowance();
-                        making += if is_unpaired { 0 } else { self.pairs.insert(ends, tick.scene, true) };
+                        making += if is_unpaired { 0 } else { self.add_pair(tick.scene, ends, meter) };
                     }
                     if is_unpaired {
                         meter.unpaired.push(body);
@@ -238,6 +244,18 @@ impl Contacts {
         }
         refitted.clear();
         (self.broad.stale.refitted, self.broad.found) = (refitted, found);
+    }
+
+    /// Returns the work. A proxy that is refused the pair looks again in its next tick.
+    fn add_pair(&mut self, scene: &Scene, ends: [u32; 2], meter: &mut Meter) -> u32 {
+        if scene[ends[1]].role == Role::Character {
+            if meter.refuses_proxy(self.pairs.count_of(ends[1])) {
+                meter.unpaired.push(ends[1]);
+                return 0;
+            }
+            meter.proxy_pairs += 1;
+        }
+        self.pairs.insert(ends, scene, true)
     }
 
     /// Pairs a body with all that it should meet in its fat AABB. Returns the work.

@@ -12,6 +12,7 @@ use super::collect::Collector;
 use super::context::{PairContext, Side};
 use super::costly::{self, LIGHT_WORK};
 use super::pairs::{Burial, Pair, Pairs};
+use super::touches::TouchState;
 use crate::collision::{Skid, Tree};
 use crate::math::Aabb;
 use crate::math::simd::prefetch;
@@ -179,6 +180,10 @@ impl<'a> NarrowPhase<'a> {
 
     #[inline]
     pub fn visit(&self, place: u32, pair: &mut Pair, reach: f64, allowance: u32, chunk: &mut Chunk) {
+        // The touches are looked over as the tick ends, even if the pair must wait.
+        if pair.touch_state == TouchState::News && pair.touches.len() >= price::TOUCHES_PER_UNIT {
+            chunk.found.work.push((pair.bodies[0], (pair.touches.len() / price::TOUCHES_PER_UNIT) as u32));
+        }
         if reach >= pair.good_until && !self.refresh(pair, reach, allowance, chunk) {
             pair.good_until = f64::NEG_INFINITY;
             return chunk.found.unfinished.push_back(place);

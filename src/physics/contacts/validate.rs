@@ -8,7 +8,7 @@ use crate::error::ensure;
 use crate::math::Aabb;
 use crate::physics::bodies::{Activity, Bodies, BodySim};
 use crate::physics::joints::Joints;
-use crate::physics::scene::{Scene, holds};
+use crate::physics::scene::{Role, Scene, holds};
 
 impl Contacts {
     /// For a time between steps. A static body for which `will_glide` holds finds its pairs when the next one begins.
@@ -44,8 +44,8 @@ impl Contacts {
             ensure!(is_held, "body {body} has left its fat AABB unnoticed");
             finder.find(body, &sim.fat, &mut missing);
         }
-        let is_settled =
-            |&body: &u32| bodies.get(body).map_or(!will_glide(body), |sim| has_looked(&sim) || sim.is_asleep());
+        let is_done = |sim| has_looked(&sim) || (sim.is_asleep() && sim.role != Role::Character);
+        let is_settled = |&body: &u32| bodies.get(body).map_or(!will_glide(body), is_done);
         let missing = missing.iter().find(|ends| ends.iter().all(is_settled));
         ensure!(missing.is_none(), "the bodies {missing:?} should make a pair");
         Ok(())

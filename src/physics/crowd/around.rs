@@ -12,10 +12,13 @@ use crate::physics::bodies::{Activity, Bodies, BodySim, Ground};
 use crate::physics::character::{Bearer, CharacterTouch, Obstacle, Surroundings};
 use crate::physics::contacts::Pairs;
 use crate::physics::drive::Land;
+use crate::physics::price;
 use crate::physics::scene::{Collider, Role, Scene};
 
 /// A resting character is woken by anything that moves this close to it.
 const ALERT_DISTANCE_M: f32 = 0.1;
+/// What holds a loose floor, and who else rides it, is judged from this many of its pairs.
+const MOST_FLOOR_PAIRS: u32 = 256;
 
 /// The world as one character sees it in one tick.
 pub(super) struct Around<'a> {
@@ -62,6 +65,23 @@ impl Around<'_> {
         };
         !self.bodies.awake().is_empty() && self.tree.overlapping(&region, stirs).is_break()
     }
+
+    /// Visits the bodies of a tree that the character may meet in `region`, until it can afford no more.
+    #[inline]
+    fn search(&self, tree: &Tree, region: &Aabb, mut visit: impl FnMut(u32)) {
+        let mut found = 0;
+        let _ = tree.overlapping(region, |body| {
+            if body != self.own.id.index() && self.own.meets(&self.scene[body]) {
+                visit(body);
+            }
+            found += 1;
+            if self.affords(u32::from(found % price::SIFTED_PER_UNIT == 0)) {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+    }
 }
 
 impl Land for Around<'_> {
@@ -83,20 +103,12 @@ impl Surroundings for Around<'_> {
         self.settings.bounds
     }
 
-    fn visit_fixed(&self, region: &Aabb, mut visit: impl FnMut(u32)) {
-        self.scene.fixed.for_each_overlapping(region, |body| {
-            if self.own.meets(&self.scene[body]) {
-                visit(body);
-            }
-        });
+    fn visit_fixed(&self, region: &Aabb, visit: impl FnMut(u32)) {
+        self.search(&self.scene.fixed, region, visit);
     }
 
-    fn visit_moving(&self, region: &Aabb, mut visit: impl FnMut(u32)) {
-        self.tree.for_each_overlapping(region, |body| {
-            if body != self.own.id.index() && self.own.meets(&self.scene[body]) {
-                visit(body);
-            }
-        });
+    fn visit_moving(&self, region: &Aabb, visit: impl FnMut(u32)) {
+        self.search(self.tree, region, visit);
     }
 
     fn bearer(&self, body: u32, point: DVec3) -> Option<Bearer> {
@@ -108,7 +120,9 @@ impl Surroundings for Around<'_> {
         let velocity = if is_awake { sim.linear_velocity + sim.angular_velocity.cross(arm) } else { Vec3::ZERO };
         let own_mass = self.bodies[self.own.id.index()].inertia.inverse_mass.recip();
         let (mut riders, mut holder) = (0_u16, sim.drive.is_some().then_some(velocity));
-        let touching = self.pairs.of(body).map(|pair| &self.pairs[pair]).filter(|pair| !pair.manifolds.is_empty());
+        self.charge(price::CANDIDATE * self.pairs.count_of(body).min(MOST_FLOOR_PAIRS));
+        let newest = self.pairs.of(body).take(MOST_FLOOR_PAIRS as usize);
+        let touching = newest.map(|pair| &self.pairs[pair]).filter(|pair| !pair.manifolds.is_empty());
         let mut friction = if sim.drive.is_some() { 1.0 } else { 0.0 };
         for (pair, other) in touching.filter_map(|pair| Some((pair, self.obstacle(pair.other(body))?))) {
             if other.is_character {

@@ -106,7 +106,7 @@ impl Character {
         self.controller.tick(around, around.seconds);
         (self.is_waiting, self.has_ticked) = (around.has_refused(), !around.has_refused());
         if self.has_ticked
-            && let Some(motion) = barriers.carry(sim, (self.pose().position - sim.center).as_vec3())
+            && let Some(motion) = barriers.carry(sim, (self.pose().position - sim.center).as_vec3(), &around.work)
         {
             self.controller.displace(around, motion, around.seconds);
         }

@@ -4,15 +4,16 @@
 //! - They are kept in the order of their bodies, one for each collider of that role.
 //! - A proxy stands where its controller does.
 
+mod allowances;
 mod around;
 mod character;
 
 use std::cell::Cell;
-use std::collections::VecDeque;
 
 use glam::Quat;
 use serde::{Deserialize, Serialize};
 
+use self::allowances::Allowances;
 use self::around::Around;
 use self::character::Character;
 use super::bodies::{Bodies, BodySim, Ground};
@@ -28,8 +29,6 @@ use crate::error::ensure;
 use crate::math::{Aabb, Pose};
 
 const CHARACTERS_PER_CHUNK: usize = 16;
-/// However few there are, a character's part of the budget is no more than that of one in this many.
-const FEWEST_SHARERS: usize = 8;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Crowd(Vec<Character>);
@@ -56,6 +55,11 @@ impl Crowd {
         self.0.iter().all(Character::is_resting)
     }
 
+    /// How many pairs the proxies are in.
+    pub fn pair_count(&self, contacts: &Contacts) -> u64 {
+        self.0.iter().map(|character| u64::from(contacts.pairs.count_of(character.body()))).sum()
+    }
+
     pub fn create(
         &mut self,
         scene: &mut Scene,
@@ -70,6 +74,7 @@ impl Crowd {
             filter: def.filter,
             user_data: def.user_data,
             collision_group: def.collision_group,
+            group: def.group,
             ..BodyDef::new(BodyKind::Dynamic, controller.shape().clone(), pose)
         };
         let (mut collider, body) = (Collider::new(id.body(), &proxy), id.body().index());
@@ -95,9 +100,6 @@ impl Crowd {
     }
 
     /// Moves all characters at once, each against where the others were. Returns the work.
-    ///
-    /// Under a budget, each may do an equal part of it. One that needs more tries again by itself, with four times as
-    /// much each time, and then waits until it has made that up out of half a budget that all such share.
     pub fn tick(
         &mut self,
         tick: &Tick<'_>,
@@ -113,48 +115,22 @@ impl Crowd {
             let (own, work, has_refused) = (&scene[character.body()], Cell::new(0), Cell::new(false));
             Around { own, scene, bodies, pairs, tree, settings, ground, seconds, allowance, work, has_refused }
         };
-        let part = if budget == 0 { u32::MAX } else { budget / 2 / self.0.len().max(FEWEST_SHARERS) as u32 };
+        let allowances = Allowances::new(budget, self.0.len());
         tick.executor.chunks(&mut self.0, CHARACTERS_PER_CHUNK, |_, characters| {
             for character in characters {
-                let around = around(character, part);
+                let around = around(character, allowances.part);
                 character.begin_tick(&around);
-                if character.is_waiting && (character.debt == 0 || budget == 0) {
+                if allowances.may_try(character) {
                     character.try_tick(&around, &barriers);
                 }
             }
         });
-        let (count, mut extra) = (self.0.len(), 0);
-        // The modest go first. They start from another in each tick, so that none is always last.
-        let in_turn = (0..count).map(|place| (place + tick.clock.ticks as usize) % count);
-        let mut waiting: Vec<_> =
-            in_turn.filter(|&place| self.0[place].is_waiting && self.0[place].debt == 0).collect();
-        waiting.sort_by_key(|&place| self.0[place].appetite);
-        let mut waiting = VecDeque::from(waiting);
-        while let Some(place) = waiting.pop_front().filter(|_| extra < u64::from(budget)) {
-            let character = &mut self.0[place];
-            let allowance = part.max(1).saturating_mul(4_u32.saturating_pow(1 + character.appetite)).min(budget);
-            let before = character.work;
-            character.try_tick(&around(character, allowance), &barriers);
-            extra += u64::from(character.work - before);
-            character.note_appetite(allowance == budget, character.work - before < allowance / 4);
-            waiting.extend(character.is_waiting.then_some(place));
-        }
-        self.0.iter_mut().for_each(|character| character.debt += u64::from(character.work.saturating_sub(part)));
-        self.repay(u64::from(budget / 2));
+        allowances.serve_waiting(&mut self.0, tick.clock.ticks, |character, allowance| {
+            character.try_tick(&around(character, allowance), &barriers)
+        });
+        allowances.settle(&mut self.0);
         self.0.iter_mut().for_each(|character| character.finish_tick(tick, bodies, contacts));
         self.0.iter().map(|character| u64::from(character.work)).sum()
-    }
-
-    /// Half goes to the smallest debts, so that one who only passes by a crowd does not wait as long as those in it.
-    fn repay(&mut self, work: u64) {
-        let mut debts: Vec<_> =
-            self.0.iter_mut().map(|character| &mut character.debt).filter(|debt| **debt > 0).collect();
-        debts.sort();
-        let (each, mut left) = ((work / 2).div_ceil(debts.len().max(1) as u64), work / 2);
-        for debt in debts {
-            let extra = debt.saturating_sub(each).min(left);
-            (*debt, left) = (debt.saturating_sub(each + extra), left - extra);
-        }
     }
 
     pub fn validate(&self, scene: &Scene, bodies: &Bodies) -> Result<()> {
