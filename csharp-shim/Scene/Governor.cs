@@ -3,8 +3,10 @@ namespace OpenSim.Region.PhysicsModule.Heft;
 /// <summary>Fits the work budget to the machine, from the time that heavy frames take. The gate guards it.</summary>
 sealed class Governor
 {
-    /// <summary>A frame may use up to 1.8 budgets, and the host needs some of its time too.</summary>
-    const double FrameShare = 0.4;
+    /// <summary>The budget's share of a frame, while nothing waits. The host needs some of the time too.</summary>
+    const double FreeShare = 0.4;
+    /// <summary>The same while nearly all waits. Loads then run in bursts, of up to three times a frame's budget.</summary>
+    const double OverloadedShare = 0.2;
     /// <summary>A frame with less of its budget used says more about the host than about the work.</summary>
     const double LeastUse = 0.25;
     /// <summary>A slower frame is believed at once, and a faster one by this share: a load's next phase may be slow.</summary>
@@ -21,13 +23,14 @@ sealed class Governor
     public uint Budget(uint ceiling) => Math.Min(ceiling, fitted);
 
     /// <summary>Takes note of a step, and says whether the budget has changed.</summary>
-    public bool Measure(uint ceiling, ulong work, uint ticks, double seconds, double frameSeconds)
+    public bool Measure(uint ceiling, ulong work, uint ticks, double dilation, double seconds, double frameSeconds)
     {
         uint before = Budget(ceiling);
         if (before == 0 || work <= LeastUse * before * ticks) return false;
         double weight = seconds / work > secondsPerUnit ? 1 : Smoothing;
         secondsPerUnit += weight * (seconds / work - secondsPerUnit);
-        double wanted = Math.Clamp(FrameShare * frameSeconds / ticks / secondsPerUnit, LeastBudget, uint.MaxValue);
+        double share = double.Lerp(OverloadedShare, FreeShare, dilation);
+        double wanted = Math.Clamp(share * frameSeconds / ticks / secondsPerUnit, LeastBudget, uint.MaxValue);
         if (Math.Abs(wanted - fitted) > LeastChange * fitted) fitted = (uint)wanted;
         return Budget(ceiling) != before;
     }

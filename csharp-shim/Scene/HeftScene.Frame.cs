@@ -89,7 +89,7 @@ unsafe partial class HeftScene
         // The host does not make up for a frame that ran long, so that slows time too.
         double seconds = Elapsed();
         dilation = frame.time_dilation * MathF.Min(1, timeStep / (float)seconds);
-        ReviewFrame(statistics, timeStep, sent, stepped - sent, seconds - stepped);
+        ReviewFrame(statistics, timeStep, frame.time_dilation, sent, stepped - sent, seconds - stepped);
         return frame.time_dilation;
     }
 

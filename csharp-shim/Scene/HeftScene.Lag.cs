@@ -36,14 +36,18 @@ partial class HeftScene
     }
 
     /// <summary>The seconds are those of sending changes, of the step, and of telling the host.</summary>
-    void ReviewFrame(in HeftStatistics now, float timeStep, double sending, double stepping, double telling)
+    void ReviewFrame(
+        in HeftStatistics now, float timeStep, float stepDilation, double sending, double stepping, double telling)
     {
         (double seconds, DateTime at) = (sending + stepping + telling, DateTime.UtcNow);
         lock (Gate)
         {
             if (IsDisposed) return;
             if (!Settings.WorkBudget.IsChosen
-                && governor.Measure(Settings.WorkBudget.Value, now.work, now.ticks, stepping, timeStep)) SendSettings();
+                && governor.Measure(Settings.WorkBudget.Value, now.work, now.ticks, stepDilation, stepping, timeStep))
+            {
+                SendSettings();
+            }
             if (seconds > timeStep) History.SaveSoon(at, $"a frame of {1000 * seconds:F0} ms");
             if ((seconds < SlowFrameShare * timeStep && now.throttled_bodies == 0) || !lag.Wants(at, seconds)) return;
             List<(double Seconds, string Name)> phases =

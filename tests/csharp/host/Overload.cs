@@ -98,12 +98,23 @@ static class Overload
     {
         var governor = new Governor();
         // At 100 ns a unit, two fifths of a frame of 0.125 s hold five ticks of 100,000.
-        Expect.That(governor.Measure(500_000, 2_500_000, 5, 0.25, 0.125));
+        Expect.That(governor.Measure(500_000, 2_500_000, 5, 1, 0.25, 0.125));
         Expect.Near(governor.Budget(500_000), 100_000, 1);
-        Expect.That(!governor.Measure(500_000, 1000, 5, 0.5, 0.125));
-        for (int frame = 0; frame < 100; frame++) governor.Measure(500_000, 500_000, 5, 0.025, 0.125);
+        Expect.That(!governor.Measure(500_000, 1000, 5, 1, 0.5, 0.125));
+        for (int frame = 0; frame < 100; frame++) governor.Measure(500_000, 500_000, 5, 1, 0.025, 0.125);
         Expect.Near(governor.Budget(500_000), 200_000, 20_000);
         Expect.That(governor.Budget(50_000) == 50_000 && governor.Budget(0) == 0);
+    }
+
+    public static void TheBudgetIsHalvedWhileAllWaitsAndComesBack()
+    {
+        var governor = new Governor();
+        // At 25 ns a unit, a fifth of a frame of 0.125 s holds five ticks of 200,000.
+        foreach (var (dilation, budget) in new[] { (1, 400_000), (0, 200_000), (0.5, 300_000), (1, 400_000) })
+        {
+            Expect.That(governor.Measure(500_000, 2_000_000, 5, dilation, 0.05, 0.125));
+            Expect.Near(governor.Budget(500_000), budget, 1);
+        }
     }
 
     public static void TheWorstFrameOfEachMinuteIsKeptForSomeHours()
