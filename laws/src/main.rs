@@ -52,7 +52,7 @@ enum Command {
     Loads {
         #[arg(value_name = "A..B", value_parser = parse_seeds)]
         seeds: Range<u64>,
-        #[arg(long, value_name = "WORK", default_value_t = 100_000)]
+        #[arg(long, value_name = "WORK", default_value_t = 130_000)]
         budget: u32,
         /// The load's choices, from 0 to 1, as a search prints them
         #[arg(long, value_name = "A,B", value_delimiter = ',')]

@@ -68,6 +68,7 @@ fn run_with(seed: u64, overrides: Overrides, budget: u32) -> heft::Result<Trial>
     ))?;
     let mut site = Site::new(&world, Dice::new(seed, overrides), seed);
     build(&mut site);
+    site.add_visitors();
 
     let edge = f64::from(site.bounds.max.x) + GAP_M;
     let mut sled = BodyDef::new(BodyKind::Dynamic, block(Vec3::ONE), Pose::at(edge + 0.5, 0.0, 0.5));

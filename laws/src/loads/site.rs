@@ -12,6 +12,11 @@ use crate::scene::Form;
 /// The most prims of a region, and of a linkset.
 const MOST_PRIMS: f64 = 15_000.0;
 const MOST_LINKS: f64 = 255.0;
+const MOST_AVATARS: f64 = 100.0;
+const WALKING_M_PER_S: f32 = 3.0;
+/// The shim's caps on speed and spin.
+const MOST_M_PER_S: f64 = 256.0;
+const MOST_RAD_PER_S: f64 = 128.0;
 /// The most prims that scripts rez or make physical in a frame.
 const MOST_CHANGES: f64 = 500.0;
 /// Of the densest prim to the lightest.
@@ -35,6 +40,8 @@ pub(super) const KINDS: &[Kind] = &[
     ("rezzed anew", |site| site.changing_heap(Script::Rez)),
     ("stacks", |site| site.stacks()),
     ("movers in a heap", |site| site.movers_in_heap()),
+    ("avatars in a heap", |site| site.avatars_in_heap()),
+    ("bullets among prims", |site| site.bullets_among_prims()),
 ];
 
 #[derive(Clone, Copy)]
@@ -57,7 +64,8 @@ pub(super) struct Site<'a> {
     script: Option<(Script, usize)>,
     /// The scripts run in one frame of this many, so that work can pile up for them to undo.
     period: usize,
-    walkers: Vec<CharacterId>,
+    /// Each with its speed.
+    avatars: Vec<(CharacterId, f32)>,
 }
 
 pub(super) fn made(form: &Form) -> Shape {
@@ -88,7 +96,7 @@ impl<'a> Site<'a> {
             built: Vec::new(),
             script: None,
             period: 1,
-            walkers: Vec::new(),
+            avatars: Vec::new(),
         }
     }
 
@@ -207,10 +215,50 @@ impl<'a> Site<'a> {
             let pose = self.anywhere(1.0);
             self.add(BodyKind::Static, shape.clone(), pose, |def| def.sensor = are_sensors);
         }
-        let count = self.count(100.0);
-        self.walkers.extend(
-            grid(count, 0.3, 1.0).flat_map(|pose| self.world.create_character(CharacterDef::new(pose.position))),
-        );
+        self.add_avatars(0);
+    }
+
+    fn avatars_in_heap(&mut self) {
+        let room = self.dice.log(0.02, 1.0);
+        self.heap(room);
+        self.add_avatars(0);
+    }
+
+    /// They walk about, or stand.
+    fn add_avatars(&mut self, group: u32) {
+        let (count, spacing, walk) = (self.count(MOST_AVATARS), self.dice.log(0.1, 1.0), self.dice.chance(0.7));
+        for pose in grid(count, spacing, 1.0) {
+            self.bounds = self.bounds.union(&Aabb::around(pose.position.as_vec3(), Vec3::ONE));
+            let mut def = CharacterDef::new(pose.position);
+            def.group = group;
+            let avatar = self.world.create_character(def).expect("it is valid");
+            self.avatars.push((avatar, if walk { WALKING_M_PER_S } else { 0.0 }));
+        }
+    }
+
+    /// They fly and spin, and may be long.
+    fn bullets_among_prims(&mut self) {
+        let (count, shape, reach) = (self.count(MOST_PRIMS), self.any_shape(), self.dice.log(1.0, 20.0));
+        for _ in 0..count {
+            let pose = self.anywhere(reach);
+            self.add(BodyKind::Static, shape.clone(), pose, |_| {});
+        }
+        let rod = block(vec3(self.dice.log(0.1, 64.0) as f32, 0.1, 0.1));
+        let (speed, spin) = (self.dice.log(1.0, MOST_M_PER_S), self.dice.log(1.0, MOST_RAD_PER_S));
+        for _ in 0..self.count(3000.0) {
+            let pose = self.anywhere(reach);
+            let [linear, angular] = [speed, spin].map(|size| (self.scatter.rotation() * DVec3::X * size).as_vec3());
+            self.add(BodyKind::Dynamic, rod.clone(), pose, |def| {
+                (def.linear_velocity, def.angular_velocity) = (linear, angular)
+            });
+        }
+    }
+
+    /// Any load may have a crowd of its owner's in its middle.
+    pub fn add_visitors(&mut self) {
+        if self.dice.chance(0.25) && self.avatars.is_empty() {
+            self.add_avatars(1);
+        }
     }
 
     fn chains(&mut self) {
@@ -270,8 +318,9 @@ impl<'a> Site<'a> {
                 }
             }
         }
-        self.walkers
-            .iter()
-            .try_for_each(|&walker| world.steer_character(walker, self.scatter.heading().as_vec3() * 3.0))
+        for &(avatar, speed) in self.avatars.iter().filter(|(_, speed)| *speed > 0.0) {
+            world.steer_character(avatar, self.scatter.heading().as_vec3() * speed)?;
+        }
+        Ok(())
     }
 }
