@@ -5,7 +5,7 @@ sealed class Governor
 {
     /// <summary>The budget's share of a frame, while nothing waits. The host needs some of the time too.</summary>
     const double FreeShare = 0.4;
-    /// <summary>The same while nearly all waits. Loads then run in bursts, of up to three times a frame's budget.</summary>
+    /// <summary>The same while nearly all waits. Loads then run in bursts, of three or four frames' budgets.</summary>
     const double OverloadedShare = 0.2;
     /// <summary>A frame with less of its budget used says more about the host than about the work.</summary>
     const double LeastUse = 0.25;
