@@ -338,23 +338,26 @@ fn characters_in_a_heap_are_held_to_the_budget_and_walk_on_once_it_has_gone() {
 }
 
 #[test]
-fn a_groups_crowd_among_thousands_of_sensors_does_not_hold_up_a_stranger_beside_them() {
-    let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);
-    stage.floor();
-    (0..800).for_each(|_| _ = stage.add(BodyKind::Static, cube(40.0), Pose::IDENTITY, |def| def.sensor = true));
-    let walker = |position, group| {
-        let mut def = CharacterDef::new(position);
-        def.group = group;
-        let walker = stage.world.create_character(def).unwrap();
-        stage.world.steer_character(walker, Vec3::Y * 2.0).unwrap();
-        walker
-    };
-    let crowd = Vec::from_iter((0..100).map(|i| walker(dvec3(f64::from(i % 10), f64::from(i / 10), 0.9), 1)));
-    let stranger = walker(dvec3(20.5, 0.0, 0.9), 0);
-    stage.run(4.0);
-    let way = |walker| stage.world.character_state(walker).unwrap().position.y;
-    assert!(way(stranger) > 0.9 * 8.0, "{}", way(stranger));
-    assert!(crowd[..10].iter().all(|&walker| way(walker) > 0.0 && way(walker) < 4.0));
+fn a_crowd_among_hundreds_of_sensors_stops_no_stranger_beside_them_and_as_a_group_slows_none() {
+    for (group, least_pace) in [(1, 0.9), (0, 0.3)] {
+        let mut stage = Stage::with(|settings| settings.work_budget = 2 * BUDGET);
+        stage.floor();
+        (0..800).for_each(|_| _ = stage.add(BodyKind::Static, cube(40.0), Pose::IDENTITY, |def| def.sensor = true));
+        let walker = |position, group| {
+            let mut def = CharacterDef::new(position);
+            def.group = group;
+            let walker = stage.world.create_character(def).unwrap();
+            stage.world.steer_character(walker, Vec3::Y * 2.0).unwrap();
+            walker
+        };
+        let place = |i| dvec3(f64::from(i % 10), f64::from(i / 10), 0.9);
+        let crowd = Vec::from_iter((0..100).map(|i| walker(place(i), group)));
+        let stranger = walker(dvec3(20.5, 0.0, 0.9), 0);
+        stage.run(4.0);
+        let pace = |walker| stage.world.character_state(walker).unwrap().position.y / 8.0;
+        assert!(pace(stranger) > least_pace, "group {group}: {}", pace(stranger));
+        assert!(crowd[..10].iter().all(|&walker| pace(walker) > 0.0 && pace(walker) < 0.5));
+    }
 }
 
 #[test]

@@ -34,17 +34,18 @@ impl Allowances {
         character.is_waiting && (character.debt <= self.shared / 2 || self.part == u32::MAX)
     }
 
-    /// Gives more to those whose part was too little, the modest first. While one owes more than a tick repays, no other
-    /// may come to.
+    /// Gives more to those whose part was too little: first to those who owe nothing, or the modest would never leave
+    /// any. While one owes more than a tick repays, no other may come to.
     pub fn serve_waiting(self, all: &mut [Character], tick: u64, mut try_tick: impl FnMut(&mut Character, u32)) {
         // They start from another in each tick, so that none is always last.
         let in_turn = (0..all.len()).map(|place| (place + tick as usize) % all.len());
         let waiting = in_turn.filter(|&place| self.may_try(&all[place])).collect();
-        let queued = with_company(all, waiting).into_iter().enumerate();
-        let mut queue: BinaryHeap<_> =
-            queued.map(|(turn, (company, place))| Reverse((company, all[place].appetite, turn, place))).collect();
+        let entry = |(turn, (company, place)): (usize, (u32, usize))| {
+            Reverse(((company, all[place].debt > 0), all[place].appetite, turn, place))
+        };
+        let mut queue: BinaryHeap<_> = with_company(all, waiting).into_iter().enumerate().map(entry).collect();
         let (is_overdrawn, mut spent) = (all.iter().any(|character| character.debt > self.shared), 0);
-        while let Some(Reverse((company, appetite, turn, place))) = queue.pop().filter(|_| spent < self.shared) {
+        while let Some(Reverse((rank, appetite, turn, place))) = queue.pop().filter(|_| spent < self.shared) {
             let wanted = self.part.max(1).saturating_mul(4_u32.saturating_pow(1 + appetite)).min(self.most);
             let allowance = match is_overdrawn {
                 false => wanted,
@@ -56,7 +57,7 @@ impl Allowances {
             try_tick(character, allowance);
             spent += u64::from(character.work - before);
             character.note_appetite(allowance == self.most, character.work - before < allowance / 4);
-            queue.extend(character.is_waiting.then_some(Reverse((company, character.appetite, turn, place))));
+            queue.extend(character.is_waiting.then_some(Reverse((rank, character.appetite, turn, place))));
         }
     }
 
