@@ -1,6 +1,7 @@
 //! Shapes and the questions that can be asked of them, with or without a world.
 
 mod asset;
+mod effort;
 mod frustum;
 mod geom;
 mod limits;
@@ -14,11 +15,11 @@ mod tree;
 mod triangle;
 
 pub use asset::MeshAsset;
+pub(crate) use effort::count_steps;
 pub use frustum::{Frustum, Projection};
 pub use geom::Geom;
 pub use limits::*;
 pub use narrow::Closest;
-pub(crate) use narrow::count_steps;
 pub(crate) use narrow::{
     Skid, Sweep, Turns, cast_core, keep_widest, surface_of, surface_of_cuboid, surface_of_triangle,
 };

@@ -31,7 +31,7 @@ pub const PAIR_TURN: u32 = 6;
 pub const PIECE: u32 = 2;
 pub const COLLISION: u32 = 6;
 pub const MEETING: u32 = 4;
-/// Beyond that: making a contact, making a manifold, following a path to a contact, and a step of GJK or EPA.
+/// Beyond that: making a contact, making a manifold, following a path to a contact, and a step of a query.
 pub const CONTACT: u32 = 5;
 pub const NEW_MANIFOLD: u32 = 8;
 pub const SWEEP: u32 = 14;
@@ -56,11 +56,10 @@ pub const JOINT_ROW: u32 = 16;
 pub const JOINT_PASS: u32 = 2;
 pub const JOINT_FACTORING: u32 = 4;
 pub const PRODUCTS_PER_UNIT: u64 = 16;
-/// A piece that a character takes note of, and measuring its gap to one.
+/// A body and a piece that a character takes note of, and measuring its gap to one.
+pub const OBSTACLE: u32 = 5;
 pub const SOLID: u32 = 7;
 pub const GAP: u32 = 3;
-/// Asking whether it is inside a shape of many pieces.
-pub const ENCLOSURE: u32 = 12;
 
 /// This many bundles take a few megabytes, and stay in the cache.
 const CACHED_BUNDLES: u64 = 2048;

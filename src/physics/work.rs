@@ -97,7 +97,11 @@ impl Shares {
     }
 
     pub fn is_over(&self, account: Account) -> bool {
-        self.amounts.get(&account).is_some_and(|&[amount, level]| amount > level)
+        self.would_be_over(account, 0)
+    }
+
+    pub fn would_be_over(&self, account: Account, more: u64) -> bool {
+        self.amounts.get(&account).is_some_and(|&[amount, level]| amount + more > level)
     }
 }
 

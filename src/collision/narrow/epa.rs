@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::effort::{FACETS_PER_STEP, SEED_STEPS, add_steps};
 use super::solid::Solid;
+use crate::collision::effort::{FACETS_PER_STEP, SEED_STEPS, add_steps};
 
 const MAX_POINTS: usize = 128;
 const MAX_FACETS: usize = 2 * MAX_POINTS;

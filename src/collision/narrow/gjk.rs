@@ -4,8 +4,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::effort::add_steps;
 use super::solid::Solid;
+use crate::collision::effort::{GJK_STEPS, add_steps};
 
 const MAX_STEPS: usize = 40;
 
@@ -47,7 +47,7 @@ pub(super) fn gap<A: Solid + ?Sized, B: Solid + ?Sized>(
     let (mut direction, mut upper) = (guess.as_dvec3(), f64::MAX);
     let (mut normal, mut lower) = (guess, f64::MIN);
     for _ in 0..MAX_STEPS {
-        add_steps(2);
+        add_steps(GJK_STEPS);
         let axis = direction.as_vec3();
         let on_a = a.support(axis);
         let point = b.support(-axis).as_dvec3() - on_a.as_dvec3() + shift.as_dvec3();

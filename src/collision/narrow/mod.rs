@@ -2,7 +2,6 @@
 
 mod boxes;
 mod distance;
-mod effort;
 mod epa;
 mod gjk;
 mod lip;
@@ -18,7 +17,6 @@ mod sweep;
 
 pub(crate) use distance::cast_core;
 pub use distance::{CastHit, Closest, cast_piece, closest_points};
-pub(crate) use effort::count_steps;
 pub(crate) use lip::Skid;
 pub use manifold::{AxisCache, ContactPoint, Manifold};
 pub(crate) use point::{surface_of, surface_of_cuboid, surface_of_triangle};

@@ -6,6 +6,7 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::{AxisCache, Manifold, closest_points, collide};
+use crate::collision::effort::{ADVANCE_STEPS, SAMPLE_STEPS, add_steps};
 use crate::collision::{Convex, Piece};
 use crate::math::{Frame, rotation_from_vector};
 
@@ -63,6 +64,7 @@ impl Sweep {
             let translation = piece.frame.translation + self.motion * share;
             return Piece { frame: Frame { translation, ..piece.frame }, ..*piece };
         };
+        add_steps(ADVANCE_STEPS);
         let back = turns.of_second(share).conjugate();
         let rotation = Mat3::from_quat(back * rotation_from_vector(turns.vectors[0] * share));
         let body = Frame { rotation, translation: turns.hub + back * (self.motion * share - turns.hub) };
@@ -77,6 +79,7 @@ impl Sweep {
         };
         // The normal is turned back to the piece, which is cheaper than turning the piece.
         let front = |share: f32| {
+            add_steps(SAMPLE_STEPS);
             let turned = turns.of_second(share) * normal;
             let direction = rotation_from_vector(turns.vectors[0] * -share) * turned;
             direction.dot(piece.support(direction)) + turned.dot(self.motion * share) + (normal - turned).dot(turns.hub)

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::ray_convex::hit_triangle;
+use crate::collision::effort::{CHILD_STEPS, DESCENT_STEPS, add_steps};
 use crate::collision::narrow::surface_of;
 use crate::collision::{Geometry, HeightField, Mesh, Shape};
 use crate::math::{Aabb, Pose};
@@ -17,6 +18,7 @@ impl Shape {
             Geometry::Compound(compound) => {
                 let mut is_inside = false;
                 compound.tree().for_each_overlapping(&Aabb::new(local, local), |index| {
+                    add_steps(CHILD_STEPS);
                     let child = &compound.children()[index as usize];
                     is_inside = is_inside || child.shape.contains_point(&pose.compose(&child.pose), point);
                 });
@@ -43,8 +45,9 @@ impl Mesh {
             [Vec3::new(0.137, 0.291, 1.0), Vec3::new(-1.0, 0.173, -0.319), Vec3::new(0.353, -1.0, 0.107)];
         let bounds = self.bounds();
         let leaves = |direction: Vec3| {
-            let (motion, mut exits) = (direction * (2.0 * bounds.half_extents().length()), 0);
+            let (motion, mut exits, mut tried) = (direction * (2.0 * bounds.half_extents().length()), 0, 0);
             self.cast(point, motion, Vec3::ZERO, 1.0, |id, max_fraction| {
+                tried += 1;
                 if let Some((_, normal)) =
                     hit_triangle(self.corners(id), point.as_dvec3(), motion.as_dvec3(), max_fraction)
                 {
@@ -52,6 +55,7 @@ impl Mesh {
                 }
                 max_fraction
             });
+            add_steps(DESCENT_STEPS + tried);
             exits > 0
         };
         if !self.is_solid() || !bounds.contains(&Aabb::new(point, point)) {

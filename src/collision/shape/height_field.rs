@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use glam::{DVec3, Mat3, Vec2, Vec3, Vec4};
 
 use super::check_size;
+use crate::collision::effort::{TRIANGLES_PER_STEP, add_steps};
 use crate::collision::triangle::{Backing, OPEN_BEND};
 use crate::collision::{Convex, MAX_HEIGHT_FIELD_SIDE, MAX_SIZE_M, Piece, Triangle};
 use crate::error::{check_count, check_range};
@@ -315,7 +316,9 @@ impl HeightField {
                 if blocks.ranges[(y >> BLOCK_SHIFT) * blocks.columns + block][1] < region.min.z {
                     continue;
                 }
-                for x in left.max(block << BLOCK_SHIFT)..(right + 1).min((block + 1) << BLOCK_SHIFT) {
+                let cells = left.max(block << BLOCK_SHIFT)..(right + 1).min((block + 1) << BLOCK_SHIFT);
+                add_steps(2 * cells.len() as u32 / TRIANGLES_PER_STEP);
+                for x in cells {
                     let [origin, east, north, far] = self.cell_heights(x, y);
                     let cell = Vec2::new(x as f32, y as f32);
                     let (low, high) = (low / self.cell_size - cell, high / self.cell_size - cell);

@@ -8,6 +8,7 @@ use glam::Vec3;
 use super::mass::Moments;
 use super::weld::{NO_WING, Topology, connected_parts, weld};
 use super::{Core, MassProperties, check_points};
+use crate::collision::effort::{DESCENT_STEPS, TRIANGLES_PER_STEP, add_steps};
 use crate::collision::triangle::Backing;
 use crate::collision::{MAX_MESH_TRIANGLES, MAX_MESH_VERTICES, Tree, Triangle};
 use crate::error::{check_count, check_range};
@@ -121,9 +122,14 @@ impl Mesh {
     }
 
     #[inline]
-    pub(super) fn overlapping(&self, region: &Aabb, visit: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
-        let unscaled = Aabb::new(region.min / self.scale, region.max / self.scale);
-        self.surface.tree.overlapping(&unscaled, visit)
+    pub(super) fn overlapping(&self, region: &Aabb, mut visit: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
+        let (unscaled, mut found) = (Aabb::new(region.min / self.scale, region.max / self.scale), 0);
+        let flow = self.surface.tree.overlapping(&unscaled, |id| {
+            found += 1;
+            visit(id)
+        });
+        add_steps(DESCENT_STEPS + found / TRIANGLES_PER_STEP);
+        flow
     }
 
     /// As [`Tree::filtered`], over the triangles.

@@ -7,6 +7,7 @@ use glam::{DVec3, Mat3, Vec3};
 use super::probe::{Probe, Sieve};
 use super::tangent::{Finding, Passage};
 use super::{Geometry, Shape};
+use crate::collision::effort::{CHILD_STEPS, add_steps};
 use crate::collision::{Convex, Piece};
 use crate::math::{Aabb, Frame, Pose};
 
@@ -160,6 +161,7 @@ impl Shape {
                 sieve.flush()
             }
             Geometry::Compound(compound) => compound.tree().overlapping(&local_region(&frame, region), |index| {
+                add_steps(CHILD_STEPS);
                 let (child, first) = (&compound.children()[index as usize], compound.first_piece(index));
                 child.shape.visit_wanted(&pose.compose(&child.pose), origin, wanted, &mut |piece| {
                     visit(Piece { id: first + piece.id, child: index, ..piece })

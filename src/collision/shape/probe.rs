@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use glam::Vec3;
 
 use super::tangent::Passage;
+use crate::collision::effort::{SIFTED_VERTICES_PER_STEP, add_steps};
 use crate::collision::{Convex, Hull};
 use crate::math::Frame;
 use crate::math::simd::{Kernel, LANES, Lanes, Row, WideMat3, WideVec3, dispatch, set_lanes};
@@ -147,7 +148,13 @@ impl<'a, Name: Copy + Default, Visit: FnMut(Name) -> ControlFlow<()>> Sieve<'a, 
 
     pub fn flush(&mut self) -> ControlFlow<()> {
         let filled = (1 << std::mem::take(&mut self.count)) - 1;
-        let clear = if filled == 0 { 0 } else { dispatch(Sift(self.probe, &self.corners, self.is_backed)) };
+        if filled == 0 {
+            return ControlFlow::Continue(());
+        }
+        if let Some(hull) = self.probe.hull {
+            add_steps((hull.vertices().len() / SIFTED_VERTICES_PER_STEP) as u32);
+        }
+        let clear = dispatch(Sift(self.probe, &self.corners, self.is_backed));
         set_lanes(filled & !clear).try_for_each(|lane| (self.visit)(self.names[lane]))
     }
 }

@@ -56,6 +56,11 @@ pub(crate) trait Surroundings: Land {
     /// Counts work that is about to be, if there is room for it. If not, the tick is to be given up.
     fn affords(&self, work: u32) -> bool;
     fn has_refused(&self) -> bool;
+
+    /// Whether what has been charged still leaves room. If not, the tick is to be given up.
+    fn has_work_left(&self) -> bool {
+        self.affords(0)
+    }
 }
 
 /// A body at the start of a tick.

@@ -10,7 +10,7 @@ use super::ground::Ground;
 use super::rescue::ExitSearch;
 use super::solid::{Capsule, Form, Role, Solid};
 use super::{Obstacle, Surroundings};
-use crate::collision::{Convex, Piece, Triangle, closest_points};
+use crate::collision::{Convex, Piece, Triangle, closest_points, count_steps};
 use crate::math::{Aabb, Frame, Pose, rotation_from_vector};
 use crate::physics::price;
 
@@ -120,7 +120,7 @@ impl Neighbourhood {
         }
         self.near.truncate(self.fixed_near);
         let mut add = |body| {
-            if let Some(obstacle) = around.obstacle(body) {
+            if let Some(obstacle) = around.obstacle(body).filter(|_| around.affords(price::OBSTACLE)) {
                 Source::new(body, obstacle, self.origin, &self.shells, seeker).add_solids(
                     reach,
                     seeker.figure,
@@ -173,7 +173,7 @@ impl Neighbourhood {
         let (mut query, middle) = (region.offset(self.origin), self.world(region.center()));
         query.max.z = query.max.z.max(around.ground_height(middle.x, middle.y) as f32 + 1.0);
         around.visit_fixed(&query, |body| {
-            let Some(obstacle) = around.obstacle(body).filter(|_| around.affords(price::SOLID)) else { return };
+            let Some(obstacle) = around.obstacle(body).filter(|_| around.affords(price::OBSTACLE)) else { return };
             let is_composite = obstacle.shape.as_convex().is_none() && obstacle.shape.as_height_field().is_none();
             let may_trap = !(obstacle.is_moving() || obstacle.has_sensor_parts() || self.shells.contains(&body));
             if is_composite && (obstacle.is_sensor || may_trap) {
@@ -202,8 +202,7 @@ impl Neighbourhood {
 
     /// The static sensors, or else the static solid bodies, that hold `point` inside a closed surface.
     pub fn enclosing(&self, point: Vec3, sensors: bool, around: &impl Surroundings) -> impl Iterator<Item = u32> {
-        around.charge(self.hollow[usize::from(sensors)].len() as u32 * price::ENCLOSURE);
-        let holds = move |obstacle: Obstacle| obstacle.shape.contains_point(&obstacle.pose, self.world(point));
+        let holds = move |obstacle: Obstacle| encloses(&obstacle, self.world(point), around);
         self.hollow[usize::from(sensors)].iter().copied().filter(move |&body| around.obstacle(body).is_some_and(holds))
     }
 }
@@ -212,10 +211,14 @@ impl Neighbourhood {
 fn is_shell_around(body: u32, position: DVec3, around: &impl Surroundings) -> bool {
     around.obstacle(body).is_some_and(|obstacle| {
         let is_hollow = obstacle.is_shell && !obstacle.is_sensor && obstacle.mass.is_infinite();
-        is_hollow
-            && obstacle.shape.as_height_field().is_none()
-            && obstacle.shape.contains_point(&obstacle.pose, position)
+        is_hollow && obstacle.shape.as_height_field().is_none() && encloses(&obstacle, position, around)
     })
+}
+
+fn encloses(obstacle: &Obstacle<'_>, point: DVec3, around: &impl Surroundings) -> bool {
+    let (is_inside, steps) = count_steps(|| obstacle.shape.contains_point(&obstacle.pose, point));
+    around.charge(price::GAP + price::STEP * steps);
+    is_inside
 }
 
 fn order(solid: &Solid) -> (u32, u32) {
@@ -289,10 +292,13 @@ impl<'a> Source<'a> {
             }
             solids.push(self.solid(form, piece.aabb(), piece.child, piece.id));
         };
-        let _ = shape.try_visit_pieces(&self.pose, self.origin, region, &mut |piece| {
-            add(piece);
-            if around.affords(price::SOLID) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        let (_, steps) = count_steps(|| {
+            shape.try_visit_pieces(&self.pose, self.origin, region, &mut |piece| {
+                add(piece);
+                if around.affords(price::SOLID) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })
         });
+        around.affords(price::STEP * steps);
     }
 
     fn form(&self, piece: &Piece) -> Form {

@@ -81,7 +81,7 @@ impl Neighbourhood {
         self.look(&bounds, Vec3::ZERO, seeker, around);
         let mut spot = Spot::default();
         for solid in self.near.iter().filter(|solid| solid.role == Role::Fixed && solid.bounds.overlaps(&bounds)) {
-            if !around.affords(0) {
+            if !around.has_work_left() {
                 break;
             }
             let gap = solid.gap(&capsule, self.origin, around);

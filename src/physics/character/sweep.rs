@@ -92,7 +92,11 @@ impl<'a, S: Surroundings> Sweep<'a, S> {
     /// Once the work is refused nothing seems near, so the moves soon end. They are of no use then.
     #[inline]
     pub fn gap(&self, solid: &Solid, capsule: &Capsule) -> Gap {
-        if self.is_taken || self.around.affords(0) { solid.gap(capsule, self.origin, self.around) } else { Gap::FAR }
+        if self.is_taken || self.around.has_work_left() {
+            solid.gap(capsule, self.origin, self.around)
+        } else {
+            Gap::FAR
+        }
     }
 
     pub fn capsule(&self, center: Vec3) -> Capsule {

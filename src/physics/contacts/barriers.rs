@@ -217,12 +217,13 @@ impl<'a> Barriers<'a> {
 
     fn visit(
         &self,
-        &Subject { sim, least_travel, .. }: &Subject<'_>,
+        &Subject { sim, least_travel, work, .. }: &Subject<'_>,
         region: &Aabb,
         kind: Kind,
         mut visit: impl FnMut(Barrier<'_>),
     ) {
         let mut offer = |body: u32| {
+            work.update(|work| work.saturating_add(price::BOX));
             let collider = &self.scene[body];
             // A hook may have let the two pass through each other.
             let is_hooked = sim.role == Role::Dynamic && (collider.hooked || self.scene[sim.body].hooked);

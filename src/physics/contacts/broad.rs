@@ -222,7 +222,9 @@ impl Contacts {
                     let sim = &bodies[body];
                     let count = if let Outcome::Found(count) = outcome { count } else { 0 };
                     let mut is_unpaired = outcome == Outcome::Refused
-                        || (sim.role == Role::Dynamic && count > 0 && (meter.refuses(sim) || self.lacks_memory(sim)));
+                        || (sim.role == Role::Dynamic
+                            && count > 0
+                            && (meter.refuses(sim) || self.lacks_memory(sim, count)));
                     let mut making = 0;
                     for ends in pairs.by_ref().take(count) {
                         is_unpaired |= sim.role == Role::Dynamic && u64::from(making) > meter.allowance();

@@ -195,9 +195,10 @@ impl Collector {
                     .map_continue(|()| price::PIECE),
                 (None, None) => {
                     let (shape, visit) = (&b.collider.shape, &mut |piece: Piece<'_>| meet(&piece));
-                    shape
-                        .try_visit_pieces_near(b.pose, origin, &piece_a, context.motion, margin, visit)
-                        .map_continue(|()| price::COLLISION)
+                    let (flow, steps) = count_steps(|| {
+                        shape.try_visit_pieces_near(b.pose, origin, &piece_a, context.motion, margin, visit)
+                    });
+                    flow.map_continue(|()| price::COLLISION + price::STEP * steps)
                 }
             }?;
             *done = [done[0] + 1, 0];
@@ -210,7 +211,10 @@ impl Collector {
         match a.leaves() {
             Some(leaves) => leaves.visit(Vec3::ZERO, &region, meet_b),
             None => {
-                a.collider.shape.try_visit_pieces(a.pose, origin, &region, &mut |piece| meet_b(piece, piece.aabb()))
+                let visit = &mut |piece: Piece<'_>| meet_b(piece, piece.aabb());
+                let (flow, steps) = count_steps(|| a.collider.shape.try_visit_pieces(a.pose, origin, &region, visit));
+                *left -= i64::from(price::STEP * steps);
+                flow
             }
         }
     }

@@ -50,7 +50,7 @@ impl Contacts {
                 let progress = pair.pause.as_ref().and_then(|pause| pause.progress.as_ref());
                 let to_resume = progress.map_or(0, |progress| progress.work_to_resume());
                 // A pair's memory counts as its first body's, so it may not grow for the other's sake.
-                let must_not_grow = to_resume > 0 && self.lacks_memory(&bodies[pair.bodies[0]]);
+                let must_not_grow = to_resume > 0 && self.lacks_memory(&bodies[pair.bodies[0]], 0);
                 if to_resume > 2 * meter.budget || must_not_grow || payers(bodies, pair).all(|sim| meter.refuses(sim)) {
                     for sim in payers(bodies, pair) {
                         meter.deferred.push(sim.body);
@@ -119,7 +119,8 @@ impl Contacts {
         }
     }
 
-    pub(super) fn lacks_memory(&self, sim: &BodySim) -> bool {
-        self.memory_shared_at > 0 && self.memory.is_over(Account::of(sim))
+    /// Whether a body's account may not have this many more pairs.
+    pub(super) fn lacks_memory(&self, sim: &BodySim, pairs: usize) -> bool {
+        self.memory_shared_at > 0 && self.memory.would_be_over(Account::of(sim), pairs as u64)
     }
 }

@@ -17,8 +17,6 @@ use crate::physics::scene::{Collider, Role, Scene};
 
 /// A resting character is woken by anything that moves this close to it.
 const ALERT_DISTANCE_M: f32 = 0.1;
-/// What holds a loose floor, and who else rides it, is judged from this many of its pairs.
-const MOST_FLOOR_PAIRS: u32 = 256;
 
 /// The world as one character sees it in one tick.
 pub(super) struct Around<'a> {
@@ -51,8 +49,9 @@ impl Around<'_> {
         strikes.sort_unstable_by_key(|strike| (strike.body, strike.child, strike.approach_speed.to_bits()));
     }
 
+    /// Whether something moves near it, or there is more there than it may look over.
     pub fn is_stirred(&self, own: &BodySim) -> bool {
-        let region = own.aabb(self.own).grown(ALERT_DISTANCE_M);
+        let (region, mut work) = (own.aabb(self.own).grown(ALERT_DISTANCE_M), 0);
         let stirs = |body| {
             let other = &self.bodies[body];
             let has_moved = if other.role == Role::Character {
@@ -61,9 +60,13 @@ impl Around<'_> {
                 other.pose != other.previous_pose
             };
             let stirs = other.activity == Activity::Awake && has_moved && body != own.body;
-            if stirs { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            work += if body == own.body { 0 } else { price::BOX };
+            if stirs || work > self.allowance { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        !self.bodies.awake().is_empty() && self.tree.overlapping(&region, stirs).is_break()
+        let is_stirred = !self.bodies.awake().is_empty() && self.tree.overlapping(&region, stirs).is_break();
+        // How soon it came on something depends on the shape of the tree.
+        self.charge(if is_stirred { 0 } else { work });
+        is_stirred
     }
 
     /// Visits the bodies of a tree that the character may meet in `region`, until it can afford no more.
@@ -120,9 +123,10 @@ impl Surroundings for Around<'_> {
         let velocity = if is_awake { sim.linear_velocity + sim.angular_velocity.cross(arm) } else { Vec3::ZERO };
         let own_mass = self.bodies[self.own.id.index()].inertia.inverse_mass.recip();
         let (mut riders, mut holder) = (0_u16, sim.drive.is_some().then_some(velocity));
-        self.charge(price::CANDIDATE * self.pairs.count_of(body).min(MOST_FLOOR_PAIRS));
-        let newest = self.pairs.of(body).take(MOST_FLOOR_PAIRS as usize);
-        let touching = newest.map(|pair| &self.pairs[pair]).filter(|pair| !pair.manifolds.is_empty());
+        if !self.affords(price::CANDIDATE * self.pairs.count_of(body)) {
+            return None;
+        }
+        let touching = self.pairs.of(body).map(|pair| &self.pairs[pair]).filter(|pair| !pair.manifolds.is_empty());
         let mut friction = if sim.drive.is_some() { 1.0 } else { 0.0 };
         for (pair, other) in touching.filter_map(|pair| Some((pair, self.obstacle(pair.other(body))?))) {
             if other.is_character {

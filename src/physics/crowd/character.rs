@@ -96,7 +96,7 @@ impl Character {
         if self.is_resting() && around.is_stirred(sim) {
             self.controller.wake();
         }
-        (self.is_waiting, self.has_ticked, self.work) = (was_struck || !self.is_resting(), false, 0);
+        (self.is_waiting, self.has_ticked, self.work) = (was_struck || !self.is_resting(), false, around.work.get());
     }
 
     /// Takes the tick, unless that is more work than it is allowed.

@@ -13,6 +13,7 @@ use super::{Islands, activate, deactivate};
 use crate::Result;
 use crate::error::ensure;
 use crate::lasting::lasting;
+use crate::math::Aabb;
 use crate::physics::Notice;
 use crate::physics::bodies::{Activity, Bodies};
 use crate::physics::contacts::Contacts;
@@ -223,6 +224,10 @@ impl Budget {
         meter.unpaired.iter().for_each(|&body| bodies[body].forget_fat_box());
         for (body, turn) in self.to_hold.drain(..) {
             deactivate(tick.scene, bodies, contacts, body, Activity::Throttled { turn });
+            if bodies[body].fat == Aabb::EMPTY {
+                // It looks afresh when it is let go. Until then, others need not pay for where it would have gone.
+                contacts.broad.tree.update(body, bodies[body].aabb(&tick.scene[body]));
+            }
             outbox.stopped.push(body);
             self.throttled += 1;
         }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Face, Shaft, Solid};
 use crate::collision::Hull;
-use crate::collision::narrow::effort::{VERTICES_PER_STEP, add_steps};
+use crate::collision::effort::{VERTICES_PER_STEP, add_steps};
 use crate::collision::narrow::polygon::{MAX_FEATURE_CORNERS, Polygon};
 use crate::collision::narrow::ridge::Ridge;
 use crate::math::Frame;
