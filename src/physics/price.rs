@@ -26,7 +26,7 @@ pub const EDIT: u32 = 24;
 pub const SUMMONS: u32 = 3;
 /// Stopping a body and starting it again, and what each of its pairs adds to that.
 pub const TURN: u32 = 16;
-pub const PAIR_TURN: u32 = 6;
+pub const PAIR_TURN: u32 = 5;
 /// Finding a piece, readying two shapes for a collision, and meeting two of their pieces.
 pub const PIECE: u32 = 2;
 pub const COLLISION: u32 = 6;
@@ -49,8 +49,10 @@ pub const BUNDLE: u32 = 28;
 /// One unit takes a body through this many sub-steps, or a pass over this many rows of a bundle of contacts.
 pub const SUBSTEPS_PER_UNIT: u32 = 2;
 pub const CONTACT_ROWS_PER_UNIT: u64 = 4;
+/// A line search reads the bodies as well as the contacts, and counts as this many passes.
+pub const GAUGE_PASSES: u32 = 2;
 /// A joint, and a row of a bundle of them, once in a tick.
-pub const JOINT: u32 = 2;
+pub const JOINT: u32 = 8;
 pub const JOINT_ROW: u32 = 16;
 /// Such a row in a pass and in a factoring, and the products of that which one unit pays for.
 pub const JOINT_PASS: u32 = 2;

@@ -125,7 +125,7 @@ impl Solid {
     }
 
     fn general_gap(&self, capsule: &Capsule, origin: DVec3, around: &impl Surroundings) -> Gap {
-        around.charge(price::COLLISION);
+        around.charge(price::GAP);
         let piece = match self.form {
             Form::Cuboid { frame, half_extents } => Piece::new(Convex::Cuboid { half_extents }, frame),
             Form::Triangle(ref triangle) => return slanted_triangle_gap(triangle, capsule),

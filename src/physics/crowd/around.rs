@@ -123,7 +123,7 @@ impl Surroundings for Around<'_> {
         let velocity = if is_awake { sim.linear_velocity + sim.angular_velocity.cross(arm) } else { Vec3::ZERO };
         let own_mass = self.bodies[self.own.id.index()].inertia.inverse_mass.recip();
         let (mut riders, mut holder) = (0_u16, sim.drive.is_some().then_some(velocity));
-        if !self.affords(price::CANDIDATE * self.pairs.count_of(body)) {
+        if !self.affords(price::BOX * self.pairs.count_of(body)) {
             return None;
         }
         let touching = self.pairs.of(body).map(|pair| &self.pairs[pair]).filter(|pair| !pair.manifolds.is_empty());

@@ -5,6 +5,7 @@ use super::line_search::{self, LineSearch};
 use super::partitions::Partition;
 use super::{ContactManifold, Couplings, Mechanisms, body, strike};
 use crate::physics::pool::Executor;
+use crate::physics::price;
 
 /// A batch, while it is being solved. Threads meet only where something must see all of its partitions.
 pub(super) struct Passes<'a, Pair> {
@@ -106,7 +107,7 @@ impl<Pair: AsRef<[ContactManifold]> + Sync> Passes<'_, Pair> {
     /// Says whether the search changed anything.
     fn search_and_answer(&mut self, pass: Pass) -> bool {
         let has_changes = self.search.run(pass, self.partitions, self.border, self.context);
-        self.count += u32::from(self.context.step.is_searched) + u32::from(has_changes);
+        self.count += price::GAUGE_PASSES * u32::from(self.context.step.is_searched) + u32::from(has_changes);
         if has_changes {
             self.joints.answer_contacts(self.context.bodies, &self.context.step, self.context.path);
         }
