@@ -57,7 +57,7 @@ unsafe partial class PrimActor
         }
         (HeftWorld world, Dirty changes, float mass) = (Scene.World, dirty, Math.Clamp(BodyMass, 1e-6f, 1e9f));
         dirty = 0;
-        if (own.CharacterData != UserData) DestroyCharacter();
+        if (own.CharacterData != UserData || group != OwnersGroup) DestroyCharacter();
         if (own.Character.id == 0) CreateCharacter(options, mass);
         else if ((changes & Dirty.Character) != 0)
             Check(heft_character_resize(world, own.Character, options.Height, options.Radius, mass));
@@ -77,7 +77,7 @@ unsafe partial class PrimActor
         HeftCharacterDef def = Defaults.Fetch<HeftCharacterDef>(&heft_character_def_init);
         (def.position, def.height, def.radius, def.mass) = (position, options.Height, options.Radius, mass);
         (def.filter, def.user_data) = (Layer.ForPrim(physical: true, phantom: false, detector: false), UserData);
-        def.group = OwnersGroup;
+        def.group = group = OwnersGroup;
         HeftCharacter created;
         HeftBody proxy;
         if (!Check(heft_character_create(Scene.World, &def, &created))) return;
