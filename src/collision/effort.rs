@@ -34,3 +34,17 @@ pub(crate) fn count_steps<T>(query: impl FnOnce() -> T) -> (T, u32) {
     let before = STEPS.get();
     (query(), STEPS.replace(before).wrapping_sub(before))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{add_steps, count_steps};
+
+    #[test]
+    fn no_step_is_counted_twice() {
+        let (inner, outer) = count_steps(|| {
+            add_steps(3);
+            count_steps(|| add_steps(5)).1
+        });
+        assert_eq!((inner, outer), (5, 3));
+    }
+}

@@ -67,7 +67,7 @@ impl Simulation {
         if ticks > 0 {
             self.run(scene, settings, expected_work);
         }
-        self.tally.work += self.islands.budget.tolls.collect(ticks);
+        self.tally.work += self.islands.budget.collect_tolls(ticks);
     }
 
     fn run(&mut self, scene: &Scene, settings: &WorldSettings, expected_work: u64) {
@@ -119,7 +119,7 @@ impl Simulation {
         if bodies.awake().is_empty() && crowd.is_resting() {
             return islands.graph.clear();
         }
-        meter.proxy_pairs = crowd.pair_count(contacts);
+        meter.proxy_pairs = if meter.budget == 0 { 0 } else { crowd.pair_count(contacts) };
         glides.carriers.board_riders(tick, bodies, joints, contacts);
 
         // The contacts of the awake bodies, then of those that they wake, and so on.

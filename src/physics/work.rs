@@ -66,10 +66,12 @@ pub(crate) struct Favour {
 pub(crate) struct Shares {
     /// Each with the account's level.
     amounts: FxHashMap<Account, [u64; 2]>,
+    /// The level of one that has come since.
+    even: u64,
     sorted: Vec<u64>,
 }
 
-lasting!(Shares { amounts } { sorted });
+lasting!(Shares { amounts even } { sorted });
 
 impl Shares {
     pub fn clear(&mut self) {
@@ -93,6 +95,7 @@ impl Shares {
         for (account, [_, level]) in &mut self.amounts {
             *level = if behind.contains(account) { even } else { favoured };
         }
+        self.even = even;
         even
     }
 
@@ -101,7 +104,7 @@ impl Shares {
     }
 
     pub fn would_be_over(&self, account: Account, more: u64) -> bool {
-        self.amounts.get(&account).is_some_and(|&[amount, level]| amount + more > level)
+        self.amounts.get(&account).map_or(more > self.even, |&[amount, level]| amount + more > level)
     }
 }
 

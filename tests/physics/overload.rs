@@ -338,11 +338,11 @@ fn characters_in_a_heap_are_held_to_the_budget_and_walk_on_once_it_has_gone() {
 }
 
 #[test]
-fn a_crowd_among_hundreds_of_sensors_stops_no_stranger_beside_them_and_as_a_group_slows_none() {
-    for (group, least_pace) in [(1, 0.9), (0, 0.3)] {
+fn a_crowd_among_hundreds_of_sensors_slows_no_stranger_beside_them() {
+    for (group, sensors) in [(1, 800), (0, 200), (0, 800), (0, 2000)] {
         let mut stage = Stage::with(|settings| settings.work_budget = 2 * BUDGET);
         stage.floor();
-        (0..800).for_each(|_| _ = stage.add(BodyKind::Static, cube(40.0), Pose::IDENTITY, |def| def.sensor = true));
+        (0..sensors).for_each(|_| _ = stage.add(BodyKind::Static, cube(40.0), Pose::IDENTITY, |def| def.sensor = true));
         let walker = |position, group| {
             let mut def = CharacterDef::new(position);
             def.group = group;
@@ -354,9 +354,12 @@ fn a_crowd_among_hundreds_of_sensors_stops_no_stranger_beside_them_and_as_a_grou
         let crowd = Vec::from_iter((0..100).map(|i| walker(place(i), group)));
         let stranger = walker(dvec3(20.5, 0.0, 0.9), 0);
         stage.run(4.0);
-        let pace = |walker| stage.world.character_state(walker).unwrap().position.y / 8.0;
-        assert!(pace(stranger) > least_pace, "group {group}: {}", pace(stranger));
-        assert!(crowd[..10].iter().all(|&walker| pace(walker) > 0.0 && pace(walker) < 0.5));
+        let way = |stage: &Stage, walker| stage.world.character_state(walker).unwrap().position.y;
+        assert!(way(&stage, stranger) > 0.9 * 8.0, "group {group} in {sensors}: {}", way(&stage, stranger));
+        // A round of turns takes longer, the more each has to look at.
+        stage.run(4.0 * (sensors / 1000) as f32);
+        let ways = Vec::from_iter(crowd[..10].iter().map(|&walker| way(&stage, walker)));
+        assert!(ways.iter().all(|&way| way > 0.0 && way < 4.0), "group {group} in {sensors}: {ways:?}");
     }
 }
 
@@ -394,4 +397,58 @@ fn the_linksets_of_many_groups_on_one_spot_get_little_memory_past_the_cap() {
     let megabytes = stage.world.statistics().memory_bytes / 1_000_000;
     // If each kept the even share that it found, that would come to 720 MB.
     assert!((200..360).contains(&megabytes), "{megabytes}");
+}
+
+#[test]
+fn rods_that_are_held_do_not_crowd_a_sled_that_they_would_have_flown_past() {
+    for (groups, speed) in [(1, 250.0), (100, 100.0), (100, 250.0)] {
+        let (mut stage, mut dice) = (Stage::with(|settings| settings.work_budget = BUDGET), Dice(2));
+        stage.floor();
+        (0..3000).for_each(|_| _ = stage.fixed(cube(0.5), dice.pose(DVec3::Z * 3.0, 1.0)));
+        for i in 0..2000 {
+            stage.body_with(block(4.0, 0.1, 0.1), dice.pose(DVec3::Z * 3.0, 1.0), |def| {
+                (def.linear_velocity, def.group) = (Vec3::X * speed, 1 + i % groups);
+            });
+        }
+        let sled = stage.body_with(cube(1.0), Pose::at(5.0, -1.0, 0.5), |def| {
+            (def.linear_velocity, def.material.friction, def.group) = (Vec3::Y * 0.5, 0.0, 1000);
+        });
+        stage.run(4.0);
+        assert!(stage.position(sled).y > -1.0 + 0.9 * 2.0, "{groups} at {speed} m/s: {}", stage.position(sled));
+    }
+}
+
+#[test]
+fn a_group_that_comes_late_gets_no_first_helping_past_its_share_of_memory() {
+    let mut stage = Stage::with(|settings| settings.work_budget = 1_000_000);
+    (0..10_000).for_each(|i| {
+        let pose = Pose::at(0.5 * f64::from(i % 100), 0.5 * f64::from(i / 100), 0.0);
+        stage.add(BodyKind::Static, cube(0.4), pose, |def| def.sensor = true);
+    });
+    for group in 1..=50 {
+        stage.body_with(block(60.0, 60.0, 0.01), Pose::at(25.0, 25.0, 0.0), |def| {
+            (def.group, def.gravity_scale, def.collision_group) = (group, 0.0, -1);
+        });
+        stage.step(FRAME);
+    }
+    // Each plate meets every sensor, which would come to half a million pairs of a kilobyte.
+    let pairs = stage.world.statistics().pairs;
+    assert!((200_000..230_000).contains(&pairs), "{pairs}");
+}
+
+#[test]
+fn following_a_spinning_rod_past_prims_is_counted() {
+    let work = |spin: f32| {
+        let mut stage = Stage::with(|settings| settings.gravity = Vec3::ZERO);
+        // They stand in a ring just beyond its tips.
+        for angle in (0..200).map(|i| f64::from(i) * std::f64::consts::TAU / 200.0) {
+            stage.fixed(ball(0.05), Pose::at(2.2 * angle.cos(), 2.2 * angle.sin(), 0.0));
+        }
+        let rod = stage.body_with(block(4.0, 0.1, 0.1), Pose::IDENTITY, |def| def.angular_velocity.z = spin);
+        stage.run(1.0);
+        assert_near(stage.state(rod).angular_velocity.z, spin, 0.01 * f64::from(spin));
+        stage.world.statistics().work
+    };
+    // Its turn is sampled every quarter of a radian, which is four times in a tick, and sixteen.
+    assert!(2 * work(220.0) > 3 * work(55.0), "{} and {}", work(220.0), work(55.0));
 }

@@ -25,40 +25,52 @@ pub(super) struct Allowances {
 
 impl Allowances {
     pub fn new(budget: u32, characters: usize) -> Self {
-        let part = if budget == 0 { u32::MAX } else { budget / 2 / characters.max(FEWEST_SHARERS) as u32 };
+        if budget == 0 {
+            return Self { part: u32::MAX, shared: u64::MAX, most: u32::MAX };
+        }
+        let part = budget / 2 / characters.max(FEWEST_SHARERS) as u32;
         Self { part, shared: u64::from(budget / 2), most: budget.saturating_mul(LARGEST_TRY_BUDGETS) }
     }
 
     /// Whether it wants the tick, and owes no more than one tick could repay it.
     pub fn may_try(self, character: &Character) -> bool {
-        character.is_waiting && (character.debt <= self.shared / 2 || self.part == u32::MAX)
+        character.is_waiting && character.debt <= self.shared / 2
     }
 
-    /// Gives more to those whose part was too little: first to those who owe nothing, or the modest would never leave
-    /// any. While one owes more than a tick repays, no other may come to.
+    /// Gives more to those whose part was too little, in the order in which they would finish if all were served at once
+    /// (weighted fair queueing: Demers, Keshav and Shenker 1989). While one owes more than a tick repays, no other may
+    /// come to.
     pub fn serve_waiting(self, all: &mut [Character], tick: u64, mut try_tick: impl FnMut(&mut Character, u32)) {
         // They start from another in each tick, so that none is always last.
         let in_turn = (0..all.len()).map(|place| (place + tick as usize) % all.len());
-        let waiting = in_turn.filter(|&place| self.may_try(&all[place])).collect();
-        let entry = |(turn, (company, place)): (usize, (u32, usize))| {
-            Reverse(((company, all[place].debt > 0), all[place].appetite, turn, place))
+        let waiting = with_company(all, in_turn.filter(|&place| self.may_try(&all[place])).collect());
+        let entry = |character: &Character, turn: usize| {
+            Reverse((character.lead + u64::from(self.wanted(character)) * u64::from(waiting[turn].0), turn))
         };
-        let mut queue: BinaryHeap<_> = with_company(all, waiting).into_iter().enumerate().map(entry).collect();
+        let mut queue: BinaryHeap<_> =
+            (0..).zip(&waiting).map(|(turn, &(_, place))| entry(&all[place], turn)).collect();
         let (is_overdrawn, mut spent) = (all.iter().any(|character| character.debt > self.shared), 0);
-        while let Some(Reverse((rank, appetite, turn, place))) = queue.pop().filter(|_| spent < self.shared) {
-            let wanted = self.part.max(1).saturating_mul(4_u32.saturating_pow(1 + appetite)).min(self.most);
+        while let Some(Reverse((_, turn))) = queue.pop().filter(|_| spent < self.shared) {
+            let (company, character) = (waiting[turn].0, &mut all[waiting[turn].1]);
+            let (wanted, before) = (self.wanted(character), character.work);
             let allowance = match is_overdrawn {
                 false => wanted,
                 true if wanted < self.most => wanted.min(self.shared as u32),
                 true => continue,
             };
-            let character = &mut all[place];
-            let before = character.work;
             try_tick(character, allowance);
-            spent += u64::from(character.work - before);
-            character.note_appetite(allowance == self.most, character.work - before < allowance / 4);
-            queue.extend(character.is_waiting.then_some(Reverse((rank, character.appetite, turn, place))));
+            let work = u64::from(character.work - before);
+            (spent, character.lead) = (spent + work, character.lead + work * u64::from(company));
+            character.note_appetite(allowance == self.most, work < u64::from(allowance / 4));
+            queue.extend(character.is_waiting.then(|| entry(character, turn)));
         }
+        let shares: f32 = waiting.iter().map(|&(company, _)| (company as f32).recip()).sum();
+        let due = (self.shared as f32 / shares) as u64;
+        all.iter_mut().for_each(|character| character.lead = character.lead.saturating_sub(due));
+    }
+
+    fn wanted(self, character: &Character) -> u32 {
+        self.part.max(1).saturating_mul(4_u32.saturating_pow(1 + character.appetite)).min(self.most)
     }
 
     /// Adds to the debts, and repays them. Half goes to the smallest, so that one who only passes by a crowd does not
@@ -71,16 +83,18 @@ impl Allowances {
         for (_, place) in debtors {
             let debt = &mut all[place].debt;
             let extra = debt.saturating_sub(each).min(left);
-            (*debt, left) = (debt.saturating_sub(each + extra), left - extra);
+            (*debt, left) = (debt.saturating_sub(each) - extra, left - extra);
         }
     }
 }
 
-/// Gives each place the number of them that are in its group. A large group's go last, so that it holds up only itself.
+/// Gives each place the number that split one share with it: those of them that are in its group, or else the bodies
+/// that it stands among. So a large group, or a throng, holds up only itself.
 fn with_company(all: &[Character], places: Vec<usize>) -> Vec<(u32, usize)> {
     let (group, mut counts) = (|place: usize| all[place].controller.group(), FxHashMap::default());
     for group in places.iter().map(|&place| group(place)).filter(|&group| group != 0) {
         *counts.entry(group).or_default() += 1;
     }
-    places.into_iter().map(|place| (counts.get(&group(place)).copied().unwrap_or(1), place)).collect()
+    let company = |place| counts.get(&group(place)).copied().unwrap_or(1).max(all[place].crowding);
+    places.into_iter().map(|place| (company(place), place)).collect()
 }

@@ -17,6 +17,8 @@ use crate::physics::scene::{Collider, Role, Scene};
 
 /// A resting character is woken by anything that moves this close to it.
 const ALERT_DISTANCE_M: f32 = 0.1;
+/// The bodies that a character stands among are counted up to this many.
+const MOST_CROWDING: u32 = 32;
 
 /// The world as one character sees it in one tick.
 pub(super) struct Around<'a> {
@@ -67,6 +69,14 @@ impl Around<'_> {
         // How soon it came on something depends on the shape of the tree.
         self.charge(if is_stirred { 0 } else { work });
         is_stirred
+    }
+
+    /// How many other bodies' boxes its own meets.
+    pub fn crowding(&self, own: &BodySim) -> u32 {
+        let region = own.aabb(self.own);
+        let count: u32 =
+            [self.tree, &self.scene.fixed].map(|tree| tree.count_overlapping(&region, MOST_CROWDING)).iter().sum();
+        count.saturating_sub(1).min(MOST_CROWDING)
     }
 
     /// Visits the bodies of a tree that the character may meet in `region`, until it can afford no more.

@@ -41,6 +41,9 @@ pub(crate) struct Character {
     pub(super) debt: u64,
     /// How many more times its share is to be quadrupled, when that is not enough.
     pub(super) appetite: u32,
+    /// How far it is ahead of its fair part of what they share, and how many bodies it stood among when last refused.
+    pub(super) lead: u64,
+    pub(super) crowding: u32,
 }
 
 impl Character {
@@ -59,6 +62,8 @@ impl Character {
             work: 0,
             debt: 0,
             appetite: 0,
+            lead: 0,
+            crowding: 0,
         }
     }
 
@@ -105,6 +110,9 @@ impl Character {
         around.charge(price::SEARCH);
         self.controller.tick(around, around.seconds);
         (self.is_waiting, self.has_ticked) = (around.has_refused(), !around.has_refused());
+        if self.is_waiting {
+            self.crowding = around.crowding(sim);
+        }
         if self.has_ticked
             && let Some(motion) = barriers.carry(sim, (self.pose().position - sim.center).as_vec3(), &around.work)
         {

@@ -165,6 +165,14 @@ impl Budget {
         let from_savings = total.min(self.credit.max(0) as u64);
         let surge = total.saturating_sub(last_total.max(from_savings));
         self.credit -= (from_savings + surge.min(u64::from(budget) * u64::from(ticks - 1))) as i64;
+        self.tolls.settled = total;
+    }
+
+    /// Returns all of a step's tolls as it ends. Those that were not paid before its ticks come out of what is left.
+    pub fn collect_tolls(&mut self, ticks: u32) -> u64 {
+        let late = self.tolls.total - std::mem::take(&mut self.tolls.settled);
+        self.credit -= late.min(self.credit.max(0) as u64) as i64;
+        self.tolls.collect(ticks)
     }
 
     /// Starts a tick, and lets go the loads whose turn has come.

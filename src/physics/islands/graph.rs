@@ -32,6 +32,8 @@ pub(super) struct Island {
     pub lone: [u32; 2],
     /// What solving its characters' proxies is quoted at.
     pub proxy_work: u64,
+    /// What one of its bundles is quoted at.
+    pub bundle_price: u64,
     pub substeps: u8,
     /// It has more sub-steps than in the last tick, so its contacts are sunk too far for their new stiffness.
     pub is_stiffened: bool,

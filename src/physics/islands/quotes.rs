@@ -28,7 +28,7 @@ impl Island {
     }
 
     /// With all the passes over it.
-    fn bundle_price(&self) -> u64 {
+    fn price_bundle(&self) -> u64 {
         let passes = u32::from(self.substeps) * PASSES[usize::from(self.search_ticks > 0)];
         let cached = u64::from(price::BUNDLE) + u64::from(passes * BUNDLE_ROWS) / price::CONTACT_ROWS_PER_UNIT;
         // An island whose bodies can fill its bundles is cut into partitions, each of which stays in the cache.
@@ -47,6 +47,7 @@ impl Graph {
             let (lone, [most, sum]) = (island.lone_colors(member), island.lone);
             island.lone = [most.max(lone), sum + lone];
         }
+        islands.iter_mut().for_each(|island| island.bundle_price = island.price_bundle());
         let mut total = 0;
         for member in members {
             let island = &mut islands[member.island as usize];
@@ -61,7 +62,7 @@ impl Graph {
             let least_lanes = if member.colors > SHARED_COLORS { island.crowded_lanes(member.constraints) } else { 0 };
             let own = price::SOLVED_BODY + u32::from(island.substeps) / price::SUBSTEPS_PER_UNIT;
             let solving = u64::from(own + member.constraints * price::MANIFOLD)
-                + (lanes + lone * LANES as u64).max(least_lanes) * island.bundle_price() / LANES as u64;
+                + (lanes + lone * LANES as u64).max(least_lanes) * island.bundle_price / LANES as u64;
             member.solving = solving.try_into().unwrap_or(u32::MAX);
             island.proxy_work += if member.yields && !member.is_dynamic { solving } else { 0 };
             member.carrying = price::BODY + pairs.count_of(member.body) / 2;

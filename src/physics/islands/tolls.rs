@@ -8,6 +8,8 @@ pub(crate) struct Tolls {
     pub are_kept: bool,
     owed: FxHashMap<u32, u32>,
     pub(super) total: u64,
+    /// The part of that which has come out of the budget.
+    pub(super) settled: u64,
     pub(super) last_total: u64,
     /// Those of the last step, for each of its ticks.
     paid: FxHashMap<u32, u32>,
@@ -29,7 +31,7 @@ impl Tolls {
     }
 
     /// Returns all that is owed as a step of this many ticks ends.
-    pub fn collect(&mut self, ticks: u32) -> u64 {
+    pub(super) fn collect(&mut self, ticks: u32) -> u64 {
         self.paid.clear();
         self.paid.extend(self.owed.drain().map(|(body, work)| (body, work.div_ceil(ticks.max(1)))));
         self.last_total = std::mem::take(&mut self.total);
