@@ -138,11 +138,12 @@ pub(crate) fn dispatch<K: Kernel>(kernel: K) -> K::Output {
     VectorPath::widest().run(kernel)
 }
 
-/// Starts to bring a value into the cache, so that several misses can overlap.
+/// Starts to bring a value into the cache, so that several misses can overlap. One that is not aligned to a line may end
+/// in a further one.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of::<T>()).step_by(64) {
+    for offset in (0..size_of::<T>()).step_by(64).chain((align_of::<T>() < 64).then_some(size_of::<T>() - 1)) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 CPU has SSE, and a prefetch neither reads nor faults.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) };

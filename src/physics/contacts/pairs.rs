@@ -23,6 +23,8 @@ const FIRST_PIECES: usize = 16;
 const PIECES_PER_KB: usize = 4;
 /// A spent pair keeps its buffers unless they have room for more pieces than this.
 const MOST_SPENT_PIECES: usize = 64;
+/// Going over this many pairs takes about as long as a cache miss.
+const FETCHED_AHEAD: u32 = 6;
 
 /// Whether a pair's bodies lie deep in each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -231,12 +233,22 @@ impl Pairs {
         Cursor { end: self.first_ends.get(body as usize).copied().unwrap_or(NONE) }
     }
 
-    /// Starts to fetch a body's pairs, which lie all over memory, so that a walk over them does not wait for each.
-    pub fn prefetch_all_of(&self, body: u32) {
-        self.of(body).for_each(|id| prefetch(&self[id]));
-        for pair in self.of(body).map(|id| &self[id]) {
-            pair.manifolds.first().into_iter().for_each(ContactManifold::prefetch_state);
-            pair.touches.first().into_iter().for_each(prefetch);
+    /// Gives `visit` the ids of a body's pairs, each of which it may remove. They lie all over memory, so each is fetched
+    /// well ahead, and then shown to `fetch`.
+    pub(super) fn stream(&mut self, body: u32, fetch: impl Fn(&Pair), mut visit: impl FnMut(&mut Self, u32)) {
+        let [mut far, mut near, mut cursor] = [(); 3].map(|()| self.cursor(body));
+        for step in 0..self.count_of(body) + 2 * FETCHED_AHEAD {
+            far.next(self).into_iter().for_each(|id| prefetch(&self[id]));
+            if step >= FETCHED_AHEAD
+                && let Some(id) = near.next(self)
+            {
+                fetch(&self[id]);
+            }
+            if step >= 2 * FETCHED_AHEAD
+                && let Some(id) = cursor.next(self)
+            {
+                visit(self, id);
+            }
         }
     }
 
@@ -303,16 +315,11 @@ impl Pairs {
 
     /// Removes all of a body's pairs, each once `visit` has seen it.
     pub(super) fn remove_all_of(&mut self, body: u32, mut visit: impl FnMut(&Pair)) {
-        // In a loop of their own, the cache misses of many keys overlap.
-        let mut cursor = self.cursor(body);
-        while let Some(id) = cursor.next(self) {
-            self.keys.remove(&key(self[id].bodies));
-        }
-        let mut cursor = self.cursor(body);
-        while let Some(id) = cursor.next(self) {
-            visit(&self[id]);
-            self.unlink(id);
-        }
+        let fetch = |pair: &Pair| pair.touches.first().into_iter().for_each(prefetch);
+        self.stream(body, fetch, |pairs, id| {
+            visit(&pairs[id]);
+            pairs.remove(id);
+        });
     }
 
     fn unlink(&mut self, id: u32) {

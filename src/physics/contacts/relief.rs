@@ -1,6 +1,7 @@
 //! The solver starts each contact from its last force. Once a great load is gone, that force would throw what bore it.
 
 use super::Contacts;
+use super::pairs::Pair;
 use crate::physics::bodies::Bodies;
 use crate::physics::scene::Role;
 use crate::physics::solver::ContactManifold;
@@ -17,8 +18,9 @@ impl Contacts {
             if !self.relieved.insert(body) {
                 continue;
             }
-            self.pairs.prefetch_all_of(body);
-            self.pairs.for_each_of(body, |pair| {
+            let fetch = |pair: &Pair| pair.manifolds.first().into_iter().for_each(ContactManifold::prefetch_state);
+            self.pairs.stream(body, fetch, |pairs, id| {
+                let pair = &mut pairs[id];
                 let load: f32 = pair.manifolds.iter().map(ContactManifold::load).sum();
                 let other = bodies.get(pair.other(body)).filter(|other| other.role == Role::Dynamic);
                 let felt = other.filter(|other| load * other.inertia.inverse_mass > HARMLESS_M_PER_S2);
