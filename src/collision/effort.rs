@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-/// A step of GJK takes as long as this many, and so does making EPA's first tetrahedron.
+/// How many it takes to make a step of GJK, and EPA's first tetrahedron.
 pub(super) const GJK_STEPS: u32 = 2;
 pub(super) const SEED_STEPS: u32 = 16;
 /// Finding how far a turning piece reaches at some moment, and measuring its gap where it has been advanced to.

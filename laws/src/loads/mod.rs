@@ -17,7 +17,8 @@ use crate::generate::{Dice, Overrides};
 use crate::scene::{self, Form};
 
 const FRAME_S: f32 = 1.0 / 11.0;
-const FRAMES: usize = 33;
+/// The whole load is deleted in the last one.
+const FRAMES: usize = 34;
 /// Shorter frames are not judged for how their work follows their time.
 const LEAST_JUDGED_MS: f64 = 5.0;
 /// Work follows time in a frame whose rate is within this factor of the median.
@@ -81,7 +82,7 @@ fn run_with(seed: u64, overrides: Overrides, budget: u32) -> heft::Result<Trial>
     let mut were_struck = [false; 2];
     for frame in 0..FRAMES {
         let start = Instant::now();
-        site.run_scripts(frame)?;
+        if frame + 1 < FRAMES { site.run_scripts(frame) } else { site.clear() }?;
         world.step(FRAME_S, &mut report)?;
         milliseconds.push(1.0e3 * start.elapsed().as_secs_f64());
         work.push(world.statistics().work);

@@ -298,6 +298,10 @@ impl<'a> Site<'a> {
         self.heap(room);
     }
 
+    pub fn clear(&mut self) -> heft::Result<()> {
+        self.built.drain(..).try_for_each(|(body, _)| self.world.destroy_body(body))
+    }
+
     pub fn run_scripts(&mut self, frame: usize) -> heft::Result<()> {
         let Self { world, built, period, .. } = self;
         let (script, round) = (self.script.filter(|_| frame.is_multiple_of(*period)), frame / *period);
