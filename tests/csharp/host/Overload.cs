@@ -30,6 +30,24 @@ static class Overload
         Expect.That(Commands.Inspect(region.Physics, "noisy").Contains("Noisy cube"));
     }
 
+    public static void ACreatureThatIsGivenAwayIsMadeAnewWhereItStands()
+    {
+        using var region = new Region();
+        var (pet, part) = ((PrimActor)region.AddCube(At(0, 0, 1)), new SceneObjectPart { OwnerID = UUID.Random() });
+        pet.Meet(part);
+        pet.BecomeCharacter(part, new(System.Collections.Immutable.ImmutableDictionary<CharacterOption, float>.Empty));
+        region.Run(1);
+        (ulong character, Vector3 place) = (pet.Character.id, pet.Position);
+        pet.NoticeOwner();
+        region.Run(1);
+        Expect.That(character != 0 && pet.Character.id == character);
+        part.OwnerID = UUID.Random();
+        pet.NoticeOwner();
+        region.Run(1);
+        Expect.That(pet.Character.id != 0 && pet.Character.id != character);
+        Expect.Near(Vector3.Distance(pet.Position, place), 0, 0.001);
+    }
+
     public static void MeshingIsChargedToThePrimThatFirstNeedsAShape()
     {
         using var region = new Region();

@@ -1,3 +1,6 @@
+using System.Reflection;
+using OpenSim.Framework;
+using OpenSim.Region.Framework.Interfaces;
 using OpenSim.Region.Framework.Scenes;
 using OpenSim.Region.Framework.Scenes.Serialization;
 using static Heft.Tests.Server;
@@ -62,6 +65,23 @@ static class Scripted
         Command("physics set RollingRecording 0");
         Expect.That(board.RootPart.Text.Contains(" min ago, "), board.RootPart.Text);
         Expect.Equal(strangers.RootPart.Text, "Physics has had no slow frame.");
+    }
+
+    public static void AnOwnersNpcsShareAnAccount()
+    {
+        var npcs = Region.RequestModuleInterface<INPCModule>();
+        uint? GroupOfNpc(OpenMetaverse.UUID owner)
+        {
+            var npc = npcs.CreateNPC("Test", "Walker", new(210, 30, 23), owner, true, Region, new AvatarAppearance());
+            var actor = Region.GetScenePresence(npc).PhysicsActor;
+            var group = actor.GetType().GetProperty("Group", BindingFlags.Instance | BindingFlags.NonPublic)?.GetValue(actor);
+            npcs.DeleteNPC(npc, Region);
+            return (uint?)group;
+        }
+        var owner = OpenMetaverse.UUID.Random();
+        Expect.That(GroupOfNpc(owner) > 0);
+        Expect.Equal(GroupOfNpc(owner), GroupOfNpc(owner));
+        Expect.That(GroupOfNpc(owner) != GroupOfNpc(OpenMetaverse.UUID.Random()));
     }
 
     public static void APetsPathsAreCountedAndDrawn()
