@@ -468,7 +468,7 @@ typedef struct HeftCharacterDef {
     float air_acceleration;
     // As a body's.
     int32_t collision_group;
-    // Under a work budget, a group's characters that need more than their parts wait for those of smaller groups.
+    // Under a work budget, a group's characters that need more than their parts split one character's share.
     // At zero it is in none.
     uint32_t group;
 } HeftCharacterDef;

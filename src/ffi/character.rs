@@ -57,7 +57,7 @@ pub struct HeftCharacterDef {
     pub air_acceleration: f32,
     /// As a body's.
     pub collision_group: i32,
-    /// Under a work budget, a group's characters that need more than their parts wait for those of smaller groups.
+    /// Under a work budget, a group's characters that need more than their parts split one character's share.
     /// At zero it is in none.
     pub group: u32,
 }
