@@ -1,5 +1,7 @@
 //! Loads that residents could make, each beside another's sled and avatar, under a work budget.
 
+mod builds;
+mod scripts;
 mod search;
 mod site;
 
@@ -10,8 +12,9 @@ use glam::{DVec3, Vec3, dvec3};
 use heft::math::Pose;
 use heft::physics::*;
 
+use self::builds::KINDS;
 pub use self::search::search;
-use self::site::{KINDS, Site, block, made};
+use self::site::{Site, block, made};
 use crate::engines::heft::shape_pose;
 use crate::generate::{Dice, Overrides};
 use crate::scene::{self, Form};
@@ -70,6 +73,7 @@ fn run_with(seed: u64, overrides: Overrides, budget: u32) -> heft::Result<Trial>
     let mut site = Site::new(&world, Dice::new(seed, overrides), seed);
     build(&mut site);
     site.add_visitors();
+    site.fit_rig()?;
 
     let edge = f64::from(site.bounds.max.x) + GAP_M;
     let mut sled = BodyDef::new(BodyKind::Dynamic, block(Vec3::ONE), Pose::at(edge + 0.5, 0.0, 0.5));

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::site::KINDS;
+use super::builds::KINDS;
 use super::{Trial, run_with};
 use crate::generate::{Dice, Overrides};
 
