@@ -14,10 +14,11 @@ pub(super) const ADVANCE_STEPS: u32 = 6;
 /// Starting down the tree of a mesh or a compound, and placing one of a compound's children.
 pub(super) const DESCENT_STEPS: u32 = 2;
 pub(super) const CHILD_STEPS: u32 = 2;
-/// Going over this many of EPA's facets, a hull's vertices, or the triangles in a region, takes as long as one.
+/// Going over this many facets, a hull's vertices, triangles, or a height field's cells and blocks takes as long as one.
 pub(super) const FACETS_PER_STEP: u32 = 24;
 pub(super) const VERTICES_PER_STEP: usize = 40;
 pub(super) const TRIANGLES_PER_STEP: u32 = 2;
+pub(super) const CELLS_PER_STEP: u32 = 4;
 /// So does holding this many of a hull's vertices against eight triangles.
 pub(super) const SIFTED_VERTICES_PER_STEP: usize = 4;
 

@@ -20,7 +20,7 @@ pub const PARTING: u32 = 12;
 pub const KILOBYTE: u32 = 12;
 /// What two pieces that are newly near each other take of it.
 pub const NEW_PIECE: u32 = 3;
-/// Making a body, changing what it is, or putting it somewhere else.
+/// Making or destroying a body or a joint, changing what it is, or putting it somewhere else.
 pub const EDIT: u32 = 24;
 /// Telling a body of a static one that has changed near it.
 pub const SUMMONS: u32 = 3;
@@ -58,6 +58,13 @@ pub const JOINT_ROW: u32 = 16;
 pub const JOINT_PASS: u32 = 2;
 pub const JOINT_FACTORING: u32 = 4;
 pub const PRODUCTS_PER_UNIT: u64 = 16;
+/// A triangle of a floating body, and what being wet adds to that.
+pub const FACET: u32 = 2;
+pub const WETTING: u32 = 11;
+/// A wheel with its search, solving it once it is on the ground, and casting its ray at one body.
+pub const WHEEL: u32 = 12;
+pub const TYRE: u32 = 20;
+pub const RAY: u32 = 4;
 /// A body and a piece that a character takes note of, and measuring its gap to one.
 pub const OBSTACLE: u32 = 5;
 pub const SOLID: u32 = 7;

@@ -39,7 +39,6 @@ impl Waker<'_> {
         if self.bodies.all().is_empty() {
             return;
         }
-        self.budget.tolls.charge(body, price::EDIT + price::CANDIDATE * self.contacts.pairs.count_of(body));
         match self.bodies.get_mut(body) {
             Some(sim) => sim.forget_fat_box(),
             None => regions.iter().for_each(|region| self.summon_around(scene, body, region)),
@@ -56,7 +55,12 @@ impl Waker<'_> {
             }
         }
         let held = self.joints.partners(body).chain(self.fittings.riding_on(body));
-        held.for_each(|other| islands::wake(self.bodies, self.contacts, other));
+        let mut work = price::EDIT + price::CANDIDATE * self.contacts.pairs.count_of(body);
+        for other in held {
+            islands::wake(self.bodies, self.contacts, other);
+            work += price::BOX;
+        }
+        self.budget.tolls.charge(body, work);
         regions.iter().for_each(|region| self.crowd.wake_near(region));
     }
 
@@ -126,8 +130,8 @@ impl Waker<'_> {
 
     pub fn set_joint(&mut self, scene: &Scene, id: JointId, def: &JointDef) {
         let ([a, b], pairs) = (self.joints.set(id, def), &self.contacts.pairs);
-        let pair = pairs.of(b).find(|&pair| pairs[pair].other(b) == a);
-        if let Some(pair) = pair.filter(|_| !def.collide_connected) {
+        let must_part = !def.collide_connected && pairs.contains([a, b]);
+        if let Some(pair) = must_part.then(|| pairs.of(b).find(|&pair| pairs[pair].other(b) == a)).flatten() {
             self.contacts.remove_pair(scene, pair);
         }
         self.rejoin([a, b]);
@@ -147,6 +151,7 @@ impl Waker<'_> {
 
     /// Wakes two bodies whose joint has changed, and lets them find each other again.
     fn rejoin(&mut self, ends: [u32; 2]) {
+        self.budget.tolls.charge(ends[1], price::EDIT);
         for body in ends {
             if let Some(sim) = self.bodies.get_mut(body).filter(|sim| sim.role == Role::Dynamic) {
                 sim.forget_fat_box();

@@ -122,6 +122,8 @@ pub(crate) struct Meter {
     pub deferred: Vec<u32>,
     /// More of those, which have yet to find their pairs.
     pub unpaired: Vec<u32>,
+    /// What the deferred bodies are known to need in their next turn.
+    pub wanted: FxHashMap<u32, u32>,
     pub favour: Favour,
     /// How many pairs the characters' proxies are in.
     pub proxy_pairs: u64,
@@ -139,6 +141,7 @@ impl Meter {
         self.charges.clear();
         self.deferred.clear();
         self.unpaired.clear();
+        self.wanted.clear();
         self.spent.clear();
         self.favour.behind.clear();
     }
@@ -147,6 +150,12 @@ impl Meter {
     pub fn charge(&mut self, body: u32, work: u32) {
         self.total += u64::from(work);
         self.charges.push((body, work));
+    }
+
+    /// Defers a body, which would have needed this much more.
+    pub fn postpone(&mut self, body: u32, work: u32) {
+        self.deferred.push(body);
+        self.wanted.insert(body, work);
     }
 
     /// Decides whom to refuse from here on, if what has been done and `promised` is past the limit.

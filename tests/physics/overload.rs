@@ -452,3 +452,80 @@ fn following_a_spinning_rod_past_prims_is_counted() {
     // Its turn is sampled every quarter of a radian, which is four times in a tick, and sixteen.
     assert!(2 * work(220.0) > 3 * work(55.0), "{} and {}", work(220.0), work(55.0));
 }
+
+#[test]
+fn a_fleet_of_boats_is_held_to_the_budget_and_each_sails_on() {
+    for (groups, balls, count) in [(1, 1, 400), (1, 40, 10), (20, 20, 20)] {
+        let mut stage = Stage::with(|settings| (settings.work_budget, settings.water_level) = (BUDGET, 0.0));
+        let links: Vec<_> = (0..balls).map(|i| (ball(0.5), Pose::at(0.0, f64::from(i), 0.0))).collect();
+        let launch = |shape: Shape, x: f64, group: u32| {
+            let boat = stage.body_with(shape, Pose::at(x, 0.0, 0.0), |def| {
+                (def.material.density, def.linear_velocity.x, def.group) = (500.0, 1.0, group);
+            });
+            let mut floating = Floating::default();
+            floating.drag = 0.0;
+            stage.world.set_floating(boat, Some(floating)).unwrap();
+            boat
+        };
+        let hull = Shape::compound(&links).unwrap();
+        let fleet: Vec<_> = (0..count).map(|i| launch(hull.clone(), 10.0 * f64::from(i), 1 + i % groups)).collect();
+        let stranger = launch(cube(1.0), -10.0, 1000);
+        stage.watch(4.0, |stage| assert!(stage.world.statistics().work < 10 * u64::from(BUDGET)));
+        assert!(stage.position(stranger).x > -10.0 + 0.9 * 4.0, "{}", stage.position(stranger));
+        for (boat, start) in fleet.into_iter().zip((0..).step_by(10)) {
+            // A tick without the water would take 3 mm off its height, and more in each tick after it.
+            let way = stage.position(boat) - DVec3::X * f64::from(start);
+            assert!(way.x > 0.03 && way.z.abs() < 0.002, "{count} of {balls} balls: {way}");
+        }
+    }
+}
+
+#[test]
+fn wheels_over_dense_prims_are_held_to_the_budget_and_never_lose_the_ground() {
+    for (groups, prims, count) in [(1, 100, 300), (50, 100, 300), (1, 5000, 10)] {
+        let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);
+        (0..prims).for_each(|_| _ = stage.fixed(block(60.0, 60.0, 1.0), Pose::at(0.0, 0.0, -0.5)));
+        let wheels = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|(x, y)| Wheel::new(vec3(x, y, -2.0)));
+        // Its springs sag by g / (2π f)².
+        let height = 2.0 + 0.3 + 0.35 - 9.8 / (std::f64::consts::TAU * 1.5).powi(2);
+        let cars: Vec<_> = (0..count)
+            .map(|i| {
+                let car = stage.body_with(
+                    cube(1.0),
+                    Pose::at(2.0 * f64::from(i % 15) - 20.0, 2.0 * f64::from(i / 15) - 25.0, height),
+                    |def| {
+                        (def.linear_velocity.x, def.group) = (1.0, 1 + i % groups);
+                    },
+                );
+                stage.world.set_wheels(car, &wheels).unwrap();
+                (car, stage.position(car))
+            })
+            .collect();
+        stage.watch(4.0, |stage| assert!(stage.world.statistics().work < 12 * u64::from(BUDGET)));
+        for (car, start) in cars {
+            let way = stage.position(car) - start;
+            assert!(way.x > 0.03 && way.z.abs() < 0.002, "{count} on {prims}: {way}");
+        }
+    }
+}
+
+#[test]
+fn destroying_bodies_and_joints_is_counted() {
+    let work = |destroy: fn(&World, BodyId, JointId) -> heft::Result<()>| {
+        let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);
+        let made: Vec<_> = (0..1000)
+            .map(|i| {
+                let body = stage.fixed(cube(0.5), Pose::at(f64::from(i), 0.0, 0.0));
+                let joint = JointDef::new(JointKind::Ball, None, Pose::IDENTITY, body, Pose::IDENTITY);
+                (body, stage.world.create_joint(joint).unwrap())
+            })
+            .collect();
+        stage.step(FRAME);
+        let making = stage.world.statistics().work;
+        made.into_iter().try_for_each(|(body, joint)| destroy(&stage.world, body, joint)).unwrap();
+        stage.step(FRAME);
+        stage.world.statistics().work as f64 / making as f64
+    };
+    assert_eq!(work(|world, body, _| world.destroy_body(body)), 1.0);
+    assert_eq!(work(|world, _, joint| world.destroy_joint(joint)), 0.5);
+}

@@ -3,6 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::ray_convex::{Span, hit_triangle, span_through};
+use crate::collision::effort::{CHILD_STEPS, DESCENT_STEPS, TRIANGLES_PER_STEP, add_steps};
 use crate::collision::{Convex, Geometry, Shape};
 use crate::math::Pose;
 use crate::{Error, Result};
@@ -175,18 +176,21 @@ impl Caster<'_> {
         };
         match shape.geometry() {
             _ if max_fraction < 0.0 => {}
-            Geometry::Mesh(mesh) => mesh.cast(near_start, near_motion, Vec3::ZERO, max_fraction, |id, limit| {
-                report_triangle(
-                    hit_triangle(mesh.corners(id), start, motion, limit),
-                    id,
-                    back_faces || !mesh.is_solid(),
-                )
-            }),
+            Geometry::Mesh(mesh) => {
+                let mut tried = 0;
+                mesh.cast(near_start, near_motion, Vec3::ZERO, max_fraction, |id, limit| {
+                    tried += 1;
+                    let hit = hit_triangle(mesh.corners(id), start, motion, limit);
+                    report_triangle(hit, id, back_faces || !mesh.is_solid())
+                });
+                add_steps(DESCENT_STEPS + tried / TRIANGLES_PER_STEP);
+            }
             Geometry::HeightField(field) => {
                 field.cast(start, motion, max_fraction, &mut |id, hit| report_triangle(Some(hit), id, back_faces));
             }
             Geometry::Compound(compound) => {
                 _ = compound.tree().cast(near_start, near_motion, Vec3::ZERO, max_fraction, |child, _| {
+                    add_steps(CHILD_STEPS);
                     let placed = &compound.children()[child as usize];
                     placed.shape.visit_ray_hits(
                         &pose.compose(&placed.pose),

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::collision::effort::{FACETS_PER_STEP, add_steps};
 use crate::collision::{Convex, Plane};
 
 /// A place where a line crosses a surface.
@@ -69,6 +70,7 @@ pub(super) fn span_through(convex: &Convex, start: Vec3, motion: Vec3) -> Option
             span.map(|span| Span { entry: rounded(span.entry), exit: rounded(span.exit) })
         }
         Convex::Hull(hull) => {
+            add_steps(hull.planes().len() as u32 / FACETS_PER_STEP);
             hull.planes().iter().try_fold(Span::ENDLESS, |span, plane| span.behind(plane, start, motion))
         }
         Convex::Plane(plane) => Span::ENDLESS.behind(&plane, start, motion),

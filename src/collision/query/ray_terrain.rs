@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, Vec3};
 
 use super::ray_convex::hit_triangle;
 use crate::collision::HeightField;
+use crate::collision::effort::{CELLS_PER_STEP, add_steps};
 use crate::math::Aabb;
 
 /// Blocks and cells are taken to be this much larger, so that rounding loses none that the ray grazes.
@@ -19,19 +20,29 @@ struct Walk<'a> {
     per_metre: DVec3,
     max_fraction: f32,
     visit: Visitor<'a>,
+    /// The blocks and cells that it has tested.
+    tried: u32,
 }
 
 impl HeightField {
     pub(super) fn cast(&self, start: DVec3, motion: DVec3, max_fraction: f32, visit: Visitor) {
         let per_metre = motion.abs().max(DVec3::splat(1.0e-100)).copysign(motion).recip();
-        let mut walk =
-            Walk { field: self, start, motion, per_metre, max_fraction, visit: &mut |id, hit| visit(id, hit) };
+        let mut walk = Walk {
+            field: self,
+            start,
+            motion,
+            per_metre,
+            max_fraction,
+            visit: &mut |id, hit| visit(id, hit),
+            tried: 0,
+        };
         let ends = [start.min(start + motion) - PADDING_M, start.max(start + motion) + PADDING_M];
         let [from, to] = ends.map(|end| self.cell_at(end.truncate().as_vec2()));
         // A short or steep ray can start far down the pyramid.
         let spread = (from.0 ^ to.0 | from.1 ^ to.1) / Self::block_width(0);
         let level = ((usize::BITS - spread.leading_zeros()) as usize).min(self.top_level());
         walk.block(level, from.0 / Self::block_width(level), from.1 / Self::block_width(level));
+        add_steps(walk.tried / CELLS_PER_STEP);
     }
 }
 
@@ -47,6 +58,7 @@ impl Walk<'_> {
     }
 
     fn block(&mut self, level: usize, x: usize, y: usize) {
+        self.tried += 1;
         let Some(span) = self.field.block_bounds(level, x, y).and_then(|bounds| self.within(&bounds)) else { return };
         if level == 0 {
             return self.cells(x, y, span);
@@ -79,6 +91,7 @@ impl Walk<'_> {
     /// Tests a cell, over which the ray's height stays between the two `levels`.
     #[inline]
     fn cell(&mut self, x: usize, y: usize, levels: DVec2) {
+        self.tried += 1;
         let range = glam::Vec4::from(self.field.cell_heights(x, y)).as_dvec4();
         if levels.min_element() > range.max_element() + PADDING_M
             || levels.max_element() < range.min_element() - PADDING_M

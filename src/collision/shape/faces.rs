@@ -95,6 +95,20 @@ impl Shape {
         }
     }
 
+    /// How many triangles [`Self::visit_closed_surface`] visits.
+    pub(crate) fn facet_count(&self) -> usize {
+        match self.geometry() {
+            Geometry::Compound(_) => self.children().iter().map(|child| child.shape.facet_count()).sum(),
+            Geometry::Mesh(mesh) if mesh.is_solid() => mesh.triangles().len(),
+            Geometry::Mesh(_) | Geometry::HeightField(_) | Geometry::Plane(_) | Geometry::Ray { .. } => 0,
+            Geometry::Sphere { .. } => SEGMENTS * SEGMENTS,
+            &Geometry::Capsule { half_height, .. } => SEGMENTS * (SEGMENTS + 2 * usize::from(half_height != 0.0)),
+            Geometry::Cylinder { .. } => 6 * SEGMENTS,
+            Geometry::Cuboid { .. } | Geometry::Aabb(_) => 12,
+            Geometry::Hull(hull) => (0..hull.planes().len()).map(|index| hull.face(index).len() - 2).sum(),
+        }
+    }
+
     /// The area that it turns toward a unit direction in its own frame. Parts that hide each other all count.
     pub(crate) fn facing_area(&self, direction: Vec3) -> f32 {
         let mut twice = 0.0;
@@ -102,5 +116,25 @@ impl Shape {
             twice += (b - a).cross(c - a).dot(direction).max(0.0)
         });
         0.5 * twice
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_facets_that_are_counted_are_those_that_are_visited() -> crate::Result<()> {
+        let pyramid = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y, Vec3::Z];
+        let mut shapes =
+            vec![Shape::sphere(1.0)?, Shape::capsule(1.0, 1.0)?, Shape::cylinder(1.0, 1.0)?, Shape::cuboid(Vec3::ONE)?];
+        shapes.push(Shape::hull(&pyramid)?);
+        shapes.push(Shape::compound(&shapes.iter().map(|shape| (shape.clone(), Pose::IDENTITY)).collect::<Vec<_>>())?);
+        for shape in shapes {
+            let mut visited = 0;
+            shape.visit_closed_surface(&Frame::IDENTITY, &mut |_| visited += 1);
+            assert_eq!(shape.facet_count(), visited, "{shape:?}");
+        }
+        Ok(())
     }
 }

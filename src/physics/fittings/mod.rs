@@ -1,19 +1,21 @@
 //! Wheels and floating, which work out a force for each tick before the solver takes it.
 //!
-//! Invariant: every fitted body exists, and has wheels or floats.
+//! Invariants:
+//! - Every fitted body exists, and has wheels or floats.
+//! - It is listed as a rider of just those bodies that its wheels stand on.
 
 mod load;
 mod water;
 mod wheels;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use self::load::Load;
 use self::water::Float;
-use self::wheels::Chassis;
+use self::wheels::{Chassis, Surroundings};
 use super::bodies::{Bodies, BodySim};
 use super::contacts::Contacts;
 use super::fitting::FittingCommand;
@@ -23,18 +25,33 @@ use super::tick::Tick;
 use super::work::Meter;
 use super::{WheelState, WorldSettings};
 use crate::Result;
-use crate::collision::Shape;
+use crate::collision::{RayHit, Shape};
 use crate::error::ensure;
+use crate::lasting::lasting;
 use crate::math::{Pose, rotation_from_vector};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Fittings(BTreeMap<u32, Fitted>);
+/// Once a tick is a budget past its limit, a body's fittings may take no more than this part of a budget.
+const LIGHT_PART: u64 = 16;
+
+#[derive(Debug, Default)]
+pub(crate) struct Fittings {
+    all: BTreeMap<u32, Fitted>,
+    /// Each body that a wheel stands on, with the wheel's body.
+    riders: BTreeSet<[u32; 2]>,
+    /// The places of the bodies that have yet to act, and what the wheels of one have found.
+    due: Vec<u32>,
+    hits: Vec<Option<(u32, RayHit)>>,
+}
+
+lasting!(Fittings { all riders } { due hits });
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Fitted {
     chassis: Option<Chassis>,
     float: Option<Float>,
     load: Load,
+    /// The grounds under which it is listed as a rider.
+    listed: Vec<u32>,
 }
 
 /// A body as its fittings see it.
@@ -63,6 +80,40 @@ impl Fitted {
     fn is_empty(&self) -> bool {
         self.chassis.is_none() && self.float.is_none()
     }
+
+    fn list_as_rider(&mut self, body: u32, riders: &mut BTreeSet<[u32; 2]>) {
+        let grounds = || self.chassis.iter().flat_map(Chassis::grounds);
+        if !grounds().eq(self.listed.iter().copied()) {
+            self.listed.drain(..).for_each(|ground| _ = riders.remove(&[ground, body]));
+            self.listed.extend(grounds());
+            riders.extend(self.listed.iter().map(|&ground| [ground, body]));
+        }
+    }
+
+    /// Works out the forces, with the rays of the wheels already cast.
+    fn act(&mut self, around: &Surroundings<'_>, hits: &[Option<(u32, RayHit)>]) -> Effect {
+        let (tick, sim) = (around.tick, &around.bodies[around.body]);
+        let (seconds, foreseen) = (tick.clock.tick_seconds, self.load.foreseen(tick.settings.gravity.z));
+        let (loads, [linear, angular]) = (&sim.loads, foreseen.map(|acceleration| acceleration * seconds));
+        let mut free = Free {
+            inverse_mass: sim.inertia.inverse_mass,
+            inverse_inertia: sim.inertia.inverse_tensor(sim.pose.rotation),
+            cargo: self.load.cargo(),
+            now: [sim.linear_velocity, sim.angular_velocity],
+            change: [sim.fall(tick.settings) * seconds + linear, angular],
+        };
+        free.take([0, 1].map(|part| (loads.constant[part] + loads.for_step[part] + loads.for_tick[part]) * seconds));
+        let mut effect = Effect::default();
+        self.float.iter_mut().for_each(|float| float.act(tick, sim, &mut free, &mut effect));
+        self.chassis.iter_mut().for_each(|chassis| chassis.act(around, hits, &mut free, &mut effect));
+        if !(effect.impulse[0] + effect.impulse[1]).is_finite() {
+            self.chassis.iter_mut().for_each(Chassis::halt);
+            self.load = Load::default();
+            return Effect { work: effect.work, ..Effect::default() };
+        }
+        self.load.expect(free.now, [free.change[0] - linear, free.change[1] - angular]);
+        effect
+    }
 }
 
 impl BodySim {
@@ -74,24 +125,27 @@ impl BodySim {
 impl Fittings {
     /// Says whether anything changed.
     pub fn apply(&mut self, body: u32, command: FittingCommand) -> bool {
-        let fitted = self.0.entry(body).or_default();
+        let fitted = self.all.entry(body).or_default();
         let is_new = match command {
             FittingCommand::Floating(floating) => Float::change(&mut fitted.float, floating),
             command => Chassis::change(&mut fitted.chassis, command),
         };
+        fitted.list_as_rider(body, &mut self.riders);
         if fitted.is_empty() {
-            self.0.remove(&body);
+            self.all.remove(&body);
         }
         is_new
     }
 
     pub fn remove(&mut self, body: u32) {
-        self.0.remove(&body);
+        for ground in self.all.remove(&body).into_iter().flat_map(|fitted| fitted.listed) {
+            self.riders.remove(&[ground, body]);
+        }
     }
 
     /// The commands that fit a body as it is.
     pub fn snapshot(&self, body: u32) -> impl Iterator<Item = FittingCommand> {
-        self.0.get(&body).into_iter().flat_map(|Fitted { chassis, float, .. }| {
+        self.all.get(&body).into_iter().flat_map(|Fitted { chassis, float, .. }| {
             let floating = float.as_ref().map(|float| FittingCommand::Floating(Some(float.def)));
             chassis.iter().flat_map(Chassis::snapshot).chain(floating)
         })
@@ -99,12 +153,11 @@ impl Fittings {
 
     /// The bodies that have a wheel on this one.
     pub fn riding_on(&self, ground: u32) -> impl Iterator<Item = u32> {
-        let rides = move |fitted: &Fitted| fitted.chassis.as_ref().is_some_and(|chassis| chassis.stands_on(ground));
-        self.0.iter().filter(move |(_, fitted)| rides(fitted)).map(|(&body, _)| body)
+        self.riders.range([ground, 0]..=[ground, u32::MAX]).map(|&[_, rider]| rider)
     }
 
     pub fn wheels_of(&self, body: u32, scene: &Scene) -> impl Iterator<Item = (WheelState, f32)> {
-        let chassis = self.0.get(&body).and_then(|fitted| fitted.chassis.as_ref());
+        let chassis = self.all.get(&body).and_then(|fitted| fitted.chassis.as_ref());
         chassis.into_iter().flat_map(move |chassis| chassis.states(scene[body].pose))
     }
 
@@ -117,7 +170,7 @@ impl Fittings {
         })
     }
 
-    /// For the awake bodies that have yet to get their forces in this tick.
+    /// For the awake bodies that have yet to get their forces in this tick. One that the meter refuses must wait.
     pub fn act(
         &mut self,
         tick: &Tick<'_>,
@@ -126,68 +179,64 @@ impl Fittings {
         contacts: &mut Contacts,
         meter: &mut Meter,
     ) {
-        let (seconds, waiting) = (tick.clock.tick_seconds, bodies.summaries().len()..bodies.awake().len());
-        for (&body, fitted) in &mut self.0 {
-            if !waiting.contains(&(bodies.place(body) as usize)) || bodies[body].role != Role::Dynamic {
+        let Self { all, riders, due, hits } = self;
+        let waiting = bodies.summaries().len()..bodies.awake().len();
+        due.extend(all.keys().map(|&body| bodies.place(body)).filter(|&place| waiting.contains(&(place as usize))));
+        // Those that never had to wait come first, and then the others in their turns.
+        due.sort_unstable();
+        for place in due.drain(..) {
+            let sim = &bodies.all()[place as usize];
+            let Some(fitted) = all.get_mut(&sim.body).filter(|_| sim.role == Role::Dynamic) else { continue };
+            let (body, chassis) = (sim.body, fitted.chassis.as_ref());
+            let quote =
+                fitted.float.as_mut().map_or(0, |float| float.quote(tick, sim)) + chassis.map_or(0, Chassis::quote);
+            let Some(for_rays) = allowance(meter, sim).checked_sub(quote) else {
+                meter.postpone(body, quote);
                 continue;
-            }
-            let (sim, foreseen) = (&bodies[body], fitted.load.foreseen(tick.settings.gravity.z));
-            let (loads, [linear, angular]) = (&sim.loads, foreseen.map(|acceleration| acceleration * seconds));
-            let mut free = Free {
-                inverse_mass: sim.inertia.inverse_mass,
-                inverse_inertia: sim.inertia.inverse_tensor(sim.pose.rotation),
-                cargo: fitted.load.cargo(),
-                now: [sim.linear_velocity, sim.angular_velocity],
-                change: [sim.fall(tick.settings) * seconds + linear, angular],
             };
-            free.take(
-                [0, 1].map(|part| (loads.constant[part] + loads.for_step[part] + loads.for_tick[part]) * seconds),
-            );
-            let mut effect = Effect::default();
-            fitted.float.iter_mut().for_each(|float| float.act(tick, sim, &mut free, &mut effect));
-            fitted
-                .chassis
-                .iter_mut()
-                .for_each(|chassis| chassis.act(tick, body, bodies, joints, contacts, &mut free, &mut effect));
-            meter.charge(body, effect.work);
-            if !(effect.impulse[0] + effect.impulse[1]).is_finite() {
-                fitted.chassis.iter_mut().for_each(Chassis::halt);
-                (fitted.load, effect) = Default::default();
+            let around = Surroundings { tick, body, bodies, joints, contacts };
+            if let Some(rays) = chassis.map_or(Some(0), |chassis| chassis.feel(&around, for_rays, hits)) {
+                let effect = fitted.act(&around, hits);
+                fitted.list_as_rider(body, riders);
+                meter.charge(body, rays + effect.work);
+                effect.exert(body, tick.clock.tick_seconds, bodies, contacts);
             } else {
-                let Free { now, change, .. } = free;
-                fitted.load.expect(now, [change[0] - linear, change[1] - angular]);
+                meter.charge(body, for_rays);
+                meter.postpone(body, quote + for_rays);
             }
-            let sim = &mut bodies[body];
-            sim.loads.for_tick = [0, 1].map(|part| sim.loads.for_tick[part] + effect.impulse[part] / seconds);
-            sim.loads.is_borne = effect.is_borne;
-            if effect.is_restless {
-                sim.still_seconds = 0.0;
-            }
-            for (ground, point, impulse) in effect.reactions {
-                if bodies.is_awake(ground) {
-                    bodies[ground].still_seconds = 0.0;
-                    bodies[ground].press(impulse / seconds, point);
-                } else {
-                    contacts.found.disturbed.push(ground);
-                }
-            }
+            meter.review(bodies, 0);
         }
     }
 
     /// Once the bodies have moved.
     pub fn note_loads(&mut self, tick: &Tick<'_>, bodies: &Bodies, was_solved: impl Fn(u32) -> bool) {
-        for (&body, fitted) in &mut self.0 {
+        for (&body, fitted) in &mut self.all {
             let solved = || was_solved(body).then(|| [bodies[body].linear_velocity, bodies[body].angular_velocity]);
             fitted.load.learn(solved, tick.clock.tick_seconds, tick.settings.gravity.z);
+            fitted.float.iter_mut().for_each(Float::end_tick);
         }
     }
 
     pub fn validate(&self, scene: &Scene) -> Result<()> {
-        for (&body, fitted) in &self.0 {
+        for (&body, fitted) in &self.all {
             ensure!(scene.get(body).is_some() && !fitted.is_empty(), "body {body} has fittings that it should not");
         }
+        let riders = self.all.iter().flat_map(|(&body, fitted)| {
+            fitted.chassis.iter().flat_map(Chassis::grounds).map(move |ground| [ground, body])
+        });
+        ensure!(self.riders == riders.collect(), "the riders are not those whose wheels are on the ground");
         Ok(())
     }
+}
+
+/// The most work that a body's fittings may take.
+fn allowance(meter: &Meter, sim: &BodySim) -> u32 {
+    let most = match () {
+        _ if meter.refuses(sim) => 0,
+        _ if meter.is_overdrawn_by(1) => meter.budget / LIGHT_PART,
+        _ => meter.allowance(),
+    };
+    most.try_into().unwrap_or(u32::MAX)
 }
 
 /// What a body's fittings come to in one tick.
@@ -207,5 +256,22 @@ impl Effect {
     fn give(&mut self, free: &mut Free, impulse: [Vec3; 2]) {
         self.impulse = [self.impulse[0] + impulse[0], self.impulse[1] + impulse[1]];
         free.take(impulse);
+    }
+
+    fn exert(self, body: u32, seconds: f32, bodies: &mut Bodies, contacts: &mut Contacts) {
+        let sim = &mut bodies[body];
+        sim.loads.for_tick = [0, 1].map(|part| sim.loads.for_tick[part] + self.impulse[part] / seconds);
+        sim.loads.is_borne = self.is_borne;
+        if self.is_restless {
+            sim.still_seconds = 0.0;
+        }
+        for (ground, point, impulse) in self.reactions {
+            if bodies.is_awake(ground) {
+                bodies[ground].still_seconds = 0.0;
+                bodies[ground].press(impulse / seconds, point);
+            } else {
+                contacts.found.disturbed.push(ground);
+            }
+        }
     }
 }

@@ -24,32 +24,47 @@ const CREEP_M_PER_S: f64 = 2.0;
 /// The waves that it makes damp a body as a dashpot would whose time is this share of the root of its size over gravity.
 const WAVE_SHARE: f64 = 0.4;
 const SETTLED_M_PER_S2: f64 = 0.03;
-/// A shape of more triangles than this floats by its bounding box, scaled to its volume.
-const MOST_FACETS: u32 = 4096;
+/// A shape of more pieces or triangles than this floats by its bounding box, scaled to its volume.
+const MOST_PIECES: u32 = 4096;
+const MOST_FACETS: usize = 32_768;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Float {
     pub def: Floating,
     #[serde(skip)]
-    surface: Option<Arc<Surface>>,
+    surface: Option<Surface>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Surface {
     of: Shape,
-    /// In the body's frame, and the share of what they enclose that is solid.
-    facets: Vec<[Vec3; 3]>,
+    /// That shape or its box, and the share of this that is solid.
+    outline: Shape,
     fill: f32,
+    facet_count: u32,
+    /// In the body's frame. They can take a megabyte, so they are kept only from one tick in the water to the next.
+    facets: Option<Arc<Vec<[Vec3; 3]>>>,
+    was_used: bool,
 }
 
 impl Surface {
     fn of(shape: &Shape) -> Self {
-        let block = Shape::aligned_box(shape.local_aabb()).ok().filter(|_| shape.piece_count() > MOST_FACETS);
+        let is_fine = shape.piece_count() > MOST_PIECES || shape.facet_count() > MOST_FACETS;
+        let block = Shape::aligned_box(shape.local_aabb()).ok().filter(|_| is_fine);
         let volume = |of: &Shape| of.mass_properties(1.0).mass;
-        let (mut facets, fill) =
-            (Vec::new(), block.as_ref().map_or(1.0, |block| (volume(shape) / volume(block)).max(0.0)));
-        block.as_ref().unwrap_or(shape).visit_closed_surface(&Frame::IDENTITY, &mut |corners| facets.push(corners));
-        Self { of: shape.clone(), facets, fill }
+        let fill = block.as_ref().map_or(1.0, |block| (volume(shape) / volume(block)).max(0.0));
+        let outline = block.unwrap_or_else(|| shape.clone());
+        let facet_count = outline.facet_count() as u32;
+        Self { of: shape.clone(), outline, fill, facet_count, facets: None, was_used: false }
+    }
+
+    fn facets(&mut self) -> &[[Vec3; 3]] {
+        self.was_used = true;
+        self.facets.get_or_insert_with(|| {
+            let mut facets = Vec::with_capacity(self.facet_count as usize);
+            self.outline.visit_closed_surface(&Frame::IDENTITY, &mut |corners| facets.push(corners));
+            Arc::new(facets)
+        })
     }
 }
 
@@ -100,29 +115,45 @@ impl Float {
         is_new
     }
 
-    pub fn act(&mut self, tick: &Tick<'_>, sim: &BodySim, free: &mut Free, effect: &mut Effect) {
-        let (settings, seconds, shape) =
-            (tick.settings, f64::from(tick.clock.tick_seconds), &tick.scene[sim.body].shape);
-        let (level, radius) = (settings.water_level - sim.center.z, f64::from(sim.size.radius));
-        if level <= -radius || settings.water_density == 0.0 {
-            return;
+    /// Its surface, if the water can reach that.
+    fn surface_in_reach(&mut self, tick: &Tick<'_>, sim: &BodySim) -> Option<&mut Surface> {
+        let (settings, shape) = (tick.settings, &tick.scene[sim.body].shape);
+        if settings.water_level - sim.center.z <= -f64::from(sim.size.radius) || settings.water_density == 0.0 {
+            return None;
         }
         self.surface.take_if(|surface| !surface.of.ptr_eq(shape));
-        let Surface { facets, fill, .. } = &**self.surface.get_or_insert_with(|| Arc::new(Surface::of(shape)));
-        let (density, drag) = (f64::from(settings.water_density * fill), f64::from(self.def.drag));
+        Some(self.surface.get_or_insert_with(|| Surface::of(shape)))
+    }
+
+    /// The work of [`Self::act`], if all of it is under water.
+    pub fn quote(&mut self, tick: &Tick<'_>, sim: &BodySim) -> u32 {
+        self.surface_in_reach(tick, sim).map_or(0, |surface| surface.facet_count * (price::FACET + price::WETTING))
+    }
+
+    pub fn end_tick(&mut self) {
+        if let Some(Surface { facets, was_used, .. }) = &mut self.surface {
+            facets.take_if(|_| !std::mem::take(was_used));
+        }
+    }
+
+    pub fn act(&mut self, tick: &Tick<'_>, sim: &BodySim, free: &mut Free, effect: &mut Effect) {
+        let (settings, seconds, drag) = (tick.settings, f64::from(tick.clock.tick_seconds), f64::from(self.def.drag));
+        let (level, radius) = (settings.water_level - sim.center.z, f64::from(sim.size.radius));
+        let Some(surface) = self.surface_in_reach(tick, sim) else { return };
+        let density = f64::from(settings.water_density * surface.fill);
         let gravity = f64::from(-settings.gravity.z).max(0.0);
         let waves = if gravity > 0.0 { WAVE_SHARE * drag.min(1.0) * (radius / gravity).sqrt() } else { 0.0 };
         let motion = [(free.now[0] - settings.water_current).as_dvec3(), free.now[1].as_dvec3()];
         let (mut lift, mut displaced, mut resistance) = ([DVec3::ZERO; 2], 0.0, Resistance::NONE);
-        for &corners in facets {
-            effect.work += price::PIECE;
+        for &corners in surface.facets() {
+            effect.work += price::FACET;
             wetted(
                 corners.map(|corner| (sim.rotation * (corner - sim.inertia.center)).as_dvec3()),
                 level,
                 |[a, b, c]| {
                     let (normal, twice_area) = (b - a).cross(c - a).normalize_and_length();
                     let weight = density * twice_area / 6.0;
-                    effect.work += price::COLLISION;
+                    effect.work += price::WETTING;
                     for arm in [a.midpoint(b), b.midpoint(c), c.midpoint(a)] {
                         // Once it is all under, the pressure at its top is the same all round.
                         let (depth, velocity) = (level.min(radius) - arm.z, motion[0] + motion[1].cross(arm));

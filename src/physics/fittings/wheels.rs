@@ -4,12 +4,13 @@
 //! implicit, and a tyre grips as Coulomb has it, up to a circle.
 
 use std::f32::consts::TAU;
+use std::ops::ControlFlow;
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, Free};
-use crate::collision::{Ray, RayHit, RayOptions};
+use crate::collision::{Ray, RayHit, RayOptions, count_steps};
 use crate::math::{Aabb, Pose, rotation_from_vector};
 use crate::physics::bodies::Bodies;
 use crate::physics::contacts::Contacts;
@@ -141,8 +142,24 @@ impl Chassis {
         self.wheels.iter_mut().for_each(|wheel| *wheel = Rolling { def: wheel.def, ..Rolling::default() });
     }
 
-    pub fn stands_on(&self, body: u32) -> bool {
-        self.wheels.iter().any(|wheel| wheel.ground.is_some_and(|ground| ground.body.index() == body))
+    /// The body under each wheel that has one.
+    pub fn grounds(&self) -> impl Iterator<Item = u32> {
+        self.wheels.iter().filter_map(|wheel| Some(wheel.ground?.body.index()))
+    }
+
+    /// The work of [`Self::act`], with all wheels on the ground.
+    pub fn quote(&self) -> u32 {
+        self.wheels.len() as u32 * (price::WHEEL + price::TYRE)
+    }
+
+    /// Casts each wheel's ray. Returns the work, or none if that is more than `most`.
+    pub fn feel(&self, around: &Surroundings<'_>, most: u32, hits: &mut Vec<Option<(u32, RayHit)>>) -> Option<u32> {
+        let mut left = most;
+        hits.clear();
+        for wheel in &self.wheels {
+            hits.push(around.ground(&around.ray(&wheel.def), &mut left).continue_value()?);
+        }
+        Some(most - left)
     }
 
     /// Each with its radius.
@@ -177,20 +194,16 @@ impl Chassis {
         }
     }
 
-    #[expect(clippy::too_many_arguments, reason = "a phase borrows what it reads")]
+    /// `hits` are those of [`Self::feel`].
     pub fn act(
         &mut self,
-        tick: &Tick<'_>,
-        body: u32,
-        bodies: &Bodies,
-        joints: &Joints,
-        contacts: &Contacts,
+        around: &Surroundings<'_>,
+        hits: &[Option<(u32, RayHit)>],
         free: &mut Free,
         effect: &mut Effect,
     ) {
+        let (&Surroundings { tick, body, bodies, .. }, WheelControls { throttle, brake, .. }) = (around, self.controls);
         let (seconds, mass, count) = (tick.clock.tick_seconds, free.inverse_mass.recip(), self.wheels.len() as f32);
-        let (surroundings, WheelControls { throttle, brake, .. }) =
-            (Surroundings { tick, body, bodies, joints, contacts }, self.controls);
         self.steer();
         let (started, speed) =
             (std::mem::replace(&mut self.started, self.wheels.len()), free.now[0].dot(bodies[body].rotation.x_axis));
@@ -201,8 +214,10 @@ impl Chassis {
             let is_driven = wheel.rim_speed * throttle.signum() < def.top_speed;
             let drive = if is_driven { throttle * def.drive_torque / def.radius * seconds / rim_mass } else { 0.0 };
             rims.push([rim_mass, wheel.rim_speed + drive, brake * def.brake_torque / def.radius * seconds]);
-            patches.extend(surroundings.patch(index, wheel, free, mass / count, effect));
+            (wheel.ground, wheel.compression) = (None, 0.0);
+            patches.extend(hits[index].and_then(|hit| around.patch(index, wheel, hit, free, mass / count)));
         }
+        effect.work += self.wheels.len() as u32 * price::WHEEL + patches.len() as u32 * price::TYRE;
         patches.iter().for_each(|patch| patch.give(free, patch.impulse()));
         for round in 0..ROUNDS {
             // To and fro, so that no side is favoured.
@@ -235,54 +250,77 @@ impl Chassis {
                 ));
             }
         }
-        effect.is_restless |= throttle != 0.0;
+        // Nothing would wake it once a ground that can move did.
+        effect.is_restless |= throttle != 0.0 || self.grounds().any(|ground| bodies.get(ground).is_some());
     }
 }
 
-struct Surroundings<'a> {
-    tick: &'a Tick<'a>,
-    body: u32,
-    bodies: &'a Bodies,
-    joints: &'a Joints,
-    contacts: &'a Contacts,
+pub(super) struct Surroundings<'a> {
+    pub tick: &'a Tick<'a>,
+    pub body: u32,
+    pub bodies: &'a Bodies,
+    pub joints: &'a Joints,
+    pub contacts: &'a Contacts,
 }
 
 impl Surroundings<'_> {
-    /// The nearest solid body along a ray.
-    fn ground(&self, ray: &Ray, work: &mut u32) -> Option<(u32, RayHit)> {
+    fn ray(&self, wheel: &Wheel) -> Ray {
+        let sim = &self.bodies[self.body];
+        let start = sim.pose.point(wheel.position);
+        Ray::new(start, start - (sim.rotation.z_axis * (wheel.travel + wheel.radius)).as_dvec3())
+    }
+
+    /// The nearest solid body along a ray, unless that takes more work than is `left`. Each body's ray is cast by itself,
+    /// so that the work does not depend on the shape of any tree.
+    fn ground(&self, ray: &Ray, left: &mut u32) -> ControlFlow<(), Option<(u32, RayHit)>> {
         let (scene, mut nearest) = (self.tick.scene, None::<(u32, RayHit)>);
         let region = Aabb::of_points([Vec3::ZERO, (ray.end - ray.start).as_vec3()]).offset(ray.start);
         let mut visit = |other: u32| {
-            let collider = &scene[other];
-            *work += price::COLLISION;
+            let (collider, mut work) = (&scene[other], price::BOX);
             let is_solid = other != self.body && collider.role != Role::Character && scene[self.body].meets(collider);
-            if !is_solid || self.joints.keep_apart(self.body, other) {
-                return;
+            if is_solid && !self.joints.keep_apart(self.body, other) {
+                let (hit, steps) = count_steps(|| self.first_hit(other, ray));
+                let is_nearer =
+                    |hit: &RayHit| nearest.is_none_or(|(body, old)| (hit.fraction, other) < (old.fraction, body));
+                nearest = hit.filter(is_nearer).map(|hit| (other, hit)).or(nearest);
+                work = price::RAY + steps * price::STEP;
             }
-            let pose = self.bodies.get(other).map_or(&collider.pose, |sim| &sim.pose);
-            collider.shape.visit_ray_hits(pose, ray, &RayOptions::default(), 1.0, |hit| {
-                let is_nearer = nearest.is_none_or(|(body, old)| (hit.fraction, other) < (old.fraction, body));
-                if is_nearer && !collider.part(hit.child).sensor {
-                    nearest = Some((other, hit));
-                }
-                nearest.map_or(1.0, |(_, hit)| hit.fraction)
-            });
+            left.checked_sub(work).map_or(ControlFlow::Break(()), |rest| {
+                *left = rest;
+                ControlFlow::Continue(())
+            })
         };
-        [&scene.fixed, &self.contacts.broad.tree]
-            .into_iter()
-            .for_each(|tree| tree.for_each_overlapping(&region, &mut visit));
-        nearest
+        scene.fixed.overlapping(&region, &mut visit)?;
+        self.contacts.broad.tree.overlapping(&region, visit)?;
+        ControlFlow::Continue(nearest)
     }
 
-    /// Puts a wheel on the ground, if that is in reach. It is to bear `mass`.
-    fn patch(&self, index: usize, wheel: &mut Rolling, free: &Free, mass: f32, effect: &mut Effect) -> Option<Patch> {
+    fn first_hit(&self, body: u32, ray: &Ray) -> Option<RayHit> {
+        let (collider, mut first) = (&self.tick.scene[body], None::<RayHit>);
+        let pose = self.bodies.get(body).map_or(&collider.pose, |sim| &sim.pose);
+        collider.shape.visit_ray_hits(pose, ray, &RayOptions::default(), 1.0, |hit| {
+            if first.is_none_or(|old| hit.fraction < old.fraction) && !collider.part(hit.child).sensor {
+                first = Some(hit);
+            }
+            first.map_or(1.0, |hit| hit.fraction)
+        });
+        first
+    }
+
+    /// Puts a wheel on what its ray has hit, if it can roll on that. It is to bear `mass`.
+    fn patch(
+        &self,
+        index: usize,
+        wheel: &mut Rolling,
+        (body, hit): (u32, RayHit),
+        free: &Free,
+        mass: f32,
+    ) -> Option<Patch> {
         let (sim, def, seconds) = (&self.bodies[self.body], wheel.def, self.tick.clock.tick_seconds);
-        let (start, up, reach) = (sim.pose.point(def.position), sim.rotation.z_axis, def.travel + def.radius);
-        let ray = Ray::new(start, start - (up * reach).as_dvec3());
-        (wheel.ground, wheel.compression) = (None, 0.0);
-        effect.work += price::SEARCH + ROUNDS * price::PIECE;
-        let (body, hit) =
-            self.ground(&ray, &mut effect.work).filter(|(_, hit)| hit.normal.dot(up) > LEAST_GROUND_COSINE)?;
+        let (ray, reach) = (self.ray(&def), def.travel + def.radius);
+        if hit.normal.dot(sim.rotation.z_axis) <= LEAST_GROUND_COSINE {
+            return None;
+        }
         let (collider, other) = (&self.tick.scene[body], self.bodies.get(body));
         let (point, normal): (DVec3, _) = (ray.point_at(hit.fraction), hit.normal);
         let (arm, pressed) = ((point - sim.center).as_vec3(), reach * (1.0 - hit.fraction));
@@ -297,8 +335,6 @@ impl Surroundings<'_> {
         let (rate, past_stop) = (TAU * def.frequency, pressed - def.travel);
         let (stiffness, damping) = (mass * rate * rate, 2.0 * mass * def.damping_ratio * rate);
         (wheel.ground, wheel.compression) = (Some(collider.part(hit.child)), pressed.min(def.travel));
-        // Nothing would wake it once such a ground moved.
-        effect.is_restless |= other.is_some();
         Some(Patch {
             wheel: index,
             arm,

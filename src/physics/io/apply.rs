@@ -123,6 +123,7 @@ impl Editor<'_> {
         self.waker.bodies.remove(body);
         self.waker.bodies.parked_drives.remove(&body);
         self.waker.fittings.remove(body);
+        self.waker.budget.tolls.charge(body, price::EDIT);
         self.waker.budget.tolls.forget(body);
         self.scene.remove(body);
     }
