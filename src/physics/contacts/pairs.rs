@@ -143,6 +143,7 @@ pub(crate) struct Pairs {
     entries: Vec<Entry>,
     first_ends: Vec<u32>,
     keys: FxHashSet<u64>,
+    spent_keys: Vec<u64>,
     /// By body: how many pairs it is in, and the extra kilobytes of those in which it is first.
     counts: Vec<[u32; 2]>,
     extra_kilobytes: usize,
@@ -150,7 +151,7 @@ pub(crate) struct Pairs {
     pub(super) hooked: usize,
 }
 
-lasting!(Pairs { all active live convex entries first_ends keys counts extra_kilobytes hooked } {});
+lasting!(Pairs { all active live convex entries first_ends keys counts extra_kilobytes hooked } { spent_keys });
 
 /// A position in a body's list of pairs. The pair that it last gave may be removed, and no other.
 pub(crate) struct Cursor {
@@ -318,8 +319,11 @@ impl Pairs {
         let fetch = |pair: &Pair| pair.touches.first().into_iter().for_each(prefetch);
         self.stream(body, fetch, |pairs, id| {
             visit(&pairs[id]);
-            pairs.remove(id);
+            pairs.spent_keys.push(key(pairs[id].bodies));
+            pairs.unlink(id);
         });
+        // In a loop of their own, the table's cache misses overlap.
+        self.spent_keys.drain(..).for_each(|key| _ = self.keys.remove(&key));
     }
 
     fn unlink(&mut self, id: u32) {
