@@ -128,7 +128,7 @@ mod tests {
         let pyramid = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y, Vec3::Z];
         let mut shapes =
             vec![Shape::sphere(1.0)?, Shape::capsule(1.0, 1.0)?, Shape::cylinder(1.0, 1.0)?, Shape::cuboid(Vec3::ONE)?];
-        shapes.push(Shape::hull(&pyramid)?);
+        shapes.push(Shape::convex_hull(&pyramid)?);
         shapes.push(Shape::compound(&shapes.iter().map(|shape| (shape.clone(), Pose::IDENTITY)).collect::<Vec<_>>())?);
         for shape in shapes {
             let mut visited = 0;
