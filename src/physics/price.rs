@@ -16,8 +16,11 @@ pub const SIFTED_PER_UNIT: u32 = 3;
 /// Making a pair, and ending one with its touches.
 pub const PAIR: u32 = 6;
 pub const PARTING: u32 = 12;
-/// Memory that was never used before, which the system must first map and clear.
+/// Taking the load off a pair's contacts.
+pub const RELIEF: u32 = 3;
+/// Memory that was never used before, which the system must first map and clear, and memory that is given up.
 pub const KILOBYTE: u32 = 12;
+pub const FREED_KILOBYTE: u32 = 2;
 /// What two pieces that are newly near each other take of it.
 pub const NEW_PIECE: u32 = 3;
 /// Making or destroying a body or a joint, changing what it is, or putting it somewhere else.

@@ -34,6 +34,11 @@ impl Waker<'_> {
         islands::deactivate(scene, self.bodies, self.contacts, body, activity);
     }
 
+    /// See [`Contacts::relieve`]. The body pays for all that it reaches.
+    pub fn relieve(&mut self, body: u32) {
+        self.budget.tolls.charge(body, price::RELIEF * self.contacts.relieve(self.bodies, body));
+    }
+
     /// Has everything in `regions` look again at a body that has changed there.
     pub fn disturb(&mut self, scene: &Scene, body: u32, regions: &[Aabb]) {
         if self.bodies.all().is_empty() {
@@ -88,7 +93,9 @@ impl Waker<'_> {
 
     /// Takes a body out of the simulation, with its velocity kept. It wakes what it touched.
     pub fn suspend(&mut self, scene: &Scene, body: u32) {
-        self.budget.tolls.charge(body, price::PARTING * self.contacts.pairs.count_of(body));
+        let pairs = &self.contacts.pairs;
+        let work = price::PARTING * pairs.count_of(body) + price::FREED_KILOBYTE * pairs.kilobytes_of(body);
+        self.budget.tolls.charge(body, work);
         self.contacts.remove_pairs_of(scene, body);
         while let Some(other) = self.contacts.found.disturbed.pop() {
             self.wake(other);

@@ -529,3 +529,22 @@ fn destroying_bodies_and_joints_is_counted() {
     assert_eq!(work(|world, body, _| world.destroy_body(body)), 1.0);
     assert_eq!(work(|world, _, joint| world.destroy_joint(joint)), 0.5);
 }
+
+#[test]
+fn a_body_that_is_made_lighter_pays_for_all_that_it_unloads() {
+    let work = |layers: u32| {
+        let mut stage = Stage::with(|settings| settings.work_budget = 10 * BUDGET);
+        stage.floor();
+        for (i, layer) in (0..100).flat_map(|i| (0..layers).map(move |layer| (i, layer))) {
+            let place = Pose::at(f64::from(i % 10) - 4.5, f64::from(i / 10) - 4.5, 0.25 + 0.5 * f64::from(layer));
+            stage.body(cube(0.5), place);
+        }
+        let slab = stage.body(block(10.0, 10.0, 4.0), Pose::at(0.0, 0.0, 2.0 + 0.5 * f64::from(layers)));
+        stage.step(FRAME);
+        stage.world.update_body(slab, |def| def.material.density /= 100.0).unwrap();
+        stage.step(0.0);
+        stage.world.statistics().work
+    };
+    // The slab touches the same cubes, and 200 more contacts bear it.
+    assert!(work(3) >= work(1) + 200, "{} and {}", work(3), work(1));
+}

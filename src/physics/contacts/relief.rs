@@ -11,13 +11,16 @@ const HARMLESS_M_PER_S2: f32 = 50.0;
 
 impl Contacts {
     /// Unloads the contacts of a body that has gone or become lighter, and then those of each body that felt that.
-    pub fn relieve(&mut self, bodies: &Bodies, body: u32) {
+    /// Returns the number of pairs that it went over.
+    pub fn relieve(&mut self, bodies: &Bodies, body: u32) -> u32 {
+        let mut visited = 0;
         self.unrelieved.push(body);
         while let Some(body) = self.unrelieved.pop() {
             // Each of a body's loaded pairs may name it, and in a throng it has hundreds to go over.
             if !self.relieved.insert(body) {
                 continue;
             }
+            visited += self.pairs.count_of(body);
             let fetch = |pair: &Pair| pair.manifolds.first().into_iter().for_each(ContactManifold::prefetch_state);
             self.pairs.stream(body, fetch, |pairs, id| {
                 let pair = &mut pairs[id];
@@ -29,5 +32,6 @@ impl Contacts {
             });
         }
         self.relieved.clear();
+        visited
     }
 }

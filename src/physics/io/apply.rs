@@ -108,7 +108,7 @@ impl Editor<'_> {
         if !self.waker.crowd.all().is_empty() {
             self.waker.crowd.wake_near(&self.scene[body].shape.aabb(&seen_at));
         }
-        self.waker.contacts.relieve(self.waker.bodies, body);
+        self.waker.relieve(body);
         self.waker.suspend(self.scene, body);
     }
 
@@ -206,7 +206,7 @@ impl Editor<'_> {
             let has_left = surface_travel(&from, &pose, sim.size.radius) > self.settings.tuning.contact_margin;
             sim.set_pose(pose);
             if has_left {
-                self.waker.contacts.relieve(self.waker.bodies, body);
+                self.waker.relieve(body);
             }
         }
         self.waker.disturb(self.scene, body, &[before, after]);
@@ -255,7 +255,7 @@ impl Editor<'_> {
         let before = self.waker.bodies[body].inertia.inverse_mass;
         self.waker.bodies[body].configure(def);
         if self.waker.bodies[body].inertia.inverse_mass > before {
-            self.waker.contacts.relieve(self.waker.bodies, body);
+            self.waker.relieve(body);
         }
     }
 
