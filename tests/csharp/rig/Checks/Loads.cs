@@ -6,7 +6,10 @@ namespace Heft.Tests.Rig;
 /// </summary>
 sealed class Loads(Loads.Load load) : Check($"load-{load}".ToLowerInvariant())
 {
-    public enum Load { Heap, Spot, Linksets, Slabs, Movers, Rezzing, Toggling, Avatars }
+    public enum Load
+    {
+        Heap, Spot, Linksets, Slabs, Movers, Rezzing, Toggling, Avatars, Resizing, Floating, Vehicles, Deleted,
+    }
 
     const int Frames = 44;
     const float MostPrims = 15_000, MostMb = 700;
@@ -64,13 +67,24 @@ sealed class Loads(Loads.Load load) : Check($"load-{load}".ToLowerInvariant())
                 return (4, _ => crowd.ForEach(avatar => avatar.WalkToward(middle + Dice.Direction() * 9)));
             default:
                 int count = Count(MostPrims), changed = Math.Min(count, Count(500));
-                float reach = 0.4f * Cbrt(count) * (load == Load.Spot ? 0.02f : 1);
+                float reach = 0.4f * Cbrt(count) * (load is Load.Spot or Load.Deleted ? 0.02f : 1);
                 var heap = Many(count, _ => Loose(reach));
+                if (load == Load.Floating)
+                {
+                    region.Physics.SetWaterLevel(middle.Z + reach + 1);
+                    heap.ForEach(prim => prim.Actor.FloatOnWater = true);
+                }
+                if (load == Load.Vehicles) heap.ForEach(prim => prim.Actor.VehicleType = (int)Vehicle.TYPE_CAR);
                 return (reach + 1, frame =>
                 {
-                    for (int n = 0; n < changed && load == Load.Toggling; n++) heap[n].Actor.IsPhysical = frame % 2 == 0;
-                    for (int n = 0; n < changed && load == Load.Rezzing; n++)
+                    if (load == Load.Deleted && frame == Frames - 2) heap.ForEach(prim => prim.Delete());
+                    for (int n = 0; n < changed; n++)
                     {
+                        if (load == Load.Toggling) heap[n].Actor.IsPhysical = frame % 2 == 0;
+                        if (load == Load.Resizing) heap[n].Resize(Cube(0.5f + 0.01f * frame));
+                        if (load == Load.Vehicles)
+                            heap[n].Actor.VehicleVectorParam((int)Vehicle.LINEAR_MOTOR_DIRECTION, Dice.Direction());
+                        if (load != Load.Rezzing) continue;
                         heap[n].Delete();
                         heap[n] = Loose(reach);
                     }
