@@ -455,7 +455,7 @@ fn following_a_spinning_rod_past_prims_is_counted() {
 
 #[test]
 fn a_fleet_of_boats_is_held_to_the_budget_and_each_sails_on() {
-    for (groups, balls, count) in [(1, 1, 400), (1, 40, 10), (20, 20, 20)] {
+    for (groups, balls, count) in [(1, 1, 1000), (1, 40, 10), (20, 20, 20)] {
         let mut stage = Stage::with(|settings| (settings.work_budget, settings.water_level) = (BUDGET, 0.0));
         let links: Vec<_> = (0..balls).map(|i| (ball(0.5), Pose::at(0.0, f64::from(i), 0.0))).collect();
         let launch = |shape: Shape, x: f64, group: u32| {
