@@ -13,6 +13,7 @@ use heft::math::Pose;
 use heft::physics::*;
 
 use self::builds::KINDS;
+use self::scripts::Rig;
 pub use self::search::search;
 use self::site::{Site, block, made};
 use crate::engines::heft::shape_pose;
@@ -96,6 +97,9 @@ fn run_with(seed: u64, overrides: Overrides, budget: u32) -> heft::Result<Trial>
             *was_struck |= ends.any(|ends| ends.contains(bystander) && !ends.contains(&land));
         }
     }
+    // A wheel strikes with no touch event. Only a blow takes the sled off its line, and no delay can.
+    let has_swerved = (world.body_state(sled)?.pose.position.x - (edge + 0.5)).abs() > GAP_M;
+    were_struck[0] |= has_swerved && matches!(site.rig, Some(Rig::Wheels(_)));
     let ways = [world.body_state(sled)?.pose.position.y, -2.0 - world.character_state(avatar)?.position.y];
     let paces = ways.map(|way| way / f64::from(PACE_M_PER_S * FRAME_S * FRAMES as f32));
     let pace = paces.iter().zip(were_struck).filter(|(_, was_struck)| !was_struck).fold(1.0, |a, (&b, _)| b.min(a));
