@@ -11,7 +11,6 @@ mod character;
 use std::cell::Cell;
 
 use glam::Quat;
-use serde::{Deserialize, Serialize};
 
 use self::allowances::Allowances;
 use self::around::Around;
@@ -26,38 +25,48 @@ use super::tick::Tick;
 use super::{BodyDef, BodyKind, CharacterDef, CharacterId};
 use crate::Result;
 use crate::error::ensure;
+use crate::lasting::lasting;
 use crate::math::{Aabb, Pose};
 
 const CHARACTERS_PER_CHUNK: usize = 16;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Crowd(Vec<Character>);
+#[derive(Debug, Default)]
+pub(crate) struct Crowd {
+    all: Vec<Character>,
+    /// What each character watches, with its place. One that is woken leaves, so a burst of edits soon finds few.
+    watchers: Vec<(Aabb, usize)>,
+    /// No character has changed since those were listed.
+    are_listed: bool,
+}
+
+lasting!(Crowd { all } { watchers are_listed });
 
 impl Crowd {
     pub fn all(&self) -> &[Character] {
-        &self.0
+        &self.all
     }
 
     pub fn all_mut(&mut self) -> &mut [Character] {
-        &mut self.0
+        self.are_listed = false;
+        &mut self.all
     }
 
     pub fn get(&self, body: u32) -> &Character {
-        &self.0[self.place(body)]
+        &self.all[self.place(body)]
     }
 
     pub fn get_mut(&mut self, body: u32) -> &mut Character {
         let place = self.place(body);
-        &mut self.0[place]
+        &mut self.all_mut()[place]
     }
 
     pub fn is_resting(&self) -> bool {
-        self.0.iter().all(Character::is_resting)
+        self.all.iter().all(Character::is_resting)
     }
 
     /// How many pairs the proxies are in.
     pub fn pair_count(&self, contacts: &Contacts) -> u64 {
-        self.0.iter().map(|character| u64::from(contacts.pairs.count_of(character.body()))).sum()
+        self.all.iter().map(|character| u64::from(contacts.pairs.count_of(character.body()))).sum()
     }
 
     pub fn create(
@@ -82,7 +91,8 @@ impl Crowd {
         let mut sim = BodySim::new(body, Role::Character, &proxy.shape, pose);
         sim.inertia.inverse_mass = controller.mass().recip();
         self.wake_near(&collider.aabb());
-        self.0.insert(self.place(body), Character::new(id, controller, collider.part(0)));
+        self.all.insert(self.place(body), Character::new(id, controller, collider.part(0)));
+        self.are_listed = false;
         scene.insert(collider);
         bodies.insert(sim);
         activate(bodies, contacts, body);
@@ -90,13 +100,20 @@ impl Crowd {
 
     /// Removes a character, which ends its touches. Its proxy is the caller's to remove.
     pub fn destroy(&mut self, contacts: &mut Contacts, body: u32) {
-        self.0.remove(self.place(body)).end_all_touches(&mut contacts.events);
+        self.all.remove(self.place(body)).end_all_touches(&mut contacts.events);
+        self.are_listed = false;
     }
 
     /// Tells the characters that watch `region` that something in it has changed.
     pub fn wake_near(&mut self, region: &Aabb) {
-        let controllers = self.0.iter_mut().map(|character| &mut character.controller);
-        controllers.filter(|controller| controller.watched_region().overlaps(region)).for_each(Controller::wake);
+        if !std::mem::replace(&mut self.are_listed, true) {
+            let regions = self.all.iter().map(|character| character.controller.watched_region());
+            self.watchers.clear();
+            self.watchers.extend(regions.zip(0..).filter(|(watched, _)| *watched != Aabb::EMPTY));
+        }
+        for (_, place) in self.watchers.extract_if(.., |(watched, _)| watched.overlaps(region)) {
+            self.all[place].controller.wake();
+        }
     }
 
     /// Moves all characters at once, each against where the others were. Returns the work.
@@ -115,8 +132,8 @@ impl Crowd {
             let (own, work, has_refused) = (&scene[character.body()], Cell::new(0), Cell::new(false));
             Around { own, scene, bodies, pairs, tree, settings, ground, seconds, allowance, work, has_refused }
         };
-        let allowances = Allowances::new(budget, self.0.len());
-        tick.executor.chunks(&mut self.0, CHARACTERS_PER_CHUNK, |_, characters| {
+        let allowances = Allowances::new(budget, self.all.len());
+        tick.executor.chunks(self.all_mut(), CHARACTERS_PER_CHUNK, |_, characters| {
             for character in characters {
                 let around = around(character, allowances.part);
                 character.begin_tick(&around);
@@ -125,27 +142,27 @@ impl Crowd {
                 }
             }
         });
-        allowances.serve_waiting(&mut self.0, tick.clock.ticks, |character, allowance| {
+        allowances.serve_waiting(&mut self.all, tick.clock.ticks, |character, allowance| {
             character.try_tick(&around(character, allowance), &barriers)
         });
-        allowances.settle(&mut self.0);
-        self.0.iter_mut().for_each(|character| character.finish_tick(tick, bodies, contacts));
-        self.0.iter().map(|character| u64::from(character.work)).sum()
+        allowances.settle(&mut self.all);
+        self.all.iter_mut().for_each(|character| character.finish_tick(tick, bodies, contacts));
+        self.all.iter().map(|character| u64::from(character.work)).sum()
     }
 
     pub fn validate(&self, scene: &Scene, bodies: &Bodies) -> Result<()> {
         let proxies = scene.colliders().filter(|collider| collider.role == Role::Character).map(|collider| collider.id);
         ensure!(
-            proxies.eq(self.0.iter().map(|character| character.id.body())),
+            proxies.eq(self.all.iter().map(|character| character.id.body())),
             "the characters and their proxies differ"
         );
-        for character in &self.0 {
+        for character in &self.all {
             ensure!(bodies[character.body()].pose == character.pose(), "{:?} has left its proxy", character.id);
         }
         Ok(())
     }
 
     fn place(&self, body: u32) -> usize {
-        self.0.partition_point(|character| character.body() < body)
+        self.all.partition_point(|character| character.body() < body)
     }
 }
