@@ -433,7 +433,7 @@ fn a_group_that_comes_late_gets_no_first_helping_past_its_share_of_memory() {
     }
     // Each plate meets every sensor, which would come to half a million pairs of a kilobyte.
     let pairs = stage.world.statistics().pairs;
-    assert!((200_000..230_000).contains(&pairs), "{pairs}");
+    assert!((160_000..190_000).contains(&pairs), "{pairs}");
 }
 
 #[test]

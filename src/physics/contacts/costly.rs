@@ -14,7 +14,7 @@ use crate::physics::work::{Account, Meter};
 /// Any pair may take this much work without asking.
 pub(super) const LIGHT_WORK: u32 = 256;
 /// Under a budget, the accounts that have more than their share of this much memory in pairs get no more.
-const SHARED_KILOBYTES: usize = 200_000;
+const SHARED_KILOBYTES: usize = 160_000;
 /// Each kilobyte beyond that takes this many from what is shared, down to the least.
 const EXCESS_WEIGHT: usize = 8;
 const LEAST_SHARED_KILOBYTES: usize = 10_000;
