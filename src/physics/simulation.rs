@@ -75,6 +75,7 @@ impl Simulation {
         (self.clock.steps, self.clock.tick_seconds) = (self.clock.steps + 1, seconds / ticks as f32);
         let scope = self.pool.scope(if expected_work < LEAST_SHARED_WORK { 1 } else { settings.threads });
         let (mut waker, glides, _) = self.split();
+        waker.relieve_bearers();
         glides.start(scene, seconds, settings.work_budget, &mut waker);
         self.contacts.broad.end_summons();
         self.islands.budget.pay_tolls(settings.work_budget, ticks);

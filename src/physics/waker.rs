@@ -39,6 +39,11 @@ impl Waker<'_> {
         self.budget.tolls.charge(body, price::RELIEF * self.contacts.relieve(self.bodies, body));
     }
 
+    /// See [`Contacts::relieve_bearers`].
+    pub fn relieve_bearers(&mut self) {
+        self.contacts.relieve_bearers(self.bodies, |body, pairs| self.budget.tolls.charge(body, price::RELIEF * pairs));
+    }
+
     /// Has everything in `regions` look again at a body that has changed there.
     pub fn disturb(&mut self, scene: &Scene, body: u32, regions: &[Aabb]) {
         if self.bodies.all().is_empty() {
@@ -96,7 +101,7 @@ impl Waker<'_> {
         let pairs = &self.contacts.pairs;
         let work = price::PARTING * pairs.count_of(body) + price::FREED_KILOBYTE * pairs.kilobytes_of(body);
         self.budget.tolls.charge(body, work);
-        self.contacts.remove_pairs_of(scene, body);
+        self.contacts.remove_pairs_of(scene, self.bodies, body);
         while let Some(other) = self.contacts.found.disturbed.pop() {
             self.wake(other);
         }

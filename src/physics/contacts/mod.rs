@@ -39,6 +39,7 @@ pub(crate) use self::narrow::NarrowOutput;
 pub(crate) use self::pairs::Pairs;
 pub(crate) use self::seams::GroundedEdges;
 use super::TouchEvent;
+use super::bodies::Bodies;
 use super::scene::Scene;
 use super::work::Shares;
 use crate::lasting::lasting;
@@ -62,12 +63,14 @@ pub(crate) struct Contacts {
     /// The bodies whose contacts wait to be unloaded, and those whose contacts have been.
     unrelieved: Vec<u32>,
     relieved: FxHashSet<u32>,
+    /// The bodies whose loads have gone since the last tick.
+    bearers: Vec<u32>,
     /// How far any point of a barrier goes in this tick, if one is awake.
     longest_barrier_travel: Option<f32>,
 }
 
 lasting!(Contacts
-    { broad pairs events hits memory memory_shared_at }
+    { broad pairs events hits bearers memory memory_shared_at }
     { found chunks instalments verdicts unrelieved relieved longest_barrier_travel }
 );
 
@@ -78,9 +81,10 @@ impl Contacts {
         self.pairs.remove(id);
     }
 
-    /// Removes all of a body's pairs, and notes the bodies that it touched as disturbed.
-    pub fn remove_pairs_of(&mut self, scene: &Scene, body: u32) {
+    /// Removes all of a body's pairs, and notes the bodies that it touched as disturbed, and those that bore it.
+    pub fn remove_pairs_of(&mut self, scene: &Scene, bodies: &Bodies, body: u32) {
         self.pairs.remove_all_of(body, |pair| {
+            self.bearers.extend(pair.bearer_of(body, bodies));
             self.events.extend(pair.ends_of_touches(scene));
             self.found.disturbed.extend((!pair.manifolds.is_empty()).then(|| pair.other(body)));
         });

@@ -316,7 +316,10 @@ impl Pairs {
 
     /// Removes all of a body's pairs, each once `visit` has seen it.
     pub(super) fn remove_all_of(&mut self, body: u32, mut visit: impl FnMut(&Pair)) {
-        let fetch = |pair: &Pair| pair.touches.first().into_iter().for_each(prefetch);
+        let fetch = |pair: &Pair| {
+            pair.touches.first().into_iter().for_each(prefetch);
+            pair.prefetch_load();
+        };
         self.stream(body, fetch, |pairs, id| {
             visit(&pairs[id]);
             pairs.spent_keys.push(key(pairs[id].bodies));

@@ -9,10 +9,40 @@ use crate::physics::solver::ContactManifold;
 /// The solver takes back within a tick a stale force that would give a body less than this acceleration.
 const HARMLESS_M_PER_S2: f32 = 50.0;
 
+impl Pair {
+    pub(super) fn prefetch_load(&self) {
+        self.manifolds.first().into_iter().for_each(ContactManifold::prefetch_state);
+    }
+
+    /// The other body, if it would be thrown by what it has borne of this one.
+    pub(super) fn bearer_of(&self, body: u32, bodies: &Bodies) -> Option<u32> {
+        let load: f32 = self.manifolds.iter().map(ContactManifold::load).sum();
+        let other = (load > 0.0).then(|| bodies.get(self.other(body))).flatten()?;
+        (other.role == Role::Dynamic && load * other.inertia.inverse_mass > HARMLESS_M_PER_S2).then_some(other.body)
+    }
+}
+
 impl Contacts {
-    /// Unloads the contacts of a body that has gone or become lighter, and then those of each body that felt that.
+    /// Unloads the contacts of a body that has moved or become lighter, and then those of each body that felt that.
     /// Returns the number of pairs that it went over.
     pub fn relieve(&mut self, bodies: &Bodies, body: u32) -> u32 {
+        let visited = self.spread_relief(bodies, body);
+        self.relieved.clear();
+        visited
+    }
+
+    /// Relieves what bore the bodies that have gone, and tells `charge` of each with the pairs that it went over. This
+    /// waits for the step, since by then many of the bearers may have gone as well.
+    pub fn relieve_bearers(&mut self, bodies: &Bodies, mut charge: impl FnMut(u32, u32)) {
+        while let Some(body) = self.bearers.pop() {
+            if self.pairs.count_of(body) > 0 {
+                charge(body, self.spread_relief(bodies, body));
+            }
+        }
+        self.relieved.clear();
+    }
+
+    fn spread_relief(&mut self, bodies: &Bodies, body: u32) -> u32 {
         let mut visited = 0;
         self.unrelieved.push(body);
         while let Some(body) = self.unrelieved.pop() {
@@ -21,17 +51,11 @@ impl Contacts {
                 continue;
             }
             visited += self.pairs.count_of(body);
-            let fetch = |pair: &Pair| pair.manifolds.first().into_iter().for_each(ContactManifold::prefetch_state);
-            self.pairs.stream(body, fetch, |pairs, id| {
-                let pair = &mut pairs[id];
-                let load: f32 = pair.manifolds.iter().map(ContactManifold::load).sum();
-                let other = bodies.get(pair.other(body)).filter(|other| other.role == Role::Dynamic);
-                let felt = other.filter(|other| load * other.inertia.inverse_mass > HARMLESS_M_PER_S2);
-                self.unrelieved.extend(felt.map(|other| other.body));
-                pair.manifolds.iter_mut().for_each(ContactManifold::unload);
+            self.pairs.stream(body, Pair::prefetch_load, |pairs, id| {
+                self.unrelieved.extend(pairs[id].bearer_of(body, bodies));
+                pairs[id].manifolds.iter_mut().for_each(ContactManifold::unload);
             });
         }
-        self.relieved.clear();
         visited
     }
 }

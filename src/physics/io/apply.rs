@@ -108,7 +108,6 @@ impl Editor<'_> {
         if !self.waker.crowd.all().is_empty() {
             self.waker.crowd.wake_near(&self.scene[body].shape.aabb(&seen_at));
         }
-        self.waker.relieve(body);
         self.waker.suspend(self.scene, body);
     }
 
