@@ -11,6 +11,7 @@ mod character;
 use std::cell::Cell;
 
 use glam::Quat;
+use serde::{Deserialize, Serialize};
 
 use self::allowances::Allowances;
 use self::around::Around;
@@ -25,21 +26,31 @@ use super::tick::Tick;
 use super::{BodyDef, BodyKind, CharacterDef, CharacterId};
 use crate::Result;
 use crate::error::ensure;
-use crate::lasting::lasting;
 use crate::math::{Aabb, Pose};
 
 const CHARACTERS_PER_CHUNK: usize = 16;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Crowd {
     all: Vec<Character>,
     /// What each character watches, with its place. One that is woken leaves, so a burst of edits soon finds few.
+    #[serde(skip)]
     watchers: Vec<(Aabb, usize)>,
     /// No character has changed since those were listed.
+    #[serde(skip)]
     are_listed: bool,
 }
 
-lasting!(Crowd { all } { watchers are_listed });
+impl Clone for Crowd {
+    fn clone(&self) -> Self {
+        Self { all: self.all.clone(), ..Self::default() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.all.clone_from(&source.all);
+        self.are_listed = false;
+    }
+}
 
 impl Crowd {
     pub fn all(&self) -> &[Character] {
