@@ -296,8 +296,8 @@ impl Budget {
             let mut members =
                 self.members[load.range[0]..load.range[1]].iter().map(|&(_, place)| &graph.members[place as usize]);
             let is_ready = !members.clone().any(|member| meter.deferred.binary_search(&member.body).is_ok());
-            let wanted: u64 =
-                members.clone().filter_map(|member| meter.wanted.get(&member.body)).map(|&work| u64::from(work)).sum();
+            let wanted = members.clone().filter_map(|member| meter.wanted.get(&member.body));
+            let wanted: u64 = if is_ready { 0 } else { wanted.map(|&work| u64::from(work)).sum() };
             let is_modest = !self.shares.is_over(load.account);
             if is_ready && (is_modest || load.solver_work <= left.max(for_the_cheapest)) {
                 left = left.saturating_sub(load.solver_work);
