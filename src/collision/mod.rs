@@ -25,8 +25,8 @@ pub(crate) use narrow::{
 };
 pub use plane::Plane;
 pub use query::{Contact, Placed, Ray, RayHit, RayOptions, SubShape, SweepHit};
-pub(crate) use shape::Core;
 pub use shape::{Child, Compound, Geometry, HeightField, Hull, MassProperties, Mesh, Shape};
+pub(crate) use shape::{Core, Sketch};
 pub use space::{GeomId, RayMode, Space};
 pub use tree::Tree;
 

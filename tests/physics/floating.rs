@@ -47,6 +47,38 @@ fn a_ball_floats_by_the_volume_of_its_cap() {
 }
 
 #[test]
+fn a_raft_of_many_balls_floats_by_their_caps_and_keeps_its_pace_under_a_budget() {
+    // Under a budget, 24 are the most that are drawn finely, and 1,024 the most that are drawn at all.
+    let rafts = [(0, 13, 10), (100_000, 6, 4), (100_000, 5, 5), (100_000, 16, 8), (100_000, 17, 15), (400_000, 32, 32)];
+    for ((budget, rows, columns), depth) in rafts.into_iter().flat_map(|raft| [(raft, 0.25_f32), (raft, 0.7)]) {
+        let mut stage = Stage::with(|settings| (settings.work_budget, settings.water_level) = (budget, 0.0));
+        let balls: Vec<_> =
+            (0..rows * columns).map(|i| (ball(0.5), Pose::at(f64::from(i % rows), f64::from(i / rows), 0.0))).collect();
+        let density = 1000.0 * depth * depth * (3.0 - 2.0 * depth);
+        let raft =
+            afloat(&stage, Shape::compound(&balls).unwrap(), Pose::at(0.0, 0.0, f64::from(0.5 - depth)), density);
+        stage.run(6.0);
+        assert!(stage.notices.is_empty(), "{rows} by {columns} were slowed");
+        assert_near(stage.position(raft).z, 0.5 - depth, 0.01);
+        assert!(tilt(&stage, raft) < 1.0e-3, "{rows} by {columns}: {}", tilt(&stage, raft));
+    }
+}
+
+#[test]
+fn the_largest_raft_that_is_drawn_runs_under_a_small_budget_and_a_larger_one_floats_as_its_box() {
+    for (count, expected) in [(1024, 0.25), (1025, 0.5 - 0.15625)] {
+        let mut stage = Stage::with(|settings| (settings.work_budget, settings.water_level) = (100_000, 0.0));
+        let balls: Vec<_> =
+            (0..count).map(|i| (ball(0.5), Pose::at(f64::from(i % 32), f64::from(i / 32), 0.0))).collect();
+        let raft = afloat(&stage, Shape::compound(&balls).unwrap(), Pose::at(0.0, 0.0, 0.6), 156.25);
+        stage.run(30.0);
+        let middle =
+            stage.state(raft).pose.position + (stage.state(raft).pose.rotation * vec3(15.5, 16.0, 0.0)).as_dvec3();
+        assert_near(middle.z, expected, 0.01);
+    }
+}
+
+#[test]
 fn a_boat_sinks_by_the_weight_of_its_cargo_and_sleeps() {
     for (density, cargo) in [(200.0, 1200.0), (10.0, 2400.0), (1.0, 100.0), (10.0, 6000.0)] {
         let mut stage = Stage::empty();

@@ -72,9 +72,10 @@ impl Shape {
             piece.visit_faces(&mut |face| face[1..].windows(2).for_each(|edge| visit([face[0], edge[0], edge[1]])));
         };
         match self.geometry() {
-            Geometry::Compound(_) => self.children().iter().for_each(|child| {
-                child.shape.visit_closed_surface(&frame.compose(&child.pose.frame_from(DVec3::ZERO)), visit);
-            }),
+            Geometry::Compound(_) => {
+                let mut visit: &mut dyn FnMut([Vec3; 3]) = visit;
+                self.visit_parts(frame, &mut |part, frame| part.visit_closed_surface(frame, &mut visit));
+            }
             Geometry::Mesh(mesh) if mesh.is_solid() => (0..mesh.triangles().len() as u32)
                 .for_each(|id| visit(mesh.corners(id).map(|corner| frame.point(corner)))),
             Geometry::Mesh(_) | Geometry::HeightField(_) | Geometry::Plane(_) | Geometry::Ray { .. } => {}

@@ -12,6 +12,7 @@ mod mesh;
 mod pieces;
 mod probe;
 mod scale;
+mod sketch;
 mod tangent;
 mod weld;
 
@@ -25,6 +26,7 @@ pub use height_field::HeightField;
 pub use hull::Hull;
 pub use mass::MassProperties;
 pub use mesh::Mesh;
+pub(crate) use sketch::Sketch;
 
 use super::{Convex, MAX_MESH_TRIANGLES, MAX_SIZE_M, MIN_SIZE_M, Plane};
 use crate::error::{check_count, check_range, check_vector};

@@ -5,6 +5,7 @@
 //! - It is listed as a rider of just those bodies that its wheels stand on.
 
 mod load;
+mod surface;
 mod water;
 mod wheels;
 

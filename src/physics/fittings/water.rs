@@ -4,14 +4,11 @@
 //! implicit in the stiffness of the waterplane and in the drag, and the body takes along half the water that it
 //! displaces, as a ball does (Lamb 1932). So a light one is as stable as a heavy one.
 
-use std::sync::Arc;
-
 use glam::{DMat3, DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::surface::Surface;
 use super::{Effect, Free};
-use crate::collision::Shape;
-use crate::math::Frame;
 use crate::physics::Floating;
 use crate::physics::bodies::BodySim;
 use crate::physics::price;
@@ -24,48 +21,12 @@ const CREEP_M_PER_S: f64 = 2.0;
 /// The waves that it makes damp a body as a dashpot would whose time is this share of the root of its size over gravity.
 const WAVE_SHARE: f64 = 0.4;
 const SETTLED_M_PER_S2: f64 = 0.03;
-/// A shape of more pieces or triangles than this floats by its bounding box, scaled to its volume.
-const MOST_PIECES: u32 = 4096;
-const MOST_FACETS: usize = 32_768;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Float {
     pub def: Floating,
     #[serde(skip)]
     surface: Option<Surface>,
-}
-
-#[derive(Clone, Debug)]
-struct Surface {
-    of: Shape,
-    /// That shape or its box, and the share of this that is solid.
-    outline: Shape,
-    fill: f32,
-    facet_count: u32,
-    /// In the body's frame. They can take a megabyte, so they are kept only from one tick in the water to the next.
-    facets: Option<Arc<Vec<[Vec3; 3]>>>,
-    was_used: bool,
-}
-
-impl Surface {
-    fn of(shape: &Shape) -> Self {
-        let is_fine = shape.piece_count() > MOST_PIECES || shape.facet_count() > MOST_FACETS;
-        let block = Shape::aligned_box(shape.local_aabb()).ok().filter(|_| is_fine);
-        let volume = |of: &Shape| of.mass_properties(1.0).mass;
-        let fill = block.as_ref().map_or(1.0, |block| (volume(shape) / volume(block)).max(0.0));
-        let outline = block.unwrap_or_else(|| shape.clone());
-        let facet_count = outline.facet_count() as u32;
-        Self { of: shape.clone(), outline, fill, facet_count, facets: None, was_used: false }
-    }
-
-    fn facets(&mut self) -> &[[Vec3; 3]] {
-        self.was_used = true;
-        self.facets.get_or_insert_with(|| {
-            let mut facets = Vec::with_capacity(self.facet_count as usize);
-            self.outline.visit_closed_surface(&Frame::IDENTITY, &mut |corners| facets.push(corners));
-            Arc::new(facets)
-        })
-    }
 }
 
 /// A symmetric matrix over a velocity and a spin.
@@ -121,19 +82,18 @@ impl Float {
         if settings.water_level - sim.center.z <= -f64::from(sim.size.radius) || settings.water_density == 0.0 {
             return None;
         }
-        self.surface.take_if(|surface| !surface.of.ptr_eq(shape));
-        Some(self.surface.get_or_insert_with(|| Surface::of(shape)))
+        let is_budgeted = settings.work_budget > 0;
+        self.surface.take_if(|surface| !surface.is_of(shape, is_budgeted));
+        Some(self.surface.get_or_insert_with(|| Surface::of(shape, is_budgeted)))
     }
 
     /// The work of [`Self::act`], if all of it is under water.
     pub fn quote(&mut self, tick: &Tick<'_>, sim: &BodySim) -> u32 {
-        self.surface_in_reach(tick, sim).map_or(0, |surface| surface.facet_count * (price::FACET + price::WETTING))
+        self.surface_in_reach(tick, sim).map_or(0, |surface| surface.facet_count() * (price::FACET + price::WETTING))
     }
 
     pub fn end_tick(&mut self) {
-        if let Some(Surface { facets, was_used, .. }) = &mut self.surface {
-            facets.take_if(|_| !std::mem::take(was_used));
-        }
+        self.surface.iter_mut().for_each(Surface::end_tick);
     }
 
     pub fn act(&mut self, tick: &Tick<'_>, sim: &BodySim, free: &mut Free, effect: &mut Effect) {
