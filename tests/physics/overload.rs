@@ -510,6 +510,62 @@ fn wheels_over_dense_prims_are_held_to_the_budget_and_never_lose_the_ground() {
 }
 
 #[test]
+fn hubs_of_many_limited_joints_are_held_to_the_budget_whatever_their_builds_and_loads() {
+    // Builds that differ cannot share a bundle, and a heavy hub on light feet asks for many sub-steps.
+    for (count, is_alike, density) in [(1, true, 1.0e6), (200, true, 1000.0), (200, false, 1000.0), (20, false, 1.0e6)]
+    {
+        let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);
+        stage.floor();
+        // It saves all that it can.
+        stage.run(1.0);
+        let hubs: Vec<_> = (0..count)
+            .map(|i| {
+                let at = dvec3(3.0 * f64::from(i % 15), 3.0 * f64::from(i / 15), 0.6);
+                let hub = stage.body_with(cube(0.3), Pose::new(at, Quat::IDENTITY), |def| {
+                    (def.material.density, def.group, def.angular_velocity) = (density, 1, vec3(3.0, 2.0, 1.0));
+                });
+                for foot in 0..8 {
+                    let arm = (Quat::from_rotation_z(TAU * foot as f32 / 8.0) * vec3(0.7, 0.0, -0.4)).as_dvec3();
+                    let body = stage.body_with(cube(0.3), Pose::new(at + arm, Quat::IDENTITY), |def| def.group = 1);
+                    let mut axes = [JointAxis::limited(-0.01, 0.01).with_motor(1.0, 100.0); 6];
+                    axes[5] = if is_alike || i >> foot & 1 == 0 { axes[5] } else { JointAxis::FREE };
+                    let (kind, frame) = (JointKind::SixAxis(Box::new(axes)), Pose::new(arm, Quat::IDENTITY));
+                    stage.world.create_joint(JointDef::new(kind, Some(hub), frame, body, Pose::IDENTITY)).unwrap();
+                }
+                hub
+            })
+            .collect();
+        let mut most = 0;
+        stage.watch(3.0, |stage| most = most.max(stage.world.statistics().work));
+        assert!(most < 15 * u64::from(BUDGET), "{count}, {is_alike}, {density}: {most}");
+        assert!(hubs.iter().all(|&hub| stage.position(hub).z < 0.6), "{count}, {is_alike}, {density}");
+    }
+}
+
+#[test]
+fn a_fleet_of_jointed_cars_that_fits_the_budget_is_not_slowed_by_its_quote() {
+    let work = |budget: u32| {
+        let mut stage = Stage::with(|settings| settings.work_budget = budget);
+        stage.floor();
+        for at in (0..100).map(|i| dvec3(4.0 * f64::from(i % 10), 4.0 * f64::from(i / 10), 0.4)) {
+            let car = stage.body_with(block(2.0, 1.0, 0.3), Pose::new(at, Quat::IDENTITY), |def| def.group = 1);
+            for arm in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|(x, y)| dvec3(x, y, 0.0)) {
+                let wheel = stage.body_with(ball(0.4), Pose::new(at + arm, Quat::IDENTITY), |def| def.group = 1);
+                let [on_car, on_wheel] = [arm, DVec3::ZERO].map(|at| Pose::new(at, Quat::from_rotation_x(FRAC_PI_2)));
+                let kind = JointKind::Hinge(JointAxis::FREE.with_motor(2.0, 1000.0));
+                stage.world.create_joint(JointDef::new(kind, Some(car), on_car, wheel, on_wheel)).unwrap();
+            }
+        }
+        // Nothing has been saved yet for the first ticks.
+        stage.run(2.0);
+        stage.watch(2.0, |stage| assert_eq!(stage.world.statistics().throttled_bodies, 0, "at {budget}"));
+        stage.world.statistics().work
+    };
+    let for_a_tick = work(0) as u32 / 5;
+    assert_near(work(for_a_tick * 3 / 2) as f64 / f64::from(5 * for_a_tick), 1.0, 0.1);
+}
+
+#[test]
 fn destroying_bodies_and_joints_is_counted() {
     let work = |destroy: fn(&World, BodyId, JointId) -> heft::Result<()>| {
         let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);

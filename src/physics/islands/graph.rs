@@ -2,6 +2,7 @@
 //!
 //! They are found afresh in every tick, which costs a few nanoseconds a contact and leaves nothing to keep consistent.
 
+use super::linkages::Linkages;
 use super::statics::Statics;
 use crate::lasting::lasting;
 use crate::physics::bodies::{Bodies, Summary};
@@ -34,6 +35,8 @@ pub(super) struct Island {
     pub proxy_work: u64,
     /// What one of its bundles is quoted at.
     pub bundle_price: u64,
+    /// What its exact mechanisms are quoted at in each sub-step, under a budget.
+    pub substep_work: u64,
     pub substeps: u8,
     /// It has more sub-steps than in the last tick, so its contacts are sunk too far for their new stiffness.
     pub is_stiffened: bool,
@@ -77,7 +80,7 @@ pub(super) struct Member {
     pub constraints: u32,
     /// One for each constraint that it is in, and another where that must also suit a second body.
     pub colors: u32,
-    /// What its joints cost beyond as many manifolds.
+    /// What its joints cost beyond as many manifolds, unless they are quoted as a mechanism.
     pub joint_weight: u32,
     /// What the meter has charged it with.
     pub charged: u32,
@@ -93,6 +96,7 @@ pub(crate) struct Graph {
     pub(super) members: Vec<Member>,
     pub grounded: GroundedEdges,
     statics: Statics,
+    pub(super) linkages: Linkages,
     /// By body: what its island's count was in its last tick.
     search_ticks: Vec<u8>,
     charges_seen: usize,
@@ -100,7 +104,7 @@ pub(crate) struct Graph {
     pub(super) quoted: Vec<f32>,
 }
 
-lasting!(Graph { statics search_ticks } { islands members grounded charges_seen quoted });
+lasting!(Graph { statics search_ticks } { islands members grounded linkages charges_seen quoted });
 
 impl Member {
     #[inline]
@@ -154,8 +158,8 @@ impl Graph {
                 self.grounded.add(places[0], index);
             }
         }
-        for (ends, has_running_motor, weight) in joints.edges() {
-            self.connect(ends.map(|body| bodies.place(body)), has_running_motor, weight - 1);
+        for (ends, has_running_motor, layout) in joints.edges() {
+            self.connect(ends.map(|body| bodies.place(body)), has_running_motor, layout.weight() - 1);
         }
         for body in joints.tied_bodies() {
             self.members.get_mut(bodies.place(body) as usize).into_iter().for_each(|member| member.is_anchored = true);
@@ -166,6 +170,10 @@ impl Graph {
                 (island.is_buried, island.new_overlaps) = (true, island.new_overlaps + u32::from(is_new));
             }
         }
+        // With no budget, a quote only shares out the bill.
+        let quoted = joints.edges().take_while(|_| tick.settings.work_budget > 0);
+        let quoted = quoted.map(|(ends, _, layout)| (ends.map(|body| bodies.place(body)), layout));
+        self.linkages.find(quoted, &mut self.members, &mut self.islands);
         self.statics.choose_substeps(tick, bodies, contacts, &self.members, &mut self.islands);
         self.plan_searches(bodies, &contacts.found.struck);
         self.charges_seen = 0;

@@ -9,6 +9,7 @@
 mod batches;
 mod budget;
 mod graph;
+mod linkages;
 mod momentum;
 mod quotes;
 mod sleep;

@@ -27,9 +27,14 @@ impl Island {
         u64::from(constraints) * (LANES * LANES) as u64 / (LANES as u64 + u64::from(self.bodies))
     }
 
+    /// Those over its constraints in a sub-step.
+    pub(super) fn passes(&self) -> u32 {
+        PASSES[usize::from(self.search_ticks > 0)]
+    }
+
     /// With all the passes over it.
     fn price_bundle(&self) -> u64 {
-        let passes = u32::from(self.substeps) * PASSES[usize::from(self.search_ticks > 0)];
+        let passes = u32::from(self.substeps) * self.passes();
         let cached = u64::from(price::BUNDLE) + u64::from(passes * BUNDLE_ROWS) / price::CONTACT_ROWS_PER_UNIT;
         // An island whose bodies can fill its bundles is cut into partitions, each of which stays in the cache.
         let bundles = if self.lone[0] == 0 { 0 } else { self.lone[0] + self.constraints / LANES as u32 };
@@ -41,7 +46,7 @@ impl Island {
 impl Graph {
     /// Gives each member its quote, and returns their sum.
     pub(super) fn quote(&mut self, pairs: &Pairs) -> u64 {
-        let Self { islands, members, .. } = self;
+        let Self { islands, members, linkages, .. } = self;
         for member in members.iter().filter(|member| member.colors > SHARED_COLORS) {
             let island = &mut islands[member.island as usize];
             let (lone, [most, sum]) = (island.lone_colors(member), island.lone);
@@ -49,14 +54,14 @@ impl Graph {
         }
         islands.iter_mut().for_each(|island| island.bundle_price = island.price_bundle());
         let mut total = 0;
-        for member in members {
+        for member in &mut *members {
             let island = &mut islands[member.island as usize];
             // The busiest body decides how many bundles are left part empty, and all the busy ones share them.
             let lone = match (island.lone_colors(member), island.lone.map(u64::from)) {
                 (0, _) => 0,
                 (lone, [most, sum]) => u64::from(lone) * most / sum,
             };
-            // A mechanism shares its bundle only with others of its batch.
+            // A joint shares its bundle only with others of its batch.
             let lanes_taken = ((island.bodies + island.constraints) * LANES as u32 / BATCH_SIZE).clamp(1, LANES as u32);
             let lanes = u64::from(member.constraints + member.joint_weight * lanes_taken);
             let least_lanes = if member.colors > SHARED_COLORS { island.crowded_lanes(member.constraints) } else { 0 };
@@ -68,7 +73,7 @@ impl Graph {
             member.carrying = price::BODY + pairs.count_of(member.body) / 2;
             total += member.quote();
         }
-        total
+        total + linkages.quote(members, islands)
     }
 
     /// The solver's part of the quotes, for the members that it will move.

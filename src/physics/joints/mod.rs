@@ -17,6 +17,7 @@ use self::sim::JointSim;
 use self::steering::Steering;
 use super::bodies::{Bodies, BodySim};
 use super::scene::{Role, Scene};
+use super::solver::JointLayout;
 use super::tick::NONE;
 use super::{JointDef, JointId, JointKind, JointLoad};
 use crate::Result;
@@ -75,9 +76,9 @@ impl Joints {
         })
     }
 
-    /// The two bodies of each joint, whether its motor is running, and how many manifolds it costs as much as.
-    pub fn edges(&self) -> impl Iterator<Item = ([u32; 2], bool, u32)> {
-        self.binding().map(|joint| (joint.bodies, joint.has_running_motor, joint.layout.weight()))
+    /// The two bodies of each joint, whether its motor is running, and its rows.
+    pub fn edges(&self) -> impl Iterator<Item = ([u32; 2], bool, JointLayout)> {
+        self.binding().map(|joint| (joint.bodies, joint.has_running_motor, joint.layout))
     }
 
     /// The bodies of gears and pulleys, which trade momentum with the world.

@@ -33,7 +33,7 @@ pub(crate) use self::coloring::{Edge, NO_BODY};
 pub(crate) use self::couplings::{Coupling, Couplings};
 use self::line_search::LineSearch;
 pub(crate) use self::manifold::{ContactManifold, MAX_POINTS, ManifoldPoint, Surface};
-pub(crate) use self::mechanism::{JointLayout, JointMemory, JointSetup, Mechanisms};
+pub(crate) use self::mechanism::{Appraisal, Appraiser, JointLayout, JointMemory, JointSetup, Mechanisms};
 use self::partitions::{LARGE_CONSTRAINTS, Partitions};
 use self::passes::Passes;
 use self::softness::SubStep;

@@ -16,9 +16,9 @@ use super::plan::Plan;
 use super::reserve::Reserve;
 use super::{JointMemory, JointSetup, MAX_CLOSING_PER_S};
 use crate::math::simd::{Baseline, LANES, Lanes, Row, WideVec3};
+use crate::physics::JointLoad;
 use crate::physics::solver::softness::SubStep;
 use crate::physics::solver::{Pass, SolverBody};
-use crate::physics::{JointLoad, price};
 
 /// A row whose pivot is under this share of its diagonal repeats other rows. Only loops and locked axes can cause that,
 /// so a tree's may be much smaller.
@@ -307,9 +307,7 @@ impl MechanismBundle {
 
     /// What the tick has cost.
     pub fn work(&self) -> u64 {
-        let products = u64::from(self.factorings) * self.plan.pattern.updates.len() as u64;
-        let each = price::JOINT_ROW + self.passes * price::JOINT_PASS + self.factorings * price::JOINT_FACTORING;
-        u64::from(each) * self.axes.len() as u64 + products / price::PRODUCTS_PER_UNIT
+        self.plan.size.work(self.passes, self.factorings)
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = u32> {

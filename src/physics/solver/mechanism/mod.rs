@@ -3,7 +3,9 @@
 //! Mechanisms of the same build, such as ragdolls, share a plan and go through it eight at a time. A net that would
 //! cost too much to factor is taken apart, and its joints are solved one by one as stiff springs.
 
+mod appraiser;
 mod axis;
+mod builds;
 mod bundle;
 mod frames;
 mod kernels;
@@ -19,12 +21,14 @@ use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::appraiser::{Appraisal, Appraiser};
+use self::builds::{Builds, Joint};
 use self::bundle::MechanismBundle;
 use self::kernels::{Answer, Repay, Sweep, SweepKnots};
 use self::knots::KnotBundle;
 use self::matrix::{Couplings, Matrix};
 pub(crate) use self::plan::JointLayout;
-use self::plan::{FIXED, Part, Plan};
+use self::plan::{Part, Plan};
 use super::coloring::Coloring;
 use super::softness::SubStep;
 use super::{Edge, Pass, SolverBody};
@@ -68,13 +72,6 @@ impl JointMemory {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Joint {
-    name: u32,
-    bodies: [u32; 2],
-    layout: JointLayout,
-}
-
 #[derive(Debug)]
 struct KeptPlan {
     /// None if the mechanism is too costly.
@@ -101,24 +98,12 @@ pub(crate) struct Mechanisms {
 
 #[derive(Debug, Default)]
 struct Scratch {
-    /// For each body: its parent while sets are merged, and then its link in the mechanism at hand.
-    marks: Vec<u32>,
-    /// Each joint's mechanism, and the joint.
+    builds: Builds,
     sorted: Vec<(u32, u32)>,
-    parts: Vec<Part>,
-    links: Vec<u32>,
     loose: Vec<Edge>,
     /// By body.
     has_contact: Vec<bool>,
     coloring: Coloring,
-}
-
-fn root(parents: &mut [u32], mut body: u32) -> u32 {
-    while parents[body as usize] != body {
-        parents[body as usize] = parents[parents[body as usize] as usize];
-        body = parents[body as usize];
-    }
-    body
 }
 
 impl Mechanisms {
@@ -138,23 +123,9 @@ impl Mechanisms {
         if self.joints.is_empty() {
             return self.knots.clear();
         }
-        let Scratch { marks, sorted, .. } = &mut self.scratch;
-        marks.clear();
-        marks.extend(0..yielding as u32);
-        for &Joint { bodies: [a, b], .. } in
-            self.joints.iter().filter(|joint| joint.bodies.iter().all(|&body| (body as usize) < yielding))
-        {
-            let (a, b) = (root(marks, a), root(marks, b));
-            marks[a.max(b) as usize] = a.min(b);
-        }
-        sorted.clear();
-        sorted.extend(
-            self.joints.iter().zip(0..).map(|(Joint { bodies: [a, b], .. }, joint)| (root(marks, *a.min(b)), joint)),
-        );
-        sorted.sort_unstable();
-        marks.fill(NONE);
-
-        let (sorted, mut loose) = (std::mem::take(sorted), std::mem::take(&mut self.scratch.loose));
+        let (mut sorted, mut loose) =
+            (std::mem::take(&mut self.scratch.sorted), std::mem::take(&mut self.scratch.loose));
+        self.scratch.builds.group(&self.joints, yielding, &mut sorted);
         for mechanism in sorted.chunk_by(|a, b| a.0 == b.0) {
             if !self.pack(mechanism, false, &setup) {
                 loose.extend(mechanism.iter().map(|&(_, item)| {
@@ -189,29 +160,12 @@ impl Mechanisms {
 
     /// Puts a mechanism in a lane, and says whether it has a plan.
     fn pack<'a>(&mut self, mechanism: &[(u32, u32)], is_soft: bool, setup: &impl Fn(u32) -> JointSetup<'a>) -> bool {
-        let Scratch { marks, parts, links, .. } = &mut self.scratch;
-        let joints = || mechanism.iter().map(|&(_, joint)| &self.joints[joint as usize]);
-        parts.clear();
-        links.clear();
-        parts.extend(joints().map(|joint| Part {
-            layout: joint.layout,
-            links: joint.bodies.map(|body| {
-                let next = links.len() as u32;
-                let link = marks.get(body as usize).map_or(next | FIXED, |&mark| mark.min(next));
-                if link & !FIXED == next {
-                    links.push(body);
-                    marks.get_mut(body as usize).into_iter().for_each(|mark| *mark = next);
-                }
-                link
-            }),
-        }));
-        links.iter().for_each(|&body| marks.get_mut(body as usize).into_iter().for_each(|mark| *mark = NONE));
-
-        let kept = match self.plans.get_mut(&parts[..]) {
+        let (parts, links) = self.scratch.builds.describe(&self.joints, mechanism);
+        let kept = match self.plans.get_mut(parts) {
             Some(kept) => kept,
             None => {
                 let kept = KeptPlan { plan: Plan::new(parts, links.len()).map(Arc::new), open: (0, 0) };
-                self.plans.entry(parts[..].into()).or_insert(kept)
+                self.plans.entry(parts.into()).or_insert(kept)
             }
         };
         let is_new_round = std::mem::replace(&mut kept.open.0, self.round) != self.round;

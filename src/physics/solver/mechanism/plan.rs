@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::physics::{JointAxis, JointKind};
+use crate::physics::{JointAxis, JointKind, price};
 
 /// Marks a link that the solver cannot move.
 pub(super) const FIXED: u32 = 1 << 31;
@@ -64,7 +64,12 @@ impl JointLayout {
 
     /// About how many manifolds cost as much. A row that is not locked may take several solves.
     pub fn weight(self) -> u32 {
-        1 + self.used.count_ones() / 2 + 3 * (self.used & !self.locked).count_ones()
+        1 + self.used.count_ones() / 2 + 3 * self.free_rows()
+    }
+
+    /// Those with a limit, a motor or a spring.
+    pub(super) fn free_rows(self) -> u32 {
+        (self.used & !self.locked).count_ones()
     }
 
     /// It holds a point, and no more.
@@ -130,18 +135,51 @@ pub(super) struct Plan {
     pub couplings: Vec<Coupling>,
     pub most_rows_of_link: usize,
     pub pattern: Pattern,
+    pub size: Size,
     /// Some rows may then say the same thing twice.
     pub has_loop: bool,
     /// No row has a limit, a motor or a spring.
     pub is_all_locked: bool,
 }
 
-/// The joints in the order of elimination, each with the later ones that it is then tied to. None if that costs too
-/// much.
-fn eliminate(parts: &[Part], parts_of: &[Vec<usize>]) -> Option<Vec<(usize, BTreeSet<usize>)>> {
+/// What the cost of a mechanism follows from.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Size {
+    rows: usize,
+    /// The multiplications of one factoring.
+    products: usize,
+}
+
+/// A joint, with the later ones that it is tied to once the earlier ones are eliminated.
+type Elimination = (usize, BTreeSet<usize>);
+
+impl Size {
+    /// None if it is too large to have a plan.
+    pub fn of(parts: &[Part], links: usize) -> Option<Self> {
+        eliminate(parts, &parts_of_links(parts, links)).map(|(_, size)| size)
+    }
+
+    /// That of a bundle, in a tick.
+    pub fn work(self, passes: u32, factorings: u32) -> u64 {
+        let each = price::JOINT_ROW + passes * price::JOINT_PASS + factorings * price::JOINT_FACTORING;
+        u64::from(each) * self.rows as u64 + u64::from(factorings) * self.products as u64 / price::PRODUCTS_PER_UNIT
+    }
+}
+
+fn parts_of_links(parts: &[Part], links: usize) -> Vec<Vec<usize>> {
+    let mut parts_of = vec![Vec::new(); links];
+    for (index, link) in parts.iter().enumerate().flat_map(|(index, part)| part.links.map(|link| (index, link))) {
+        parts_of[(link & !FIXED) as usize].push(index);
+    }
+    parts_of
+}
+
+/// The joints in the order of elimination. None if that costs too much.
+fn eliminate(parts: &[Part], parts_of: &[Vec<usize>]) -> Option<(Vec<Elimination>, Size)> {
     let weight =
         |joints: &mut dyn Iterator<Item = &usize>| joints.map(|&joint| parts[joint].layout.rows()).sum::<usize>();
-    let mut allowed = FREE_OPERATIONS + OPERATIONS_PER_ROW * parts.iter().map(|part| part.layout.rows()).sum::<usize>();
+    let mut size = Size { rows: parts.iter().map(|part| part.layout.rows()).sum(), products: 0 };
+    let allowed = FREE_OPERATIONS + OPERATIONS_PER_ROW * size.rows;
     let mut neighbours = vec![BTreeSet::new(); parts.len()];
     for joints in parts_of {
         // These make a dense block, whose cost is known before it is built.
@@ -151,8 +189,9 @@ fn eliminate(parts: &[Part], parts_of: &[Vec<usize>]) -> Option<Vec<(usize, BTre
     let mut waiting: BTreeSet<_> = neighbours.iter().map(|others| weight(&mut others.iter())).zip(0..).collect();
     let mut order = Vec::new();
     while let Some((degree, joint)) = waiting.pop_first() {
-        let cost = (degree..degree + parts[joint].layout.rows()).map(|below| below * (below + 1) / 2).sum();
-        allowed = allowed.checked_sub(cost)?;
+        size.products +=
+            (degree..degree + parts[joint].layout.rows()).map(|below| below * (below + 1) / 2).sum::<usize>();
+        allowed.checked_sub(size.products)?;
         let later = std::mem::take(&mut neighbours[joint]);
         for &other in &later {
             waiting.remove(&(weight(&mut neighbours[other].iter()), other));
@@ -162,7 +201,7 @@ fn eliminate(parts: &[Part], parts_of: &[Vec<usize>]) -> Option<Vec<(usize, BTre
         }
         order.push((joint, later));
     }
-    Some(order)
+    Some((order, size))
 }
 
 impl Pattern {
@@ -187,13 +226,13 @@ impl Pattern {
 
 impl Plan {
     pub fn new(parts: &[Part], links: usize) -> Option<Self> {
-        let (mut plan, mut parts_of) =
-            (Self { is_fixed: vec![false; links], ..Self::default() }, vec![Vec::new(); links]);
-        for (index, link) in parts.iter().enumerate().flat_map(|(index, part)| part.links.map(|link| (index, link))) {
+        let parts_of = parts_of_links(parts, links);
+        let (order, size) = eliminate(parts, &parts_of)?;
+        let (mut plan, mut rows_of) =
+            (Self { is_fixed: vec![false; links], size, ..Self::default() }, vec![0..0; parts.len()]);
+        for link in parts.iter().flat_map(|part| part.links) {
             plan.is_fixed[(link & !FIXED) as usize] = link & FIXED != 0;
-            parts_of[(link & !FIXED) as usize].push(index);
         }
-        let (order, mut rows_of) = (eliminate(parts, &parts_of)?, vec![0..0; parts.len()]);
         for &(part, _) in &order {
             let (layout, start) = (parts[part].layout, plan.rows.len());
             let (links, has) =
