@@ -1,3 +1,5 @@
+using System.Reflection;
+
 namespace Heft.Tests.Rig;
 
 /// <summary>
@@ -9,6 +11,7 @@ sealed class Loads(Loads.Load load) : Check($"load-{load}".ToLowerInvariant())
     public enum Load
     {
         Heap, Spot, Linksets, Slabs, Movers, Rezzing, Toggling, Avatars, Resizing, Floating, Vehicles, Deleted,
+        Hubs, Jointed, Wheels,
     }
 
     const int Frames = 44;
@@ -56,6 +59,18 @@ sealed class Loads(Loads.Load load) : Check($"load-{load}".ToLowerInvariant())
                 Prim Part(int _) => new(shape, Cube(1), Within(spread)) { Physical = true };
                 Many(Count(MostPrims / 255), _ => region.Add(Part(0), [.. Many(links, Part)]));
                 return (spread + 1, _ => { });
+            case Load.Hubs or Load.Jointed:
+                // A few links on a root are solved exactly, and many one by one.
+                int limbs = load == Load.Hubs ? (int)Dice.Range(4, 10) : Count(254), roots = Count(MostPrims / (limbs + 1));
+                float room = Dice.Range(0.1f, 1) * Cbrt(roots * limbs);
+                for (int n = 0; n < roots; n++)
+                {
+                    Vector3 at = Within(room);
+                    Prim Limb(int _) => new(shape, Cube(0.3f), at + Dice.Direction()) { Physical = true };
+                    Prim[] parts = [.. Many(limbs, Limb)];
+                    Hang(region.Add(new(shape, Cube(0.5f), at) { Physical = true }, parts), parts);
+                }
+                return (room + 2, _ => { });
             case Load.Slabs or Load.Movers:
                 var slabs = Many(Count(2000), _ => region.AddStatic(Shape.Box, new(40, 40, 1), middle + Up(0.5f)));
                 Many(Count(2000), n => region.AddPhysical(shape, Cube(0.5f), middle + new Vector3(n % 45 - 22, n / 45 - 22, 1.5f) * 0.85f));
@@ -75,6 +90,7 @@ sealed class Loads(Loads.Load load) : Check($"load-{load}".ToLowerInvariant())
                     heap.ForEach(prim => prim.Actor.FloatOnWater = true);
                 }
                 if (load == Load.Vehicles) heap.ForEach(prim => prim.Actor.VehicleType = (int)Vehicle.TYPE_CAR);
+                if (load == Load.Wheels) FitWheels(heap, Math.Min(32, Count(32)));
                 return (reach + 1, frame =>
                 {
                     if (load == Load.Deleted && frame == Frames - 2) heap.ForEach(prim => prim.Delete());
@@ -90,5 +106,32 @@ sealed class Loads(Loads.Load load) : Check($"load-{load}".ToLowerInvariant())
                     }
                 });
         }
+    }
+
+    /// <summary>Gives each part a hinge, a slider or six axes, with limits and a motor.</summary>
+    void Hang(Prim root, Prim[] parts)
+    {
+        const int ConstraintLinkset = 0, LinearLow = 14405, LinearHigh = 14406, AngularLow = 14407, AngularHigh = 14408;
+        const int Motor = 14410, MotorSpeed = 14411, MotorForce = 14412;
+        var hub = root.Actor;
+        hub.Extension("BulletSim.SetLinksetType", hub, null, ConstraintLinkset);
+        foreach (Prim part in parts)
+        {
+            hub.Extension("BulletSim.ChangeLinkType", hub, part.Actor, Dice.Pick([4, 6, 7]));
+            hub.Extension("BulletSim.ChangeLinkParams", hub, part.Actor, LinearLow, Cube(-0.1f), LinearHigh, Cube(0.1f),
+                AngularLow, Cube(-0.1f), AngularHigh, Cube(0.1f), Motor, 1, MotorSpeed, 1f, MotorForce, 10f);
+        }
+    }
+
+    /// <summary>As <c>heftSetWheels</c> does, which needs a whole region. Other engines have no wheels.</summary>
+    void FitWheels(List<Prim> prims, int count)
+    {
+        var fit = prims[0].Actor.GetType().GetMethod("Fit", BindingFlags.Instance | BindingFlags.NonPublic);
+        if (fit == null) return;
+        Type type = fit.GetParameters()[0].ParameterType;
+        object fittings = Activator.CreateInstance(type)!;
+        var wheels = Enumerable.Range(0, count).SelectMany(_ => new object[] { Dice.Vector(-0.3f, 0.3f), 0.3f, 0.3f, 0f, 1f, 1f });
+        type.GetProperty("Wheels")!.SetValue(fittings, (object[])[1.5f, 1f, .. wheels]);
+        prims.ForEach(prim => fit.Invoke(prim.Actor, [fittings]));
     }
 }
