@@ -115,7 +115,7 @@ impl Simulation {
     fn tick(&mut self, tick: &Tick<'_>) {
         let Self { bodies, joints, contacts, islands, crowd, glides, fittings, hooks, outbox, tally, meter, .. } = self;
         let (mut stopwatch, known_events) = (Stopwatch(Instant::now()), contacts.events.len());
-        islands.budget.begin(tick, bodies, contacts, meter);
+        islands.budget.begin(tick, bodies, joints, contacts, meter);
         tally.throttled_body_ticks += u64::from(islands.budget.throttled());
         if bodies.awake().is_empty() && crowd.is_resting() {
             return islands.graph.clear();

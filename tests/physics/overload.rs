@@ -543,6 +543,41 @@ fn hubs_of_many_limited_joints_are_held_to_the_budget_whatever_their_builds_and_
 }
 
 #[test]
+fn joined_bodies_wait_together_whatever_their_groups_and_are_not_torn() {
+    // With no gap, the hubs lean on each other and make one load that must run in parts.
+    for (groups, gap) in [(1, 0.0), (5, 0.0), (5, 1.0), (100, 1.0)] {
+        let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);
+        stage.floor();
+        let (mut hubs, mut made) = (Vec::new(), 0);
+        for at in (0..144).map(|i| dvec3(f64::from(i % 12), f64::from(i / 12), 0.0) * (1.0 + gap) + DVec3::Z * 0.2) {
+            let mut add = |shape: Shape, at: DVec3| {
+                made += 1;
+                stage.body_with(shape, Pose::new(at, Quat::IDENTITY), |def| def.group = 1 + made % groups)
+            };
+            let hub = add(block(1.0, 1.0, 0.4), at);
+            let arms = (0..8).map(|i| dvec3(0.03 * f64::from(i % 3), 0.03 * f64::from(i / 3), 0.4));
+            let limbs = arms.map(|arm| {
+                let (limb, frame) = (add(ball(0.01), at + arm), Pose::new(arm, Quat::IDENTITY));
+                let kind = JointKind::Hinge(JointAxis::FREE.with_motor(1.0, 100.0));
+                stage.world.create_joint(JointDef::new(kind, Some(hub), frame, limb, Pose::IDENTITY)).unwrap();
+                limb
+            });
+            hubs.push((hub, limbs.collect::<Vec<_>>()));
+        }
+        stage.watch(4.0, |stage| {
+            for (hub, limbs) in &hubs {
+                // Each motor has turned for as long as the others.
+                let turn = |limb: BodyId| stage.state(limb).pose.rotation;
+                assert!(limbs.iter().all(|&limb| turn(limb).abs_diff_eq(turn(limbs[0]), 1.0e-3)), "{groups}, {gap}");
+                assert!(stage.velocity(*hub).length() < 0.5, "{groups}, {gap}: {}", stage.velocity(*hub));
+            }
+        });
+        assert!(!stage.notices.is_empty(), "{groups}, {gap}");
+        assert!(hubs.iter().all(|(_, limbs)| stage.state(limbs[0]).pose.rotation.z > 0.02), "{groups}, {gap}");
+    }
+}
+
+#[test]
 fn a_fleet_of_jointed_cars_that_fits_the_budget_is_not_slowed_by_its_quote() {
     let work = |budget: u32| {
         let mut stage = Stage::with(|settings| settings.work_budget = budget);

@@ -3,6 +3,9 @@
 //! A *load* is the bodies of one group in one island. While there is too little work to go round, the loads of accounts
 //! that ask for more than their share run only in turn. Work that a tick leaves unused is saved, up to a limit, so a
 //! load that is larger than one tick's budget still gets its turn. A load that is held is static to all others.
+//!
+//! An *assembly*, the bodies that joints tie together, always waits whole. A part of one would be pinned to the rest at
+//! many points, and torn by joints that cannot all hold.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,7 +18,7 @@ use crate::error::ensure;
 use crate::lasting::lasting;
 use crate::math::Aabb;
 use crate::physics::Notice;
-use crate::physics::bodies::{Activity, Bodies};
+use crate::physics::bodies::{Activity, Bodies, BodySim};
 use crate::physics::contacts::Contacts;
 use crate::physics::joints::Joints;
 use crate::physics::price;
@@ -46,8 +49,12 @@ pub(crate) struct Budget {
     turns: Turns,
     pub tolls: Tolls,
     loads: Vec<Load>,
-    /// Each of the loads' bodies: its load, and its place.
-    members: Vec<(u32, u32)>,
+    /// Each of the loads' bodies: its load and its assembly, and its place.
+    members: Vec<([u32; 2], u32)>,
+    /// By assembly: the highest of its bodies' groups, whose load it is in.
+    groups: Vec<u32>,
+    /// The bodies that are yet to be let go in a turn.
+    due: Vec<u32>,
     by_key: FxHashMap<(u32, u32), u32>,
     shares: Shares,
     /// The places of the bodies that stay where they are in this tick.
@@ -56,7 +63,7 @@ pub(crate) struct Budget {
     to_hold: Vec<(u32, u64)>,
 }
 
-lasting!(Budget { credit running_work throttled turns tolls } { loads members by_key shares stayers to_hold });
+lasting!(Budget { credit running_work throttled turns tolls } { loads members groups due by_key shares stayers to_hold });
 
 #[derive(Clone, Copy, Debug)]
 struct Load {
@@ -176,7 +183,14 @@ impl Budget {
     }
 
     /// Starts a tick, and lets go the loads whose turn has come.
-    pub fn begin(&mut self, tick: &Tick<'_>, bodies: &mut Bodies, contacts: &mut Contacts, meter: &mut Meter) {
+    pub fn begin(
+        &mut self,
+        tick: &Tick<'_>,
+        bodies: &mut Bodies,
+        joints: &Joints,
+        contacts: &mut Contacts,
+        meter: &mut Meter,
+    ) {
         let budget = i64::from(tick.settings.work_budget);
         let full = MOST_BUDGETS * budget;
         self.credit = if budget == 0 { 0 } else { (self.credit + budget).min(full) };
@@ -201,9 +215,14 @@ impl Budget {
             }
             drop(members);
             for body in turns.pop(account) {
-                if is_held(bodies, body) {
-                    meter.total += turn_work(contacts, body);
-                    self.release(bodies, contacts, body);
+                self.due.extend(is_held(bodies, body).then_some(body));
+                // What it is joined to may have been given another turn.
+                while let Some(body) = self.due.pop() {
+                    if bodies.get(body).is_some_and(BodySim::is_throttled) {
+                        meter.total += turn_work(contacts, body);
+                        self.release(bodies, contacts, body);
+                        self.due.extend(joints.partners(body));
+                    }
                 }
             }
         }
@@ -243,13 +262,18 @@ impl Budget {
 
     /// Of the bodies that the solver would move.
     fn list_loads(&mut self, graph: &Graph, bodies: &Bodies) {
-        let Self { loads, members, by_key, .. } = self;
+        let Self { loads, members, groups, by_key, .. } = self;
         loads.clear();
         members.clear();
         by_key.clear();
+        groups.clear();
+        groups.resize(graph.members.len(), 0);
+        for (member, sim) in graph.members.iter().zip(bodies.awake()) {
+            groups[member.assembly as usize] = groups[member.assembly as usize].max(sim.group);
+        }
         for ((place, member), sim) in (0..).zip(&graph.members).zip(bodies.awake()) {
             if sim.role == Role::Dynamic && member.yields {
-                let index = *by_key.entry((member.island, sim.group)).or_insert_with(|| {
+                let index = *by_key.entry((member.island, groups[member.assembly as usize])).or_insert_with(|| {
                     let work = graph.islands[member.island as usize].proxy_work;
                     let account = Account::of(sim);
                     loads.push(Load { account, range: [0; 2], solver_work: work, work, proxy_work: work });
@@ -259,7 +283,7 @@ impl Budget {
                 load.account = load.account.max(Account::of(sim));
                 load.solver_work += member.quote();
                 (load.work, load.range[1]) = (load.work + u64::from(member.work()), load.range[1] + 1);
-                members.push((index, place));
+                members.push(([index, member.assembly], place));
             }
         }
         members.sort_unstable();
@@ -293,8 +317,8 @@ impl Budget {
         let mut may_overdraw = meter.limit >= (MOST_BUDGETS as u64 - 1) * meter.budget;
         for index in 0..self.loads.len() {
             let mut load = self.loads[index];
-            let mut members =
-                self.members[load.range[0]..load.range[1]].iter().map(|&(_, place)| &graph.members[place as usize]);
+            let own = &self.members[load.range[0]..load.range[1]];
+            let members = own.iter().map(|&(_, place)| &graph.members[place as usize]);
             let is_ready = !members.clone().any(|member| meter.deferred.binary_search(&member.body).is_ok());
             let wanted = members.clone().filter_map(|member| meter.wanted.get(&member.body));
             let wanted: u64 = if is_ready { 0 } else { wanted.map(|&work| u64::from(work)).sum() };
@@ -306,20 +330,28 @@ impl Budget {
             }
             // Parts that lie deep in the rest would be shot out of it, as out of a wall.
             let is_buried = members.clone().any(|member| graph.islands[member.island as usize].is_buried);
-            let is_parted = load.solver_work > LARGEST_LOAD_BUDGETS * meter.budget && !is_buried && members.len() > 1;
             let is_bearable = load.solver_work <= BEARABLE_BUDGETS[usize::from(is_buried)] * meter.budget;
+            let is_large = |work: u64| work > LARGEST_LOAD_BUDGETS * meter.budget;
+            let mut assemblies = own.chunk_by(|a, b| a.0 == b.0).map(|assembly| {
+                (assembly.len(), assembly.iter().map(|&(_, place)| graph.members[place as usize].quote()).sum::<u64>())
+            });
+            // A large assembly might never fit as a part, so it goes with the rest if that can be borne.
+            let is_parted = is_large(load.solver_work)
+                && !is_buried
+                && assemblies.clone().nth(1).is_some()
+                && !(is_bearable && assemblies.clone().any(|(_, quote)| is_large(quote)));
             if is_ready && is_bearable && !is_parted && std::mem::take(&mut may_overdraw) {
                 left = 0;
                 continue;
             }
-            // One that will never fit whole runs as far as it can. It holds a body that would not fit by itself.
+            // One that will never fit whole runs as far as it can. It holds an assembly that would not fit by itself.
             left = left.saturating_sub(if is_ready && is_parted { load.proxy_work } else { 0 });
             while is_ready
                 && is_parted
-                && let Some(member) = members.next()
-                && let Some(rest) = left.checked_sub(member.quote())
+                && let Some((count, quote)) = assemblies.next()
+                && let Some(rest) = left.checked_sub(quote)
             {
-                (load.range[0], load.work, left) = (load.range[0] + 1, load.work - (left - rest), rest);
+                (load.range[0], load.work, left) = (load.range[0] + count, load.work - (left - rest), rest);
             }
             // What its contacts have cost so far is kept, but more may be to come.
             load.work += if is_ready { 0 } else { load.work + wanted };

@@ -68,6 +68,8 @@ pub(super) struct Member {
     pub is_dynamic: bool,
     /// Its parent while sets are merged, and then its island.
     pub island: u32,
+    /// The first place among the bodies that it is joined to, by way of any others.
+    pub assembly: u32,
     pub yields: bool,
     /// Its batch, and its place there.
     pub solved_at: [u32; 2],
@@ -113,6 +115,7 @@ impl Member {
             body: summary.body,
             is_dynamic: summary.role == Role::Dynamic,
             island: place,
+            assembly: place,
             yields: summary.role.yields(),
             solved_at: [NONE; 2],
             is_stirred: !summary.is_ready_to_sleep,
@@ -144,6 +147,12 @@ impl Graph {
             let member = &mut self.members[place as usize];
             (member.yields, member.is_dynamic, member.is_stirred) = (false, false, true);
         }
+        for (ends, has_running_motor, layout) in joints.edges() {
+            self.connect(ends.map(|body| bodies.place(body)), has_running_motor, layout.weight() - 1);
+        }
+        for place in (0..summaries.len() as u32).take_while(|_| joints.len() > 0) {
+            self.members[place as usize].assembly = self.root(place);
+        }
         self.grounded.reset(summaries.len(), contacts.found.edges.len());
         for (index, edge) in (0..).zip(&contacts.found.edges) {
             let places = [bodies.place(edge.bodies[0]), bodies.place(edge.bodies[1])];
@@ -157,9 +166,6 @@ impl Graph {
             if self.yields(places[0]) && !self.yields(places[1]) {
                 self.grounded.add(places[0], index);
             }
-        }
-        for (ends, has_running_motor, layout) in joints.edges() {
-            self.connect(ends.map(|body| bodies.place(body)), has_running_motor, layout.weight() - 1);
         }
         for body in joints.tied_bodies() {
             self.members.get_mut(bodies.place(body) as usize).into_iter().for_each(|member| member.is_anchored = true);
