@@ -20,6 +20,30 @@ fn bodies_made_inside_each_other_part_gently() {
 }
 
 #[test]
+fn bodies_that_are_wedged_deep_among_statics_are_not_shot_out_with_joints_or_without() {
+    let limited = JointKind::SixAxis(Box::new([JointAxis::limited(-0.1, 0.1); 6]));
+    let kinds = [None, Some(JointKind::Ball), Some(JointKind::Hinge(JointAxis::FREE)), Some(limited)];
+    for (kind, spacing) in kinds.iter().flat_map(|kind| [0.35, 0.47].map(|spacing| (kind, spacing))) {
+        let mut stage = Stage::weightless();
+        let place = |n: usize| dvec3((n % 4) as f64, (n / 4) as f64, 0.0) * spacing;
+        let pose = |at: DVec3| Pose::new(at, Quat::IDENTITY);
+        for shift in [0, 1, 2, 3, 5, 6, 7, 8].map(|n| dvec3(f64::from(n % 3 - 1), f64::from(n / 3 - 1), 0.0) * 0.736) {
+            (0..14).for_each(|n| _ = stage.fixed(cube(0.3), pose(place(n) + shift)));
+        }
+        let bodies: Vec<_> = (0..14).map(|n| stage.body(cube(0.3), pose(place(n)))).collect();
+        for (n, kind) in (1..14).zip(kind.iter().cycle()) {
+            let (hub, frame) = (Some(bodies[n / 2]), pose(place(n) - place(n / 2)));
+            stage.world.create_joint(JointDef::new(kind.clone(), hub, frame, bodies[n], Pose::IDENTITY)).unwrap();
+        }
+        // Nothing moves them but the push out of an overlap, at 1 m/s for each contact.
+        stage.watch(0.6, |stage| {
+            let fastest = bodies.iter().map(|&body| stage.velocity(body).length()).fold(0.0, f32::max);
+            assert!(fastest < 2.0, "{kind:?}, {spacing}: {fastest}");
+        });
+    }
+}
+
+#[test]
 fn a_large_heap_that_is_made_too_tight_swells_and_does_not_burst() {
     let (mut stage, mut dice) = (Stage::floored(), Dice(4));
     // Three times what the space holds.

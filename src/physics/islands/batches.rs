@@ -77,6 +77,9 @@ impl Batches {
             });
             let open = &mut self.open[place];
             (island.batch, island.search) = (open.batch, is_searched.then_some(open.islands));
+            if island.is_buried {
+                self.all[open.batch as usize].note_buried(open.islands);
+            }
             (open.islands, open.size) = (open.islands + 1, open.size + size);
         }
     }

@@ -45,6 +45,9 @@ pub(super) struct LineSearch {
     pub was_cut: Vec<bool>,
     /// The islands with a net. Its joints would not answer a step at once, so none is taken.
     netted: Vec<u16>,
+    /// The islands whose bodies lie deep in something. Their contacts may push against each other, and then a step changes
+    /// little but the impulses, which would grow until they shot the bodies out. So theirs are only ever cut.
+    pub buried: Vec<u16>,
 }
 
 impl LineSearch {
@@ -101,6 +104,10 @@ impl LineSearch {
         // Friction that slips is no reason to press harder, but friction that drives is one to let go.
         self.searches.iter_mut().for_each(|search| search.slope += search.drive.max(0.0));
         self.netted.iter().for_each(|&island| self.searches[usize::from(island)].slope = 0.0);
+        for &island in &self.buried {
+            let slope = &mut self.searches[usize::from(island)].slope;
+            *slope = slope.max(0.0);
+        }
         if self.searches.iter().all(|search| excess(search) <= 0.0) {
             return false;
         }

@@ -75,6 +75,7 @@ impl Batch {
         self.joints.clear();
         self.couplings.all.clear();
         self.search.islands.clear();
+        self.search.buried.clear();
     }
 
     /// Whether it has enough work for several threads.
@@ -90,6 +91,11 @@ impl Batch {
         debug_assert!(self.unyielding.is_empty(), "reservations come first");
         self.reserved.push(name);
         self.reserved.len() as u32 - 1
+    }
+
+    /// Tells the line search that some of an island's bodies lie deep in something.
+    pub fn note_buried(&mut self, island: u16) {
+        self.search.buried.push(island);
     }
 
     /// Adds something that no constraint can move. These come after all reservations.
