@@ -180,6 +180,29 @@ fn a_load_that_runs_in_turns_comes_to_rest_and_sleeps() {
 }
 
 #[test]
+fn what_bore_a_load_that_is_now_held_is_not_thrown() {
+    for (height, ratio, groups) in [(6, 90.0, 5), (15, 176.0, 100), (3, 2000.0, 100), (6, 90.0, 1)] {
+        let mut stage = Stage::with(|settings| settings.work_budget = BUDGET);
+        stage.floor();
+        let cubes: Vec<_> = (0..144 * height)
+            .map(|i| {
+                let place = dvec3(f64::from(i % 12), f64::from(i / 12 % 12), f64::from(i / 144) + 0.5) * 0.5;
+                stage.body_with(cube(0.5), Pose::new(place, Quat::IDENTITY), |def| {
+                    (def.group, def.allow_sleep) = (1 + i % groups, false);
+                    def.material.density *= if i / 144 == height - 1 { ratio } else { 1.0 };
+                })
+            })
+            .collect();
+        // They were stacked at rest, and are squashed by a few centimetres at most.
+        stage.watch(4.0, |stage| {
+            let fastest = cubes.iter().map(|&cube| stage.velocity(cube).length()).fold(0.0, f32::max);
+            assert!(fastest < 2.0, "{height}, {ratio}, {groups}: {fastest}");
+        });
+        assert!(!stage.notices.is_empty(), "{height}, {ratio}, {groups}");
+    }
+}
+
+#[test]
 fn a_pair_that_costs_many_budgets_is_delayed_and_loses_no_contact() {
     let mut stage = Stage::with(|settings| settings.work_budget = 4000);
     stage.fixed(flat_terrain(65), Pose::at(-32.0, -32.0, 0.0));

@@ -42,6 +42,26 @@ impl Contacts {
         self.relieved.clear();
     }
 
+    /// A body that the budget holds weighs on nothing, so this relieves those that bore it and still `run`. Returns the
+    /// number of pairs that it went over.
+    pub fn relieve_of_held(&mut self, bodies: &Bodies, runs: impl Fn(u32) -> bool) -> u32 {
+        let mut visited = 0;
+        for index in 0..self.found.edges.len() {
+            let edge = self.found.edges[index];
+            let sides = edge.bodies.map(&runs);
+            let held = usize::from(sides[0]);
+            let is_dynamic = |body: u32| bodies.get(body).is_some_and(|sim| sim.role == Role::Dynamic);
+            // What lies on a held body needs its force as much as before.
+            let may_bear = edge.manifold == 0 && edge.bearing.upper() != Some(1 - held);
+            if sides[0] != sides[1] && may_bear && is_dynamic(edge.bodies[held]) {
+                let bearer = self.pairs.active()[edge.pair as usize].bearer_of(edge.bodies[held], bodies);
+                visited += bearer.map_or(0, |bearer| self.spread_relief(bodies, bearer));
+            }
+        }
+        self.relieved.clear();
+        visited
+    }
+
     fn spread_relief(&mut self, bodies: &Bodies, body: u32) -> u32 {
         let mut visited = 0;
         self.unrelieved.push(body);

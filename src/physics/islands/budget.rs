@@ -115,6 +115,10 @@ impl Islands {
                 budget.put_off(tick, graph, bodies, contacts, meter, outbox);
             }
         }
+        if budget.throttled > 0 || !budget.stayers.is_empty() {
+            let visited = contacts.relieve_of_held(bodies, |body| graph.yields(bodies.place(body)));
+            meter.total += u64::from(visited * price::RELIEF);
+        }
     }
 
     /// Pays for the tick, and chooses the loads that must wait after it.
