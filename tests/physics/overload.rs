@@ -625,6 +625,29 @@ fn joined_bodies_wait_together_whatever_their_groups_and_are_not_torn() {
 }
 
 #[test]
+fn a_linkset_of_the_most_joints_makes_progress_under_a_small_budget_however_heavy() {
+    for (limbs, density) in [(60, 1.0e7), (254, 1.0e6), (254, 1.0e7), (254, 1.0e8)] {
+        let mut stage = Stage::with(|settings| settings.work_budget = 100_000);
+        stage.floor();
+        let hub = stage.body_with(cube(0.5), Pose::at(0.0, 0.0, 1.0), |def| {
+            (def.material.density, def.allow_sleep) = (density, false);
+        });
+        for arm in (0..limbs).map(|i| dvec3(f64::from(i % 16) - 7.5, f64::from(i / 16) - 2.0, -2.0) * 0.4) {
+            let limb = stage.body(cube(0.3), Pose::new(arm + DVec3::Z, Quat::IDENTITY));
+            let kind = JointKind::SixAxis(Box::new([JointAxis::limited(-0.1, 0.1); 6]));
+            let frame = Pose::new(arm, Quat::IDENTITY);
+            stage.world.create_joint(JointDef::new(kind, Some(hub), frame, limb, Pose::IDENTITY)).unwrap();
+        }
+        stage.run(5.0);
+        let before = stage.position(hub);
+        stage.world.set_linear_velocity(hub, Vec3::Z * 5.0).unwrap();
+        let mut highest = before.z;
+        stage.watch(1.0, |stage| highest = highest.max(stage.position(hub).z));
+        assert!(highest > before.z + 0.2, "{limbs}, {density}: {before}, {highest}");
+    }
+}
+
+#[test]
 fn a_fleet_of_jointed_cars_that_fits_the_budget_is_not_slowed_by_its_quote() {
     let work = |budget: u32| {
         let mut stage = Stage::with(|settings| settings.work_budget = budget);

@@ -35,7 +35,7 @@ pub(super) struct Island {
     pub proxy_work: u64,
     /// What one of its bundles is quoted at.
     pub bundle_price: u64,
-    /// What its exact mechanisms are quoted at in each sub-step, under a budget.
+    /// About what its joints cost in each sub-step, under a budget.
     pub substep_work: u64,
     pub substeps: u8,
     /// It has more sub-steps than in the last tick, so its contacts are sunk too far for their new stiffness.
@@ -177,9 +177,11 @@ impl Graph {
             }
         }
         // With no budget, a quote only shares out the bill.
-        let quoted = joints.edges().take_while(|_| tick.settings.work_budget > 0);
-        let quoted = quoted.map(|(ends, _, layout)| (ends.map(|body| bodies.place(body)), layout));
-        self.linkages.find(quoted, &mut self.members, &mut self.islands);
+        self.linkages.clear();
+        if tick.settings.work_budget > 0 && joints.len() > 0 {
+            let quoted = joints.edges().map(|(ends, _, layout)| (ends.map(|body| bodies.place(body)), layout));
+            self.linkages.find(quoted, &mut self.members, &mut self.islands);
+        }
         self.statics.choose_substeps(tick, bodies, contacts, &self.members, &mut self.islands);
         self.plan_searches(bodies, &contacts.found.struck);
         self.charges_seen = 0;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::batches::BATCH_SIZE;
 use super::graph::{Island, Member};
 use crate::math::simd::LANES;
+use crate::physics::price;
 use crate::physics::solver::{Appraisal, Appraiser, JointLayout};
 use crate::physics::tick::NONE;
 
@@ -41,7 +42,12 @@ fn share<K: Ord>(
 }
 
 impl Linkages {
-    /// Takes joints by the places of their bodies, and tells each island what its mechanisms cost in a sub-step.
+    pub fn clear(&mut self) {
+        self.all.clear();
+        self.places.clear();
+    }
+
+    /// Takes joints by the places of their bodies, and tells each island what all its joints cost in a sub-step.
     pub fn find(
         &mut self,
         joints: impl Iterator<Item = ([u32; 2], JointLayout)>,
@@ -50,8 +56,6 @@ impl Linkages {
     ) {
         let Self { appraiser, all, places, .. } = self;
         let count = members.len();
-        all.clear();
-        places.clear();
         let yielding = |place: u32| members.get(place as usize).filter(|member| member.yields).map(|_| place);
         let joints = joints.map(|(ends, layout)| (ends.map(|place| yielding(place).unwrap_or(NONE)), layout));
         appraiser.appraise(joints.filter(|(ends, _)| *ends != [NONE; 2]), count, |appraisal, links| {
@@ -60,6 +64,9 @@ impl Linkages {
             all.push(Linkage { appraisal, island: members[places[start] as usize].island, links: start..places.len() });
         });
         places.iter().for_each(|&place| members[place as usize].joint_weight = 0);
+        for member in members.iter().filter(|member| member.joint_weight > 0) {
+            islands[member.island as usize].substep_work += u64::from(member.joint_weight * price::JOINT_PASS);
+        }
         let substep = |linkage: &Linkage| linkage.appraisal.work(1, 1) - linkage.appraisal.work(0, 0);
         share(
             all,

@@ -32,10 +32,15 @@ impl Island {
         PASSES[usize::from(self.search_ticks > 0)]
     }
 
+    /// With so many passes over it in each sub-step, while it stays in the cache.
+    fn price_cached_bundle(&self, passes: u32) -> u64 {
+        let rows = u32::from(self.substeps) * passes * BUNDLE_ROWS;
+        u64::from(price::BUNDLE) + u64::from(rows) / price::CONTACT_ROWS_PER_UNIT
+    }
+
     /// With all the passes over it.
     fn price_bundle(&self) -> u64 {
-        let passes = u32::from(self.substeps) * self.passes();
-        let cached = u64::from(price::BUNDLE) + u64::from(passes * BUNDLE_ROWS) / price::CONTACT_ROWS_PER_UNIT;
+        let cached = self.price_cached_bundle(self.passes());
         // An island whose bodies can fill its bundles is cut into partitions, each of which stays in the cache.
         let bundles = if self.lone[0] == 0 { 0 } else { self.lone[0] + self.constraints / LANES as u32 };
         let of_few = if self.bodies > SMALL_ISLAND_BODIES { 0 } else { self.crowded_lanes(self.constraints) };
@@ -61,13 +66,14 @@ impl Graph {
                 (0, _) => 0,
                 (lone, [most, sum]) => u64::from(lone) * most / sum,
             };
-            // A joint shares its bundle only with others of its batch.
+            // A net's joint shares its bundle only with others of its batch, and takes no part in a line search.
             let lanes_taken = ((island.bodies + island.constraints) * LANES as u32 / BATCH_SIZE).clamp(1, LANES as u32);
-            let lanes = u64::from(member.constraints + member.joint_weight * lanes_taken);
+            let joints = u64::from(member.joint_weight * lanes_taken) * island.price_cached_bundle(PASSES[0]);
+            let lanes = u64::from(member.constraints) + lone * LANES as u64;
             let least_lanes = if member.colors > SHARED_COLORS { island.crowded_lanes(member.constraints) } else { 0 };
             let own = price::SOLVED_BODY + u32::from(island.substeps) / price::SUBSTEPS_PER_UNIT;
             let solving = u64::from(own + member.constraints * price::MANIFOLD)
-                + (lanes + lone * LANES as u64).max(least_lanes) * island.bundle_price / LANES as u64;
+                + (lanes.max(least_lanes) * island.bundle_price + joints) / LANES as u64;
             member.solving = solving.try_into().unwrap_or(u32::MAX);
             island.proxy_work += if member.yields && !member.is_dynamic { solving } else { 0 };
             member.carrying = price::BODY + pairs.count_of(member.body) / 2;

@@ -177,7 +177,7 @@ impl Statics {
                 let most = (MOST_VISITS / island.constraints).clamp(MOST_SUBSTEPS, u8::MAX.into());
                 // Under a budget it is better soft than never run.
                 let (budget, times) = (tick.settings.work_budget, if island.is_buried { SEARCH_TIMES } else { 1 });
-                let each = (u64::from(times) * u64::from(island.constraints)).max(island.substep_work);
+                let each = u64::from(times) * island.substep_work.max(island.constraints.into());
                 let most = if budget == 0 { most } else { most.min((u64::from(budget) / each) as u32) };
                 island.substeps = heap.substeps(tick.clock.tick_seconds, least).min(most).max(least) as u8;
                 island.is_stiffened = heap.last.substeps > 0 && island.substeps > heap.last.substeps;
