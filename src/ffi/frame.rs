@@ -130,13 +130,19 @@ pub(super) struct FrameBuffers {
     hits: Vec<HeftHitEvent>,
 }
 
+const _: () = assert!(size_of::<HeftTouch>() == size_of::<TouchEvent>(), "touches are translated in place");
+
 impl FrameBuffers {
     pub(super) fn translate(&mut self, world: &World) -> HeftFrame {
+        // There can be megabytes of touches. `collect` translates them in place, and hands the last frame's memory back.
+        let spent = std::mem::take(&mut self.touches).into_iter().filter_map(|_| None).collect();
+        self.touches =
+            std::mem::replace(&mut self.report.touches, spent).into_iter().map(|touch| (&touch).into()).collect();
         let (report, statistics) = (&self.report, world.statistics());
         HeftFrame {
             bodies: refill(&mut self.bodies, report.bodies.iter().map(Into::into)),
             characters: refill(&mut self.characters, report.characters.iter().map(Into::into)),
-            touches: refill(&mut self.touches, report.touches.iter().map(Into::into)),
+            touches: array_of(&self.touches),
             notices: refill(&mut self.notices, report.notices.iter().map(|notice| translate_notice(notice, world))),
             time_dilation: statistics.time_dilation,
             ticks: statistics.ticks,
@@ -148,7 +154,11 @@ impl FrameBuffers {
 fn refill<T>(buffer: &mut Vec<T>, records: impl Iterator<Item = T>) -> HeftArray {
     buffer.clear();
     buffer.extend(records);
-    HeftArray { records: buffer.as_ptr().cast(), count: buffer.len(), stride: size_of::<T>() }
+    array_of(buffer)
+}
+
+fn array_of<T>(records: &[T]) -> HeftArray {
+    HeftArray { records: records.as_ptr().cast(), count: records.len(), stride: size_of::<T>() }
 }
 
 fn translate_notice(notice: &Notice, world: &World) -> HeftNotice {

@@ -24,7 +24,8 @@ impl Engine {
         report.notices.clear();
         report.hits.clear();
         report.hits.append(&mut contacts.hits.events);
-        report.touches.append(&mut contacts.events);
+        // A mass deletion ends megabytes of touches, and memory that is used for the first time is slow.
+        std::mem::swap(&mut report.touches, &mut contacts.events);
         report.notices.append(&mut outbox.notices);
         if tally.ticks == 0 {
             return;
