@@ -11,6 +11,7 @@ mod floating;
 mod game_bodies;
 mod game_characters;
 mod hulls;
+mod jointed_loads;
 mod joints;
 mod loads;
 mod mechanisms;
