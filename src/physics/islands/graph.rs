@@ -150,8 +150,11 @@ impl Graph {
         for (ends, has_running_motor, layout) in joints.edges() {
             self.connect(ends.map(|body| bodies.place(body)), has_running_motor, layout.weight() - 1);
         }
-        for place in (0..summaries.len() as u32).take_while(|_| joints.len() > 0) {
-            self.members[place as usize].assembly = self.root(place);
+        // Until contacts are connected too, the sets are the assemblies.
+        if joints.len() > 0 {
+            for place in 0..summaries.len() as u32 {
+                self.members[place as usize].assembly = self.root(place);
+            }
         }
         self.grounded.reset(summaries.len(), contacts.found.edges.len());
         for (index, edge) in (0..).zip(&contacts.found.edges) {
@@ -176,8 +179,8 @@ impl Graph {
                 (island.is_buried, island.new_overlaps) = (true, island.new_overlaps + u32::from(is_new));
             }
         }
-        // With no budget, a quote only shares out the bill.
         self.linkages.clear();
+        // With no budget, a quote only shares out the bill.
         if tick.settings.work_budget > 0 && joints.len() > 0 {
             let quoted = joints.edges().map(|(ends, _, layout)| (ends.map(|body| bodies.place(body)), layout));
             self.linkages.find(quoted, &mut self.members, &mut self.islands);

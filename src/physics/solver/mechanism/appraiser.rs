@@ -7,7 +7,7 @@ use super::MOST_KEPT_PLANS;
 use super::builds::{Builds, Joint};
 use super::plan::{JointLayout, Part, Size};
 
-/// The rounds that a search for limits and motors is expected to take, at most.
+/// A search for limits and motors is quoted at no more rounds than this, though it may take more.
 const QUOTED_ROUNDS: u32 = 4;
 
 #[derive(Clone, Copy, Debug)]

@@ -99,6 +99,7 @@ pub(crate) struct Mechanisms {
 #[derive(Debug, Default)]
 struct Scratch {
     builds: Builds,
+    /// Each joint's mechanism, and the joint.
     sorted: Vec<(u32, u32)>,
     loose: Vec<Edge>,
     /// By body.
